@@ -1,0 +1,467 @@
+package dev.irmill.ir;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An instruction. {@link Opcode} gives the layout of each one's operands; {@link Instructions} makes them.
+ *
+ * <p>It counts as a use of its operands, and as an edge to its successors, only while it stands in a block. One that is
+ * made and never inserted leaves no trace.
+ */
+public final class Instruction extends Local {
+    private final Opcode opcode;
+    private Value[] operands;
+    private int operandCount;
+    private int flags;
+    private byte alignmentLog2;
+    private @Nullable Targets targets;
+
+    /** A {@link Predicate}, {@link Type}, {@link CallSite}, {@link Atomicity} or list of indices, by opcode. */
+    @Nullable
+    Object detail;
+
+    private @Nullable Block block;
+    private @Nullable Instruction previous;
+    private @Nullable Instruction next;
+    private Attachments metadata = Attachments.NONE;
+    private @Nullable MetadataNode location;
+    private List<DebugRecord> debugRecords = List.of();
+
+    Instruction(Opcode opcode, Type type, Value... operands) {
+        super(type);
+        this.opcode = opcode;
+        this.operands = operands;
+        this.operandCount = operands.length;
+    }
+
+    Instruction withTargets(Block... blocks) {
+        targets = new Targets(blocks);
+        return this;
+    }
+
+    /** An instruction like this one, with the same operands and targets, in no block and without debug records. */
+    public Instruction copy() {
+        return copyWithType(type());
+    }
+
+    /** A copy with another result type, whose operands the caller then sets to suit. */
+    public Instruction copyWithType(Type type) {
+        Instruction copy = new Instruction(opcode, type, Arrays.copyOf(operands, operandCount));
+        copy.flags = flags;
+        copy.alignmentLog2 = alignmentLog2;
+        copy.targets = targets == null ? null : targets.copy();
+        copy.detail = detail;
+        copy.metadata = metadata;
+        copy.location = location;
+        copy.setName(name());
+        return copy;
+    }
+
+    public Opcode opcode() {
+        return opcode;
+    }
+
+    public boolean isTerminator() {
+        return opcode.isTerminator();
+    }
+
+    // Operands
+
+    public int operandCount() {
+        return operandCount;
+    }
+
+    public Value operand(int index) {
+        Value value = operands[index];
+        if (value instanceof Local local && local.replacement != null) {
+            value = local.followReplacements();
+            operands[index] = value;
+        }
+        return value;
+    }
+
+    public void setOperand(int index, Value value) {
+        Value resolved = value.resolve();
+        if (block != null) {
+            countUse(operand(index), -1);
+            countUse(resolved, 1);
+        }
+        operands[index] = resolved;
+    }
+
+    private static void countUse(Value value, int change) {
+        if (value instanceof Local local) {
+            local.uses += change;
+        }
+    }
+
+    // Flags and details
+
+    /** Bits of {@link Flags}. */
+    public int flags() {
+        return flags;
+    }
+
+    /** Whether all of these flags are set. */
+    public boolean has(int wanted) {
+        return (flags & wanted) == wanted;
+    }
+
+    public void setFlags(int flags) {
+        this.flags = flags;
+    }
+
+    public void addFlags(int added) {
+        flags |= added;
+    }
+
+    public void clearFlags(int cleared) {
+        flags &= ~cleared;
+    }
+
+    /** The alignment in bytes of a memory access or an alloca. */
+    public long alignment() {
+        return 1L << alignmentLog2;
+    }
+
+    public void setAlignment(long bytes) {
+        alignmentLog2 = (byte) Long.numberOfTrailingZeros(bytes);
+    }
+
+    public Predicate predicate() {
+        return (Predicate) Objects.requireNonNull(detail);
+    }
+
+    public void setPredicate(Predicate predicate) {
+        detail = predicate;
+    }
+
+    /** The type that a GEP's first index steps over, or that an alloca holds. */
+    public Type sourceType() {
+        return (Type) Objects.requireNonNull(detail);
+    }
+
+    /** The path of an {@code extractvalue} or {@code insertvalue}. */
+    @SuppressWarnings("unchecked")
+    public List<Integer> indices() {
+        return (List<Integer>) Objects.requireNonNull(detail);
+    }
+
+    public Atomicity atomicity() {
+        return detail instanceof Atomicity atomicity ? atomicity : Atomicity.NONE;
+    }
+
+    /** For loads, stores and the atomic instructions. */
+    public void setAtomicity(Atomicity atomicity) {
+        detail = atomicity.ordering() == Ordering.NOT_ATOMIC ? null : atomicity;
+    }
+
+    /** Whether a load or store is neither volatile nor atomic. */
+    public boolean isSimpleAccess() {
+        return detail == null && (flags & Flags.VOLATILE) == 0;
+    }
+
+    /** The address of a load, store, {@code cmpxchg} or {@code atomicrmw}. */
+    public Value pointer() {
+        return operand(opcode == Opcode.STORE ? 1 : 0);
+    }
+
+    /** The type in memory of a load, store, {@code cmpxchg} or {@code atomicrmw}. */
+    public Type accessType() {
+        return switch (opcode) {
+            case STORE -> operand(0).type();
+            case CMPXCHG -> operand(1).type();
+            default -> type();
+        };
+    }
+
+    /** Whether both do the same to their operands: all is equal but operands, targets, metadata and optional flags. */
+    public boolean isSameOperation(Instruction other) {
+        return opcode == other.opcode
+                && type() == other.type()
+                && operandCount == other.operandCount
+                && alignmentLog2 == other.alignmentLog2
+                && ((flags ^ other.flags) & ~Flags.OPTIONAL) == 0
+                && Objects.equals(detail, other.detail);
+    }
+
+    // Calls
+
+    public CallSite callSite() {
+        return (CallSite) Objects.requireNonNull(detail);
+    }
+
+    public void setCallSite(CallSite site) {
+        detail = site;
+    }
+
+    public Value callee() {
+        return operand(operandCount - 1);
+    }
+
+    /** The arguments are the first operands. */
+    public int argumentCount() {
+        return operandCount - 1 - callSite().bundleOperandCount();
+    }
+
+    /** The function that this calls by name with its own signature; null for other calls and other instructions. */
+    public @Nullable Function calledFunction() {
+        if (detail instanceof CallSite site && callee() instanceof Symbol symbol) {
+            return symbol.global instanceof Function function && function.type() == site.type() ? function : null;
+        }
+        return null;
+    }
+
+    /** The intrinsic that this calls, or {@link Intrinsic#NONE}. */
+    public Intrinsic intrinsic() {
+        Function function = calledFunction();
+        return function == null ? Intrinsic.NONE : function.intrinsic();
+    }
+
+    /** Whether this call, or the function that it calls, has the function attribute. */
+    public boolean callHas(Attr attribute) {
+        Function function = calledFunction();
+        return callSite().attributes().function().has(attribute) || (function != null && function.has(attribute));
+    }
+
+    /** Whether this call, or the function that it calls, has the attribute on that argument. */
+    public boolean argumentHas(int index, Attr attribute) {
+        Function function = calledFunction();
+        return callSite().attributes().parameter(index).has(attribute)
+                || (function != null && function.attributes().parameter(index).has(attribute));
+    }
+
+    // Successors and incoming edges
+
+    Targets targets() {
+        return Objects.requireNonNull(targets);
+    }
+
+    public int successorCount() {
+        return targets == null || opcode == Opcode.PHI ? 0 : targets.count();
+    }
+
+    public Block successor(int index) {
+        return targets().get(index);
+    }
+
+    /** Moves one edge. The phis at either end are the caller's to change. */
+    public void setSuccessor(int index, Block target) {
+        targets().set(this, index, target);
+        controlFlowChanged();
+    }
+
+    /** Adds a case to a switch. */
+    public void addCase(ConstantInt value, Block target) {
+        addPair(value, target);
+    }
+
+    /** Removes the case at this operand index, 1 or more, by moving the last case there. */
+    public void removeCase(int index) {
+        removePair(index);
+    }
+
+    /** The block from which a phi's operand of this index comes. */
+    public Block incomingBlock(int index) {
+        return targets().get(index);
+    }
+
+    public void setIncomingBlock(int index, Block source) {
+        targets().set(this, index, source);
+    }
+
+    /** The index of a phi's first entry for this predecessor, or -1. */
+    public int incomingIndex(Block source) {
+        return targets().indexOf(source);
+    }
+
+    public Value incomingValue(Block source) {
+        return operand(incomingIndex(source));
+    }
+
+    public void addIncoming(Value value, Block source) {
+        addPair(value, source);
+    }
+
+    /** Removes a phi's entry by moving the last one there. */
+    public void removeIncoming(int index) {
+        removePair(index);
+    }
+
+    private void addPair(Value value, Block target) {
+        if (operandCount == operands.length) {
+            operands = Arrays.copyOf(operands, Math.max(2, operandCount * 2));
+        }
+        Value resolved = value.resolve();
+        operands[operandCount++] = resolved;
+        if (block != null) {
+            countUse(resolved, 1);
+        }
+        targets().add(this, target);
+        controlFlowChanged();
+    }
+
+    private void removePair(int index) {
+        if (block != null) {
+            countUse(operand(index), -1);
+        }
+        operands[index] = operands[--operandCount];
+        targets().remove(this, index);
+        controlFlowChanged();
+    }
+
+    private void controlFlowChanged() {
+        if (block != null && opcode != Opcode.PHI) {
+            block.function().controlFlowVersion++;
+        }
+    }
+
+    // Position
+
+    public Block block() {
+        return Objects.requireNonNull(block, "the instruction is in no block");
+    }
+
+    public Function function() {
+        return block().function();
+    }
+
+    /** Whether it stands in no block: erased, replaced or not yet inserted. */
+    public boolean isErased() {
+        return block == null;
+    }
+
+    /** The next in the block. An erased instruction still gives the one that followed it. */
+    public @Nullable Instruction next() {
+        return next;
+    }
+
+    public @Nullable Instruction previous() {
+        return previous;
+    }
+
+    /** Inserts this, which is in no block, and returns it. */
+    public Instruction insertBefore(Instruction other) {
+        enter(other.block(), other);
+        return this;
+    }
+
+    /** Inserts this, which is in no block, and returns it. */
+    public Instruction insertAfter(Instruction other) {
+        enter(other.block(), other.next);
+        return this;
+    }
+
+    /** Moves this within its function. It keeps its id. */
+    public void moveBefore(Instruction other) {
+        join(block(), previous, next);
+        link(other.block(), other);
+    }
+
+    /** Moves this to the end of a block of its function. A terminator takes its edges along. */
+    public void moveToEnd(Block destination) {
+        join(block(), previous, next);
+        link(destination, null);
+    }
+
+    /** Takes this out of its block. Any users that it still has must be erased too. */
+    public void erase() {
+        Block home = block();
+        for (int i = 0; i < operandCount; i++) {
+            countUse(operand(i), -1);
+        }
+        if (opcode.isTerminator()) {
+            controlFlowChanged();
+            if (targets != null) {
+                targets.disconnect();
+            }
+        }
+        join(home, previous, next);
+        home.function().instructionCount--;
+        block = null;
+    }
+
+    @Override
+    public void replaceWith(Value other) {
+        if (block != null) {
+            erase();
+        }
+        super.replaceWith(other);
+    }
+
+    void enter(Block destination, @Nullable Instruction before) {
+        if (block != null || replacement != null) {
+            throw new IllegalStateException("the instruction is in a block already, or was replaced");
+        }
+        Function function = destination.function();
+        id = function.valueCount++;
+        function.instructionCount++;
+        for (int i = 0; i < operandCount; i++) {
+            countUse(operand(i), 1);
+        }
+        link(destination, before);
+        if (targets != null && opcode != Opcode.PHI) {
+            targets.connect(this);
+        }
+    }
+
+    private void link(Block destination, @Nullable Instruction before) {
+        block = destination;
+        join(destination, before == null ? destination.last : before.previous, this);
+        join(destination, this, before);
+        if (opcode.isTerminator()) {
+            controlFlowChanged();
+        }
+    }
+
+    private static void join(Block home, @Nullable Instruction before, @Nullable Instruction after) {
+        if (before == null) {
+            home.first = after;
+        } else {
+            before.next = after;
+        }
+        if (after == null) {
+            home.last = before;
+        } else {
+            after.previous = before;
+        }
+    }
+
+    // Metadata
+
+    /** The attachments other than {@code !dbg}. */
+    public Attachments metadata() {
+        return metadata;
+    }
+
+    public void setMetadata(Attachments metadata) {
+        this.metadata = metadata;
+    }
+
+    /** The {@code !dbg} attachment: a {@code DILocation}. */
+    public @Nullable MetadataNode location() {
+        return location;
+    }
+
+    public void setLocation(@Nullable MetadataNode location) {
+        this.location = location;
+    }
+
+    /** The debug records that stand just before this instruction. */
+    public List<DebugRecord> debugRecords() {
+        return debugRecords;
+    }
+
+    public void setDebugRecords(List<DebugRecord> debugRecords) {
+        this.debugRecords = debugRecords;
+    }
+
+    @Override
+    public String toString() {
+        String name = name();
+        return opcode.keyword() + " " + (name != null ? "%" + Names.display(name) : "#" + id);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.irmill.ir;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.IntConsumer;
+
+/** What the work on one module may spend: time, which long loops poll for, and threads. */
+public final class Job {
+    /** No deadline, and only the calling thread. */
+    public static final Job UNLIMITED = new Job(Duration.ofDays(36_500), Runnable::run, 1);
+
+    /** Below this many instructions, handing work to other threads costs more than it saves. */
+    private static final int PARALLEL_FROM = 20_000;
+
+    private final Duration timeout;
+    private final long deadline;
+    private final Executor helpers;
+    private final int threads;
+
+    /**
+     * Starts the clock.
+     *
+     * @param helpers runs other threads' shares of a large module; the calling thread never waits for one to start
+     * @param threads the most threads that work on the module at once, the caller included
+     */
+    public Job(Duration timeout, Executor helpers, int threads) {
+        this.timeout = timeout;
+        this.deadline = System.nanoTime() + timeout.toNanos();
+        this.helpers = helpers;
+        this.threads = threads;
+    }
+
+    /** Fails with {@link FailureKind#TIMEOUT} if the time is up. */
+    public void poll() {
+        if (System.nanoTime() - deadline > 0) {
+            String message = "not finished within the time limit of " + timeout.toMillis() / 1000.0 + " s";
+            throw new CompileException(FailureKind.TIMEOUT, message, null, null);
+        }
+    }
+
+    /**
+     * Does the work for the index of each function, on several threads if there is much of it. If any fails, the
+     * failure with the lowest index is thrown, so the outcome is the same on any number of threads.
+     */
+    public void forEach(List<Function> functions, IntConsumer work) {
+        long size = 0;
+        for (Function function : functions) {
+            size += function.instructionCount();
+        }
+        SharedLoop loop = new SharedLoop(functions.size(), index -> {
+            poll();
+            work.accept(index);
+        });
+        for (int helper = 1; helper < threads && size >= PARALLEL_FROM; helper++) {
+            helpers.execute(loop::takePart);
+        }
+        loop.takePart();
+        loop.finish();
+    }
+}

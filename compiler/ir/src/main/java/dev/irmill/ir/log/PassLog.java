@@ -1,0 +1,51 @@
+package dev.irmill.ir.log;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Collects one module's entries, and beside them the time that each pass took. Any thread may add to it. */
+public final class PassLog {
+    private static final Comparator<PassEntry> ORDER = Comparator.comparing(PassEntry::function)
+            .thenComparingInt(PassEntry::step)
+            .thenComparingLong(PassEntry::fingerprint);
+
+    private final List<PassEntry> entries = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
+    private final Map<String, LongAdder> nanos = new ConcurrentHashMap<>();
+
+    public synchronized void add(PassEntry entry) {
+        entries.add(entry);
+    }
+
+    /** Adds something that the module's user should be told. It does not fail the module. */
+    public synchronized void warn(String message) {
+        warnings.add(message);
+    }
+
+    public void addTime(String pass, long nanoseconds) {
+        nanos.computeIfAbsent(pass, name -> new LongAdder()).add(nanoseconds);
+    }
+
+    /** The entries by function and step, whatever order they came in. */
+    public synchronized List<PassEntry> entries() {
+        entries.sort(ORDER);
+        return List.copyOf(entries);
+    }
+
+    public synchronized List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    /** Nanoseconds by pass, summed over functions and threads. */
+    public SortedMap<String, Long> times() {
+        SortedMap<String, Long> sums = new TreeMap<>();
+        nanos.forEach((pass, sum) -> sums.put(pass, sum.sum()));
+        return sums;
+    }
+}
