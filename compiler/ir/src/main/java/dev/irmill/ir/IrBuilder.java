@@ -1,5 +1,6 @@
 package dev.irmill.ir;
 
+import dev.irmill.ir.fold.ConstantFolder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -16,6 +17,14 @@ public final class IrBuilder {
     public IrBuilder(IrModule module, Folder folder) {
         this.module = module;
         this.folder = folder;
+    }
+
+    /**
+     * A builder that evaluates what it can. An operation on constants gives a constant and inserts nothing; for a GEP,
+     * of vectors too, that is a constant expression.
+     */
+    public static IrBuilder folding(IrModule module) {
+        return new IrBuilder(module, ConstantFolder::fold);
     }
 
     /** A builder that inserts exactly the instructions that it is asked for, also when their operands are constants. */

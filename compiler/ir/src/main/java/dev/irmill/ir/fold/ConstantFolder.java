@@ -1,0 +1,179 @@
+package dev.irmill.ir.fold;
+
+import dev.irmill.ir.Constant;
+import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.Flags;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.IntType;
+import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Poison;
+import dev.irmill.ir.Predicate;
+import dev.irmill.ir.Type;
+import dev.irmill.ir.Types;
+import dev.irmill.ir.Undef;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The entry point: folds any instruction whose operands are constants. */
+public final class ConstantFolder {
+    private ConstantFolder() {}
+
+    /**
+     * The constant that can replace an instruction, or null. A call or load that folds has no other effect, so it can
+     * be erased too.
+     */
+    public static @Nullable Constant fold(Instruction instruction, DataLayout layout) {
+        int count = instruction.operandCount();
+        for (int i = 0; i < count; i++) {
+            if (!(instruction.operand(i) instanceof Constant)) {
+                return null;
+            }
+        }
+        Constant[] operands = new Constant[count];
+        for (int i = 0; i < count; i++) {
+            operands[i] = (Constant) instruction.operand(i);
+        }
+        return fold(instruction, operands, layout);
+    }
+
+    /** Folds an instruction as if it had these operands. Those of a call need not include the callee. */
+    public static @Nullable Constant fold(Instruction instruction, Constant[] operands, DataLayout layout) {
+        Opcode opcode = instruction.opcode();
+        Type type = instruction.type();
+        if (opcode.isIntBinary()) {
+            return binary(opcode, operands[0], operands[1], instruction.flags(), layout);
+        }
+        return switch (opcode) {
+            case TRUNC, ZEXT, SEXT, PTRTOINT, PTRTOADDR, INTTOPTR, BITCAST, ADDRSPACECAST ->
+                cast(opcode, operands[0], type, instruction.flags(), layout);
+            case ICMP -> compare(instruction.predicate(), operands[0], operands[1], instruction.flags(), layout);
+            case SELECT -> select(operands[0], operands[1], operands[2]);
+            case FREEZE -> AggregateFolds.freeze(operands[0]);
+            case GEP -> AddressFolds.gep(instruction.sourceType(), instruction.flags(), List.of(operands), layout);
+            case EXTRACT_ELEMENT -> AggregateFolds.extractElement(operands[0], operands[1]);
+            case INSERT_ELEMENT -> AggregateFolds.insertElement(operands[0], operands[1], operands[2]);
+            case SHUFFLE_VECTOR -> AggregateFolds.shuffle(type, operands[0], operands[1], operands[2]);
+            case EXTRACT_VALUE -> AggregateFolds.extractValue(operands[0], instruction.indices());
+            case INSERT_VALUE -> AggregateFolds.insertValue(operands[0], operands[1], instruction.indices());
+            case LOAD -> instruction.isSimpleAccess() ? ConstantMemory.loadThrough(operands[0], type, layout) : null;
+            case CALL -> call(instruction, operands, layout);
+            default -> null;
+        };
+    }
+
+    /** An integer operation, on scalars or vectors. A broken promise in the flags gives poison. */
+    public static @Nullable Constant binary(
+            Opcode opcode, Constant left, Constant right, int flags, DataLayout layout) {
+        if (left instanceof ConstantInt first && right instanceof ConstantInt second) {
+            return IntegerFolds.binary(opcode, first, second, flags);
+        }
+        if (left.type().isVector()) {
+            Constant[] operands = {left, right};
+            return Lanes.map(left.type(), operands, lane -> binary(opcode, lane[0], lane[1], flags, layout));
+        }
+        if (left.isUndefOrPoison() || right.isUndefOrPoison()) {
+            return IntegerFolds.binaryOfUndef(opcode, left, right);
+        }
+        return AddressFolds.binary(opcode, left, right, layout);
+    }
+
+    /** A compare of integers or pointers, or vectors of them. */
+    public static @Nullable Constant compare(
+            Predicate predicate, Constant left, Constant right, int flags, DataLayout layout) {
+        Types types = left.type().types();
+        if (left instanceof ConstantInt first && right instanceof ConstantInt second) {
+            boolean broken = (flags & Flags.SAMESIGN) != 0 && first.isNegative() != second.isNegative();
+            return broken ? types.i1().poison() : types.bool(IntegerFolds.holds(predicate, first, second));
+        }
+        if (left.type().isVector()) {
+            Type type = left.type().withScalar(types.i1());
+            Constant[] operands = {left, right};
+            return Lanes.map(type, operands, lane -> compare(predicate, lane[0], lane[1], flags, layout));
+        }
+        if (left instanceof Poison || right instanceof Poison) {
+            return types.i1().poison();
+        }
+        if (left instanceof Undef || right instanceof Undef) {
+            boolean trueWhenEqual = (predicate.outcomes() & Predicate.EQUAL) != 0;
+            return predicate.isEquality() || left == right ? types.i1().undef() : types.bool(trueWhenEqual);
+        }
+        return AddressFolds.compare(predicate, left, right, layout);
+    }
+
+    /** A cast that does no floating-point arithmetic. */
+    public static @Nullable Constant cast(Opcode opcode, Constant value, Type type, int flags, DataLayout layout) {
+        if (value.type() == type) {
+            return value;
+        }
+        if (value instanceof Poison) {
+            return type.poison();
+        }
+        if (value instanceof Undef) {
+            return opcode == Opcode.ZEXT || opcode == Opcode.SEXT || widensAddress(opcode, value, type, layout)
+                    ? type.zero()
+                    : type.undef();
+        }
+        if (opcode == Opcode.BITCAST) {
+            return ConstantBits.bitcast(value, type, layout);
+        }
+        if (type.isVector()) {
+            Constant[] operands = {value};
+            return Lanes.map(type, operands, lane -> cast(opcode, lane[0], type.scalar(), flags, layout));
+        }
+        if (value instanceof ConstantInt number && type instanceof IntType integer) {
+            return IntegerFolds.resize(opcode, number, integer, flags);
+        }
+        return AddressFolds.cast(opcode, value, type, layout);
+    }
+
+    private static boolean widensAddress(Opcode opcode, Constant value, Type type, DataLayout layout) {
+        boolean ofAddress = opcode == Opcode.PTRTOINT || opcode == Opcode.INTTOPTR;
+        return ofAddress && layout.sizeInBits(type) > layout.sizeInBits(value.type());
+    }
+
+    private static @Nullable Constant select(Constant condition, Constant ifTrue, Constant ifFalse) {
+        if (condition instanceof Poison) {
+            return ifTrue.type().poison();
+        }
+        if (condition instanceof Undef) {
+            return ifTrue.isUndefOrPoison() ? ifTrue : ifFalse;
+        }
+        if (condition.splatValue() instanceof ConstantInt known) {
+            return known.isZero() ? ifFalse : ifTrue;
+        }
+        if (ifTrue == ifFalse || ifFalse instanceof Poison) {
+            return ifTrue;
+        }
+        if (ifTrue instanceof Poison) {
+            return ifFalse;
+        }
+        if (condition.type().isVector()) {
+            Constant[] operands = {condition, ifTrue, ifFalse};
+            return Lanes.map(ifTrue.type(), operands, lane -> select(lane[0], lane[1], lane[2]));
+        }
+        return null;
+    }
+
+    private static @Nullable Constant call(Instruction call, Constant[] operands, DataLayout layout) {
+        if (call.calledFunction() == null
+                || call.has(Flags.MUST_TAIL)
+                || call.type().isVoid()
+                || !call.callSite().bundles().isEmpty()) {
+            return null;
+        }
+        Constant[] arguments = Arrays.copyOf(operands, call.argumentCount());
+        Intrinsic intrinsic = call.intrinsic();
+        if (IntegerIntrinsics.handles(intrinsic)) {
+            return IntegerIntrinsics.fold(intrinsic, call.type(), arguments);
+        }
+        return switch (intrinsic) {
+            case EXPECT, EXPECT_WITH_PROBABILITY -> arguments[0];
+            case IS_CONSTANT ->
+                AggregateFolds.isManifest(arguments[0]) ? call.type().types().bool(true) : null;
+            default -> VectorIntrinsics.fold(call, arguments, layout);
+        };
+    }
+}
