@@ -1,0 +1,54 @@
+package dev.irmill.pipeline;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.FailureKind;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a module did not compile, as it is stored and shown.
+ *
+ * @param kind a {@link FailureKind}'s label
+ * @param line null, as are the column and the source line, if the cause has no place in a text file
+ * @param trace the stack trace of an internal error, or what a toolchain printed as it crashed
+ */
+@JsonInclude(JsonInclude.Include.ALWAYS)
+public record Failure(
+        String kind,
+        String message,
+        @Nullable Integer line,
+        @Nullable Integer column,
+        @Nullable String sourceLine,
+        @Nullable String trace) {
+    private static final int MAX_MESSAGE = 2_000;
+    private static final int MAX_TRACE = 8_000;
+
+    /** Cuts texts to sizes that a parcel's worth of failures fits in one message. */
+    public Failure {
+        message = Texts.storable(message, MAX_MESSAGE);
+        sourceLine = sourceLine == null ? null : Texts.storable(sourceLine, MAX_MESSAGE);
+        trace = trace == null ? null : Texts.storable(trace, MAX_TRACE);
+    }
+
+    public static Failure of(FailureKind kind, String message) {
+        return new Failure(kind.label(), message, null, null, null, null);
+    }
+
+    public static Failure of(CompileException failure) {
+        String kind = failure.kind().label();
+        String trace = failure.kind() == FailureKind.INTERNAL_ERROR ? traceOf(failure) : null;
+        CompileException.Position at = failure.position();
+        return at == null
+                ? new Failure(kind, failure.getMessage(), null, null, null, trace)
+                : new Failure(kind, failure.getMessage(), at.line(), at.column(), at.text(), trace);
+    }
+
+    private static String traceOf(CompileException failure) {
+        StringWriter text = new StringWriter();
+        Objects.requireNonNullElse(failure.getCause(), failure).printStackTrace(new PrintWriter(text));
+        return text.toString();
+    }
+}
