@@ -1,0 +1,54 @@
+package dev.irmill.pipeline.input;
+
+import dev.irmill.ir.CompileException;
+import java.nio.charset.StandardCharsets;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+
+/** The rules for a module's name: a relative path with forward slashes, which cannot lead out of a folder. */
+public final class ModuleNames {
+    /** The name of an uploaded module that came without one. */
+    public static final String UNNAMED = "module.ll";
+
+    private static final int MAX_BYTES = 1024;
+    private static final int EXTENSION_LENGTH = ".ll".length();
+    private static final Pattern SEPARATOR = Pattern.compile("[/\\\\]");
+    private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
+
+    private ModuleNames() {}
+
+    /** Drops a path's root and its {@code .} and {@code ..} parts, as tar does, and replaces control characters. */
+    public static String clean(String path) {
+        StringJoiner parts = new StringJoiner("/").setEmptyValue(UNNAMED);
+        for (String part : SEPARATOR.split(path, -1)) {
+            if (!part.isEmpty() && !part.equals(".") && !part.equals("..")) {
+                parts.add(CONTROL.matcher(part).replaceAll("_"));
+            }
+        }
+        String name = parts.toString();
+        if (name.getBytes(StandardCharsets.UTF_8).length > MAX_BYTES) {
+            String start = name.substring(0, 60);
+            throw CompileException.limit("the name " + start + "... is over the limit of " + MAX_BYTES + " bytes");
+        }
+        return name;
+    }
+
+    /** Whether a file in a folder or archive counts as a module. The {@code ._} files that macOS adds do not. */
+    public static boolean isModule(String path) {
+        int fileName = Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1;
+        return hasModuleExtension(path) && !path.startsWith("._", fileName);
+    }
+
+    /** The name less {@code .ll} or {@code .bc}. An artifact's path is this and the artifact's extension. */
+    public static String stem(String name) {
+        return hasModuleExtension(name) ? name.substring(0, name.length() - EXTENSION_LENGTH) : name;
+    }
+
+    private static boolean hasModuleExtension(String path) {
+        return endsWith(path, ".ll") || endsWith(path, ".bc");
+    }
+
+    static boolean endsWith(String path, String extension) {
+        return path.regionMatches(true, path.length() - extension.length(), extension, 0, extension.length());
+    }
+}

@@ -1,0 +1,208 @@
+package dev.irmill.pipeline.input;
+
+import com.github.luben.zstd.ZstdInputStream;
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.FailureKind;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.commons.compress.archivers.ArchiveEntry;
+import org.apache.commons.compress.archivers.ArchiveInputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.input.CloseShieldInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Streams the modules out of one batch's inputs, each of them a module or an archive, without holding any in memory.
+ *
+ * <p>It refuses the whole batch, with a {@link CompileException}, for a damaged archive, a limit passed, or two modules
+ * that would share an output.
+ */
+public final class ModuleScanner {
+    private static final int BUFFER_BYTES = 1 << 16;
+
+    /** Lets {@code zstd --long=30} archives through, at the price of a window of up to 1 GiB. */
+    private static final int ZSTD_WINDOW_LOG = 30;
+
+    private static final List<String> ARCHIVE_EXTENSIONS =
+            List.of(".tar", ".tar.gz", ".tgz", ".tar.zst", ".tzst", ".zip", ".tar.xz", ".tar.bz2");
+
+    private final InputLimits limits;
+    private final Map<String, String> namesByStem = new HashMap<>();
+    private int entries;
+    private int skipped;
+    private long unpackedBytes;
+
+    public ModuleScanner(InputLimits limits) {
+        this.limits = limits;
+    }
+
+    /** How many files were not modules. */
+    public int skipped() {
+        return skipped;
+    }
+
+    /**
+     * Hands over each module of one input, and leaves the stream open.
+     *
+     * @param name the module's name, if the input turns out to be a single one
+     */
+    public void scan(InputStream input, @Nullable String name, ModuleSink sink) throws IOException {
+        InputStream in = new BufferedInputStream(CloseShieldInputStream.wrap(input), BUFFER_BYTES);
+        String label = name == null ? "the upload" : name;
+        Packaging packaging = Packaging.of(in);
+        if (packaging != Packaging.GZIP && packaging != Packaging.ZSTD) {
+            scanPlain(in, packaging, name, label, sink);
+            return;
+        }
+        try (InputStream decompressed = decompress(in, packaging, label)) {
+            InputStream plain = new BufferedInputStream(new Unpacked(decompressed, label, false), BUFFER_BYTES);
+            String plainName = name == null ? null : name.replaceFirst("(?i)\\.(gz|zst)$", "");
+            scanPlain(plain, Packaging.of(plain), plainName, label, sink);
+            // The checksum comes last, after the padding that a tar reader leaves unread.
+            plain.transferTo(OutputStream.nullOutputStream());
+        }
+    }
+
+    /** Cleans a module's name and reserves its outputs. */
+    String admit(String path) {
+        String name = ModuleNames.clean(path);
+        String earlier = namesByStem.putIfAbsent(ModuleNames.stem(name), name);
+        if (earlier != null) {
+            String both = earlier.equals(name) ? "two modules named " + name : earlier + " and " + name;
+            throw CompileException.invalid(both + " would be written to the same output");
+        }
+        return name;
+    }
+
+    void skip() {
+        skipped++;
+    }
+
+    static boolean isNamedAsArchive(String name) {
+        return ARCHIVE_EXTENSIONS.stream().anyMatch(extension -> ModuleNames.endsWith(name, extension));
+    }
+
+    private static InputStream decompress(InputStream in, Packaging packaging, String label) {
+        try {
+            if (packaging == Packaging.ZSTD) {
+                return new ZstdInputStream(in).setLongMax(ZSTD_WINDOW_LOG);
+            }
+            return GzipCompressorInputStream.builder()
+                    .setInputStream(in)
+                    .setDecompressConcatenated(true)
+                    .get();
+        } catch (IOException e) {
+            throw damaged(label, e);
+        }
+    }
+
+    private void scanPlain(InputStream in, Packaging packaging, @Nullable String name, String label, ModuleSink sink)
+            throws IOException {
+        if (packaging == Packaging.TAR) {
+            scanArchive(new TarArchiveInputStream(CloseShieldInputStream.wrap(in), "UTF-8"), label, sink);
+        } else if (packaging == Packaging.ZIP) {
+            scanArchive(new ZipArchiveInputStream(CloseShieldInputStream.wrap(in), "UTF-8", true, true), label, sink);
+        } else if (name != null && isNamedAsArchive(name)) {
+            throw CompileException.invalid(label + " is not a .tar, .tar.gz, .tar.zst or .zip archive");
+        } else {
+            sink.accept(admit(name == null ? ModuleNames.UNNAMED : name), new Unpacked(in, label, true));
+        }
+    }
+
+    private void scanArchive(ArchiveInputStream<?> archive, String label, ModuleSink sink) throws IOException {
+        try (archive) {
+            InputStream content = new Unpacked(archive, label, true);
+            for (ArchiveEntry entry = next(archive, label); entry != null; entry = next(archive, label)) {
+                if (++entries > limits.entries()) {
+                    throw CompileException.limit(label + " is over the limit of " + limits.entries() + " entries");
+                }
+                if (entry.getSize() > limits.unpackedBytes() - unpackedBytes) {
+                    throw tooLarge(label);
+                }
+                if (isRegularFile(entry) && ModuleNames.isModule(entry.getName())) {
+                    sink.accept(admit(entry.getName()), content);
+                } else if (!entry.isDirectory()) {
+                    skip();
+                }
+                content.transferTo(OutputStream.nullOutputStream());
+            }
+        }
+    }
+
+    private static @Nullable ArchiveEntry next(ArchiveInputStream<?> archive, String label) {
+        try {
+            return archive.getNextEntry();
+        } catch (IOException e) {
+            throw damaged(label, e);
+        }
+    }
+
+    private static boolean isRegularFile(ArchiveEntry entry) {
+        if (entry instanceof TarArchiveEntry tar && (tar.isSymbolicLink() || tar.isLink() || tar.isFIFO())) {
+            return false;
+        }
+        return !entry.isDirectory();
+    }
+
+    private CompileException tooLarge(String label) {
+        return CompileException.limit(
+                label + " unpacks to more than the limit of " + limits.unpackedBytes() + " bytes");
+    }
+
+    private static CompileException damaged(String label, IOException cause) {
+        String reason = Objects.requireNonNullElse(cause.getMessage(), "it ends too early");
+        return new CompileException(
+                FailureKind.INVALID_INPUT, label + " is damaged or cut short: " + reason, null, cause);
+    }
+
+    /**
+     * Unpacked bytes. A failure to read them is the input's fault, and so is kept apart from an {@link IOException} of
+     * the sink's own. Closing does nothing.
+     */
+    private final class Unpacked extends InputStream {
+        private final InputStream in;
+        private final String label;
+        private final boolean isContent;
+        private long count;
+
+        /** Only content adds to the batch's total, lest it count twice; an outer layer is limited by itself. */
+        Unpacked(InputStream in, String label, boolean isContent) {
+            this.in = in;
+            this.label = label;
+            this.isContent = isContent;
+        }
+
+        @Override
+        public int read() {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+        }
+
+        @Override
+        public int read(byte[] buffer, int offset, int length) {
+            int read;
+            try {
+                read = in.read(buffer, offset, length);
+            } catch (IOException e) {
+                throw damaged(label, e);
+            }
+            if (read > 0) {
+                count += read;
+                unpackedBytes += isContent ? read : 0;
+            }
+            if (Math.max(count, unpackedBytes) > limits.unpackedBytes()) {
+                throw tooLarge(label);
+            }
+            return read;
+        }
+    }
+}
