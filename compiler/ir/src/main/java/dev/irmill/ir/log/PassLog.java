@@ -18,6 +18,7 @@ public final class PassLog {
     private final List<PassEntry> entries = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private final Map<String, LongAdder> nanos = new ConcurrentHashMap<>();
+    private List<String> passList = List.of();
 
     public synchronized void add(PassEntry entry) {
         entries.add(entry);
@@ -26,6 +27,15 @@ public final class PassLog {
     /** Adds something that the module's user should be told. It does not fail the module. */
     public synchronized void warn(String message) {
         warnings.add(message);
+    }
+
+    /** Notes the passes that run, in the order of their steps. Entries alone miss those that change nothing. */
+    public synchronized void setPassList(List<String> names) {
+        passList = List.copyOf(names);
+    }
+
+    public synchronized List<String> passList() {
+        return passList;
     }
 
     public void addTime(String pass, long nanoseconds) {

@@ -1,0 +1,179 @@
+package dev.irmill.pipeline.summary;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Packs trails to about an eighth of the size of their log, in a form that is quick to read.
+ *
+ * <p>The bytes are a version, a table of all names, and the trails, with numbers as LEB128 and names as indices. They
+ * are only ever a shortcut: a reader that meets another version, or none, goes back to the log.
+ */
+public final class TrailCodec {
+    private static final int VERSION = 1;
+
+    private TrailCodec() {}
+
+    public static byte[] encode(List<Trail> trails) {
+        Map<String, Integer> names = new LinkedHashMap<>();
+        Writer body = new Writer(names);
+        body.number(trails.size());
+        trails.forEach(body::trail);
+
+        Writer head = new Writer(names);
+        head.number(VERSION);
+        head.number(names.size());
+        names.keySet().forEach(head::text);
+        return ByteBuffer.allocate(head.out.position() + body.out.position())
+                .put(head.out.flip())
+                .put(body.out.flip())
+                .array();
+    }
+
+    /** The trails; null if the bytes are empty or of another version. */
+    public static @Nullable List<Trail> decode(byte[] bytes) {
+        if (bytes.length == 0 || bytes[0] != VERSION) {
+            return null;
+        }
+        return new Reader(ByteBuffer.wrap(bytes).position(1)).trails();
+    }
+
+    private static final class Writer {
+        private static final int LONGEST_NUMBER = 10;
+
+        private final Map<String, Integer> names;
+        private ByteBuffer out = ByteBuffer.allocate(1024);
+
+        Writer(Map<String, Integer> names) {
+            this.names = names;
+        }
+
+        void trail(Trail trail) {
+            name(trail.function());
+            number(trail.steps().size());
+            for (Trail.Step step : trail.steps()) {
+                name(step.pass());
+                number(step.step());
+                number(step.size());
+                reserve(Long.BYTES).putLong(step.fingerprint());
+                counts(step.rules());
+                number(step.inlined().size());
+                step.inlined().forEach(this::name);
+                counts(step.figures());
+            }
+        }
+
+        private void counts(Map<String, ? extends Number> counts) {
+            number(counts.size());
+            counts.forEach((name, count) -> {
+                name(name);
+                number(count.longValue());
+            });
+        }
+
+        private void name(String name) {
+            number(names.computeIfAbsent(name, unused -> names.size()));
+        }
+
+        void text(String text) {
+            byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+            number(bytes.length);
+            reserve(bytes.length).put(bytes);
+        }
+
+        void number(long value) {
+            reserve(LONGEST_NUMBER);
+            long rest = value;
+            for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
+                out.put((byte) (rest | 0x80));
+            }
+            out.put((byte) rest);
+        }
+
+        private ByteBuffer reserve(int bytes) {
+            if (out.remaining() < bytes) {
+                out = ByteBuffer.allocate(out.capacity() * 2 + bytes).put(out.flip());
+            }
+            return out;
+        }
+    }
+
+    private static final class Reader {
+        private final ByteBuffer in;
+        private final String[] names;
+
+        Reader(ByteBuffer in) {
+            this.in = in;
+            this.names = new String[count()];
+            for (int i = 0; i < names.length; i++) {
+                byte[] bytes = new byte[count()];
+                in.get(bytes);
+                names[i] = new String(bytes, StandardCharsets.UTF_8);
+            }
+        }
+
+        List<Trail> trails() {
+            return list(() -> new Trail(name(), list(this::step)));
+        }
+
+        private Trail.Step step() {
+            return new Trail.Step(
+                    name(),
+                    count(),
+                    count(),
+                    in.getLong(),
+                    counts(this::count),
+                    list(this::name),
+                    counts(this::number));
+        }
+
+        private <T> List<T> list(Supplier<T> item) {
+            int size = count();
+            if (size == 0) {
+                return List.of();
+            }
+            List<T> items = new ArrayList<>(size);
+            for (int i = 0; i < size; i++) {
+                items.add(item.get());
+            }
+            return items;
+        }
+
+        private <T> Map<String, T> counts(Supplier<T> value) {
+            int size = count();
+            if (size <= 1) {
+                return size == 0 ? Map.of() : Map.of(name(), value.get());
+            }
+            Map<String, T> counts = new LinkedHashMap<>();
+            for (int i = 0; i < size; i++) {
+                counts.put(name(), value.get());
+            }
+            return counts;
+        }
+
+        private String name() {
+            return names[count()];
+        }
+
+        private int count() {
+            return (int) number();
+        }
+
+        private long number() {
+            long value = 0;
+            for (int shift = 0; ; shift += 7) {
+                byte part = in.get();
+                value |= (part & 0x7FL) << shift;
+                if (part >= 0) {
+                    return value;
+                }
+            }
+        }
+    }
+}
