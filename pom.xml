@@ -28,6 +28,7 @@
     <module>backend-x86-svc</module>
     <module>backend-amdgpu-svc</module>
     <module>results-store</module>
+    <module>cli</module>
     <module>integration-tests</module>
   </modules>
 

@@ -18,14 +18,19 @@ public final class ModuleNames {
     private ModuleNames() {}
 
     /** Drops a path's root and its {@code .} and {@code ..} parts, as tar does, and replaces control characters. */
-    public static String clean(String path) {
+    public static String cleanPath(String path) {
         StringJoiner parts = new StringJoiner("/").setEmptyValue(UNNAMED);
         for (String part : SEPARATOR.split(path, -1)) {
             if (!part.isEmpty() && !part.equals(".") && !part.equals("..")) {
                 parts.add(CONTROL.matcher(part).replaceAll("_"));
             }
         }
-        String name = parts.toString();
+        return parts.toString();
+    }
+
+    /** A module's name for a path: the {@link #cleanPath clean path}, which must not be too long to index. */
+    public static String clean(String path) {
+        String name = cleanPath(path);
         if (name.getBytes(StandardCharsets.UTF_8).length > MAX_BYTES) {
             String start = name.substring(0, 60);
             throw CompileException.limit("the name " + start + "... is over the limit of " + MAX_BYTES + " bytes");
