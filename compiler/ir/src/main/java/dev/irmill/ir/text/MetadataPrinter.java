@@ -1,0 +1,138 @@
+package dev.irmill.ir.text;
+
+import dev.irmill.ir.Attachments;
+import dev.irmill.ir.Metadata;
+import dev.irmill.ir.MetadataNode;
+import dev.irmill.ir.Symbol;
+import dev.irmill.ir.Value;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Prints metadata. A node is numbered when it is first mentioned, and those that it leads to right after it. */
+final class MetadataPrinter {
+    private final Output out;
+    private final ValuePrinter values;
+    private final Map<MetadataNode, Integer> numbers = new IdentityHashMap<>();
+    private final List<MetadataNode> numbered = new ArrayList<>();
+    private final Deque<MetadataNode> unvisited = new ArrayDeque<>();
+
+    MetadataPrinter(Output out, ValuePrinter values) {
+        this.out = out;
+        this.values = values;
+    }
+
+    private static boolean isInline(MetadataNode node) {
+        return node.kind().equals("DIExpression") || node.kind().equals("DIArgList");
+    }
+
+    /** Numbers a node and all that it leads to, and returns its number. */
+    int number(MetadataNode root) {
+        Integer known = numbers.get(root);
+        if (known != null) {
+            return known;
+        }
+        int first = numbered.size();
+        unvisited.push(root);
+        while (!unvisited.isEmpty()) {
+            MetadataNode node = unvisited.pop();
+            if (isInline(node) || numbers.putIfAbsent(node, numbered.size()) != null) {
+                continue;
+            }
+            numbered.add(node);
+            List<Metadata> operands = node.operands();
+            for (int i = operands.size() - 1; i >= 0; i--) {
+                if (operands.get(i) instanceof MetadataNode operand) {
+                    unvisited.push(operand);
+                }
+            }
+        }
+        return first;
+    }
+
+    /** Prints an operand of a tuple, a record or a call. A value that no longer exists is poison. */
+    void print(Metadata metadata) {
+        if (metadata instanceof MetadataNode node) {
+            if (isInline(node)) {
+                printContents(node);
+            } else {
+                int number = number(node);
+                out.put('!').number(number);
+            }
+        } else if (metadata instanceof Metadata.Text text) {
+            out.put('!').quoted(text.text());
+        } else if (metadata instanceof Metadata.Literal literal) {
+            out.put(literal.spelling());
+        } else {
+            Value value = ((Metadata.Wrapped) metadata).value().resolve();
+            if (value instanceof Symbol symbol && !symbol.isBound()) {
+                value = value.type().poison();
+            }
+            values.printTyped(values.exists(value) ? value : value.type().poison());
+        }
+    }
+
+    void printList(List<? extends Metadata> operands) {
+        for (int i = 0; i < operands.size(); i++) {
+            if (i > 0) {
+                out.comma();
+            }
+            print(operands.get(i));
+        }
+    }
+
+    /** Prints each attachment after the separator. */
+    void printAttachments(Attachments attachments, String separator) {
+        List<Attachments.Entry> entries = attachments.entries();
+        for (int i = 0; i < entries.size(); i++) {
+            out.put(separator).metadataName(entries.get(i).kind()).put(' ');
+            print(entries.get(i).node());
+        }
+    }
+
+    void printDefinitions() {
+        out.put(numbered.isEmpty() ? "" : "\n");
+        for (int number = 0; number < numbered.size(); number++) {
+            MetadataNode node = numbered.get(number);
+            out.put('!').number(number).put(node.isDistinct() ? " = distinct " : " = ");
+            printContents(node);
+            out.put('\n');
+        }
+    }
+
+    private void printContents(MetadataNode node) {
+        out.put('!').put(node.kind()).put(node.isTuple() ? '{' : '(');
+        List<String> names = node.fieldNames();
+        if (names.isEmpty()) {
+            printList(node.operands());
+        }
+        for (int i = 0; i < names.size(); i++) {
+            if (i > 0) {
+                out.comma();
+            }
+            out.put(names.get(i)).put(':').put(' ');
+            printField(node, names.get(i), node.operands().get(i));
+        }
+        out.put(node.isTuple() ? '}' : ')');
+    }
+
+    private void printField(MetadataNode owner, String name, Metadata value) {
+        if (value instanceof Metadata.Text text) {
+            out.put(takesAnyMetadata(owner, name) ? "!" : "").quoted(text.text());
+        } else if (name.equals("operands") && value instanceof MetadataNode list) {
+            out.put('{');
+            printList(list.operands());
+            out.put('}');
+        } else {
+            print(value);
+        }
+    }
+
+    /** Whether a string in this field stands where a node could, and so is written as in a tuple. */
+    private static boolean takesAnyMetadata(MetadataNode owner, String name) {
+        return name.equals("extraData") || (name.equals("value") && owner.kind().equals("DITemplateValueParameter"));
+    }
+}
