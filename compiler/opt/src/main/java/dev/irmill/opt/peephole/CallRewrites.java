@@ -1,0 +1,100 @@
+package dev.irmill.opt.peephole;
+
+import dev.irmill.ir.Attr;
+import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.Constants;
+import dev.irmill.ir.Effects;
+import dev.irmill.ir.Flags;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.IntType;
+import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.IrBuilder;
+import dev.irmill.ir.Poison;
+import dev.irmill.ir.Value;
+import dev.irmill.opt.analysis.Bits;
+import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.analysis.Pointers;
+import org.jspecify.annotations.Nullable;
+
+/** The intrinsics that touch memory or only carry hints. */
+final class CallRewrites {
+    private CallRewrites() {}
+
+    static @Nullable Value combine(Instruction call, Rewriter rewriter) {
+        if (call.has(Flags.MUST_TAIL)) {
+            return null;
+        }
+        return switch (call.intrinsic()) {
+            case MEMCPY, MEMCPY_INLINE, MEMMOVE, MEMSET, MEMSET_INLINE ->
+                Effects.isVolatileMemoryIntrinsic(call) ? null : transfer(call, rewriter);
+            case EXPECT, EXPECT_WITH_PROBABILITY -> {
+                BranchRewrites.keepHint(call, rewriter);
+                yield rewriter.fired("expect", call.operand(0));
+            }
+            case IS_CONSTANT ->
+                Forms.isImmediate(call.operand(0))
+                        ? rewriter.fired("is-constant", call.type().types().bool(true))
+                        : null;
+            case OBJECTSIZE -> objectSize(call, rewriter);
+            case ASSUME -> {
+                boolean saysNothing = Forms.isAllOnes(call.operand(0))
+                        && call.callSite().bundles().isEmpty();
+                yield saysNothing ? rewriter.erase("assume-true", call) : null;
+            }
+            case LIFETIME_START, LIFETIME_END -> lifetime(call, rewriter);
+            default -> null;
+        };
+    }
+
+    private static @Nullable Value transfer(Instruction call, Rewriter rewriter) {
+        boolean copies = call.intrinsic().isMemoryCopy();
+        Value destination = call.operand(0);
+        Value source = call.operand(1);
+        if (Forms.isZero(call.operand(2)) || destination == source || source instanceof Poison) {
+            return rewriter.erase("transfer-nothing", call);
+        }
+        ConstantInt length = Forms.number(call.operand(2));
+        long bytes = length == null ? 0 : length.unsigned();
+        if (!Bits.isPowerOfTwo(bytes) || Bits.below(Long.BYTES, bytes) || !(copies || source instanceof ConstantInt)) {
+            return null;
+        }
+        IrBuilder builder = rewriter.builder();
+        IntType word = builder.types().integer((int) bytes * Byte.SIZE);
+        Value value = copies
+                ? builder.load(word, source, alignment(call, 1, rewriter))
+                : word.constant(((ConstantInt) source).unsigned() * 0x0101010101010101L);
+        builder.store(value, destination, alignment(call, 0, rewriter));
+        return rewriter.erase(copies ? "small-copy" : "small-fill", call);
+    }
+
+    private static long alignment(Instruction call, int argument, Rewriter rewriter) {
+        long declared = call.callSite().attributes().parameter(argument).number(Attr.ALIGN);
+        return Math.max(declared, Pointers.alignment(call.operand(argument), rewriter.function()));
+    }
+
+    /** An unknown size stays open, since inlining may yet reveal the object. The back end gives the last answer. */
+    private static @Nullable Value objectSize(Instruction call, Rewriter rewriter) {
+        Pointers.Displaced pointer = Pointers.strip(call.operand(0), rewriter.layout());
+        long size = Pointers.objectSize(pointer.base(), rewriter.layout());
+        if (size < 0 || Bits.below(Bits.mask(call.type().scalarBits()), size)) {
+            return null;
+        }
+        long left = pointer.offset() < 0 ? 0 : Math.max(0, size - pointer.offset());
+        return rewriter.fired("object-size", Constants.integer(call.type(), left));
+    }
+
+    private static @Nullable Value lifetime(Instruction marker, Rewriter rewriter) {
+        if (Forms.isUndefOrPoison(marker.operand(0))) {
+            return rewriter.erase("lifetime-of-nothing", marker);
+        }
+        Instruction previous = marker.previous();
+        if (previous != null
+                && marker.intrinsic() == Intrinsic.LIFETIME_END
+                && previous.intrinsic() == Intrinsic.LIFETIME_START
+                && previous.operand(0) == marker.operand(0)) {
+            rewriter.erase(previous);
+            return rewriter.erase("lifetime-empty", marker);
+        }
+        return null;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.irmill.opt.peephole;
+
+import dev.irmill.ir.ConstantZero;
+import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.Flags;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Predicate;
+import dev.irmill.ir.Value;
+import dev.irmill.opt.analysis.Orderings;
+import dev.irmill.opt.analysis.Pointers;
+import dev.irmill.opt.analysis.Truth;
+import dev.irmill.opt.analysis.ValueFacts;
+import org.jspecify.annotations.Nullable;
+
+/** Integer and pointer compares whose answer follows from what is known of their operands. */
+final class CompareRewrites {
+    private CompareRewrites() {}
+
+    static @Nullable Value simplify(Instruction compare, Simplifier simplifier) {
+        ValueFacts facts = simplifier.facts();
+        Value left = compare.operand(0);
+        Value right = compare.operand(1);
+        Truth truth = Orderings.decide(compare.predicate(), left, right, facts);
+        if (!truth.isKnown() && left.type().isPointer()) {
+            truth = ofAddresses(compare.predicate(), left, right, simplifier.layout());
+        }
+        if (truth.isKnown()) {
+            return simplifier.named("compare-known", truth.toConstant(compare.type()));
+        }
+        return simplifier.named(
+                "compare-dominated", facts.decidedByConditions(compare).toConstant(compare.type()));
+    }
+
+    private static Truth ofAddresses(Predicate predicate, Value left, Value right, DataLayout layout) {
+        if (right instanceof ConstantZero || predicate.isSigned()) {
+            return Truth.UNKNOWN;
+        }
+        Pointers.Displaced first = Pointers.strip(left, layout);
+        Pointers.Displaced second = Pointers.strip(right, layout);
+        if (first.base() == second.base()) {
+            boolean ordered = (first.flags() & second.flags() & Flags.INBOUNDS) == Flags.INBOUNDS;
+            if (first.offset() == second.offset()) {
+                return Truth.ofOutcomes(predicate, Predicate.EQUAL);
+            }
+            int order = first.offset() < second.offset() ? Predicate.LESS : Predicate.GREATER;
+            return Truth.ofOutcomes(predicate, ordered ? order : Predicate.LESS | Predicate.GREATER);
+        }
+        // Two allocas may share a slot if their lifetimes do not overlap, but then no program can rely on either
+        // answer.
+        boolean oneOnStack = first.base().is(Opcode.ALLOCA) || second.base().is(Opcode.ALLOCA);
+        boolean apart = oneOnStack && isInside(first, layout) && isInside(second, layout);
+        return apart ? Truth.ofOutcomes(predicate, Predicate.LESS | Predicate.GREATER) : Truth.UNKNOWN;
+    }
+
+    private static boolean isInside(Pointers.Displaced pointer, DataLayout layout) {
+        if (pointer.base() instanceof Instruction alloca
+                && (alloca.isErased() || !alloca.block().isEntry())) {
+            return false;
+        }
+        return pointer.offset() >= 0 && pointer.offset() < Pointers.objectSize(pointer.base(), layout);
+    }
+}

@@ -1,0 +1,13 @@
+package dev.irmill.opt.peephole;
+
+import dev.irmill.ir.Function;
+import dev.irmill.opt.FunctionPass;
+import dev.irmill.opt.PassContext;
+
+/** Rewrites instructions into fewer, cheaper or canonical ones. The blocks and the edges between them stay. */
+public final class InstCombine implements FunctionPass {
+    @Override
+    public boolean run(Function function, PassContext context) {
+        return new Sweep(new Rewriter(context), true).run();
+    }
+}

@@ -1,0 +1,132 @@
+package dev.irmill.opt.peephole;
+
+import dev.irmill.ir.Attachments;
+import dev.irmill.ir.Constant;
+import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.Effects;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Poison;
+import dev.irmill.ir.Symbol;
+import dev.irmill.ir.Type;
+import dev.irmill.ir.Value;
+import dev.irmill.opt.analysis.Pointers;
+import org.jspecify.annotations.Nullable;
+
+/** Loads and stores, against the few accesses just before them in their block. Value numbering looks further. */
+final class MemoryRewrites {
+    private static final int MAX_SCANNED = 8;
+
+    private MemoryRewrites() {}
+
+    static @Nullable Value combineLoad(Instruction load, Rewriter rewriter) {
+        if (!load.isSimpleAccess()) {
+            return null;
+        }
+        Value available = availableValue(load, rewriter);
+        if (available != null) {
+            return rewriter.fired("load-available", rewriter.builder().cast(Opcode.BITCAST, available, load.type()));
+        }
+        Constant contents = Pointers.constantContents(Pointers.underlyingObject(load.pointer()));
+        if (contents != null && contents.isZero() && load.type().kind() != Type.Kind.X86_AMX) {
+            return rewriter.fired("load-from-zeros", load.type().zero());
+        }
+        return null;
+    }
+
+    private static @Nullable Value availableValue(Instruction load, Rewriter rewriter) {
+        Value pointer = load.pointer();
+        Instruction at = load.previous();
+        for (int scanned = 0; at != null && scanned < MAX_SCANNED; scanned++) {
+            if (at.opcode() == Opcode.LOAD || at.opcode() == Opcode.STORE) {
+                if (!at.isSimpleAccess()) {
+                    return null;
+                }
+                Value value = at.opcode() == Opcode.LOAD ? at : at.operand(0);
+                if (at.pointer() == pointer && canStandFor(value, load, rewriter.layout())) {
+                    return at.opcode() == Opcode.STORE || promisesNoMore(at, load) ? value : null;
+                }
+                if (at.opcode() == Opcode.STORE && !areApart(at, load, rewriter.layout())) {
+                    return null;
+                }
+            } else if (!at.opcode().isPure() && Effects.mayWrite(at)) {
+                return null;
+            }
+            at = at.previous();
+        }
+        return null;
+    }
+
+    private static boolean canStandFor(Value value, Instruction load, DataLayout layout) {
+        Type from = value.type();
+        Type to = load.type();
+        if (from == to) {
+            return true;
+        }
+        return from.scalarBits() != 0
+                && to.scalarBits() != 0
+                && !from.isScalable()
+                && !to.isScalable()
+                && layout.sizeInBits(from) == layout.sizeInBits(to)
+                && layout.sizeInBits(to) % Byte.SIZE == 0;
+    }
+
+    /** Whether the earlier load's metadata cannot make it poison where the later one is not. */
+    private static boolean promisesNoMore(Instruction earlier, Instruction later) {
+        Attachments metadata = earlier.metadata();
+        boolean promises =
+                metadata.has("range") || metadata.has("nonnull") || metadata.has("align") || metadata.has("nofpclass");
+        return !promises || metadata.has("noundef") || metadata.equals(later.metadata());
+    }
+
+    private static boolean areApart(Instruction first, Instruction second, DataLayout layout) {
+        if (first.accessType().isScalable() || second.accessType().isScalable()) {
+            return false;
+        }
+        Pointers.Displaced one = Pointers.strip(first.pointer(), layout);
+        Pointers.Displaced other = Pointers.strip(second.pointer(), layout);
+        if (one.base() != other.base()) {
+            return isObject(one.base()) && isObject(other.base());
+        }
+        long distance = other.offset() - one.offset();
+        boolean near = distance == (int) distance;
+        return near
+                && (distance >= layout.storeSize(first.accessType())
+                        || -distance >= layout.storeSize(second.accessType()));
+    }
+
+    private static boolean isObject(Value base) {
+        return base.is(Opcode.ALLOCA) || (base instanceof Symbol symbol && symbol.asVariable() != null);
+    }
+
+    static @Nullable Value combineStore(Instruction store, Rewriter rewriter) {
+        if (!store.isSimpleAccess()) {
+            return null;
+        }
+        if (store.operand(0) instanceof Poison) {
+            return rewriter.erase("store-poison", store);
+        }
+        boolean unread = true;
+        boolean unwritten = true;
+        Instruction at = store.previous();
+        for (int scanned = 0; at != null && scanned < MAX_SCANNED && (unread || unwritten); scanned++) {
+            boolean access = at.opcode() == Opcode.LOAD || at.opcode() == Opcode.STORE;
+            if (access ? !at.isSimpleAccess() : !at.opcode().isPure()) {
+                return null;
+            }
+            if (access && at.pointer() == store.pointer()) {
+                if (at == store.operand(0) && unwritten) {
+                    return rewriter.erase("store-of-loaded", store);
+                }
+                if (at.opcode() == Opcode.STORE && unread && at.accessType() == store.accessType()) {
+                    rewriter.erase("store-overwritten", at);
+                    return store;
+                }
+            }
+            unread &= at.opcode() != Opcode.LOAD;
+            unwritten &= at.opcode() != Opcode.STORE;
+            at = at.previous();
+        }
+        return null;
+    }
+}

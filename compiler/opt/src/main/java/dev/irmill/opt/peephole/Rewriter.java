@@ -1,0 +1,219 @@
+package dev.irmill.opt.peephole;
+
+import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.Effects;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.IrBuilder;
+import dev.irmill.ir.Type;
+import dev.irmill.ir.Value;
+import dev.irmill.ir.cfg.Dominators;
+import dev.irmill.opt.PassContext;
+import dev.irmill.opt.analysis.Conditions;
+import dev.irmill.opt.analysis.ValueFacts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a hand-written rewrite works with: facts, a builder, and the edits that keep the sweep informed.
+ *
+ * <p>A rewrite returns null if it did nothing, the visited instruction if it changed or erased that in place, and
+ * otherwise a replacement. Operands that lose their last use are erased once it has returned.
+ */
+final class Rewriter {
+    private final PassContext context;
+    private final Dominators dominators;
+    private final Conditions conditions;
+    private final ValueFacts facts;
+    private final Simplifier simplifier;
+    private final IrBuilder builder;
+    private final Revisits revisits;
+    private final List<Instruction> released = new ArrayList<>();
+    private @Nullable Instruction current;
+    private @Nullable Instruction resume;
+    private int firstNewId;
+    private boolean changed;
+
+    Rewriter(PassContext context) {
+        Function function = context.function();
+        this.context = context;
+        this.dominators = context.dominators();
+        this.conditions = new Conditions(dominators);
+        this.facts = new ValueFacts(function, conditions);
+        this.simplifier = new Simplifier(context, facts, dominators);
+        this.builder = new IrBuilder(function.module(), simplifier.asFolder());
+        this.revisits = new Revisits(function);
+    }
+
+    PassContext context() {
+        return context;
+    }
+
+    Function function() {
+        return context.function();
+    }
+
+    DataLayout layout() {
+        return context.layout();
+    }
+
+    Dominators dominators() {
+        return dominators;
+    }
+
+    Conditions conditions() {
+        return conditions;
+    }
+
+    ValueFacts facts() {
+        return facts;
+    }
+
+    Simplifier simplifier() {
+        return simplifier;
+    }
+
+    Revisits revisits() {
+        return revisits;
+    }
+
+    boolean hasChanged() {
+        return changed;
+    }
+
+    /** A builder that simplifies, positioned before the visited instruction. */
+    IrBuilder builder() {
+        return builder.before(Objects.requireNonNull(current));
+    }
+
+    /** The builder at another position, where the conditions that hold at the visited instruction may not. */
+    IrBuilder builderBefore(Instruction position) {
+        facts.setSite(null);
+        revisits.requestSweep();
+        return builder.before(position);
+    }
+
+    void startSweep() {
+        context.poll();
+        conditions.clear();
+        revisits.startSweep();
+    }
+
+    void moveTo(Instruction instruction) {
+        current = instruction;
+        resume = instruction;
+        firstNewId = function().valueCount();
+        facts.setSite(instruction.block());
+    }
+
+    /** Logs a rewrite, and returns its result. */
+    <T extends Value> T fired(String name, T result) {
+        context.fired(name);
+        return result;
+    }
+
+    /** Changes one operand, and logs that. */
+    Instruction setOperand(String name, Instruction user, int index, Value value) {
+        setOperand(user, index, value);
+        return fired(name, user);
+    }
+
+    void setOperand(Instruction user, int index, Value value) {
+        release(user.operand(index));
+        user.setOperand(index, value);
+        changed(user);
+    }
+
+    /** Notes that an instruction was changed in place. */
+    void changed(Instruction instruction) {
+        changed = true;
+        facts.forget(instruction);
+        revisits.becomes(instruction, instruction);
+        if (current != instruction) {
+            revisits.requestSweep();
+        }
+    }
+
+    void replace(Instruction instruction, Value value) {
+        if (value instanceof Instruction made && made.id() >= firstNewId && made.name() == null) {
+            made.setName(instruction.name());
+        }
+        revisits.becomes(instruction, value);
+        leave(instruction);
+        instruction.replaceWith(value);
+        release(value);
+    }
+
+    /** Erases an unused instruction, and logs that. */
+    Instruction erase(String name, Instruction instruction) {
+        erase(instruction);
+        return fired(name, instruction);
+    }
+
+    void erase(Instruction instruction) {
+        leave(instruction);
+        instruction.erase();
+    }
+
+    private void leave(Instruction instruction) {
+        changed = true;
+        if (current == instruction) {
+            stepBackOverNew(instruction);
+        }
+        for (int i = 0; i < instruction.operandCount(); i++) {
+            release(instruction.operand(i));
+        }
+    }
+
+    private void stepBackOverNew(Instruction instruction) {
+        for (Instruction at = instruction.previous(); at != null && at.id() >= firstNewId; at = at.previous()) {
+            resume = at;
+        }
+    }
+
+    private void release(Value value) {
+        if (value instanceof Instruction instruction) {
+            released.add(instruction);
+        }
+    }
+
+    /** Erases what has become dead, and returns the instruction at which the sweep goes on. */
+    @Nullable
+    Instruction finishRewrite() {
+        if (current != null && !current.isErased()) {
+            stepBackOverNew(current);
+        }
+        eraseReleased();
+        return resume;
+    }
+
+    void eraseReleased() {
+        while (!released.isEmpty()) {
+            Instruction instruction = released.remove(released.size() - 1);
+            if (instruction.isErased()) {
+                continue;
+            }
+            if (instruction.hasOneUse()) {
+                revisits.lookAgainAtUsersOf(instruction);
+            } else if (instruction.isUnused() && Effects.isTriviallyDead(instruction)) {
+                erase(instruction);
+            }
+        }
+    }
+
+    /** Whether a computation may move from one integer type to another: not from a register's width to an odd one. */
+    boolean isGoodTypeChange(Type from, Type to) {
+        if (from.isVector() || !from.isInt() || !to.isInt()) {
+            return true;
+        }
+        int width = to.scalarBits();
+        boolean narrows = width < from.scalarBits();
+        boolean usual = width == Byte.SIZE || width == Short.SIZE || width == Integer.SIZE;
+        if (width == 1 || layout().isNativeWidth(width) || (narrows && usual)) {
+            return true;
+        }
+        return narrows && !layout().isNativeWidth(from.scalarBits());
+    }
+}
