@@ -19,6 +19,9 @@ public final class AttributeSet {
     private final int hash;
     private final MemoryEffects memory;
 
+    /** Kept by {@link StableHash}; 0 until it is asked for. */
+    long stableHash;
+
     private AttributeSet(List<Attribute> attributes) {
         this.attributes = attributes;
         this.hash = attributes.hashCode();

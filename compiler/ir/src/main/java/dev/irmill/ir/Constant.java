@@ -19,6 +19,9 @@ public abstract sealed class Constant extends Value
                 ConstantExpr,
                 BlockAddress,
                 Symbol {
+    /** Kept by {@link StableHash}; 0 until it is asked for. */
+    long stableHash;
+
     Constant(Type type) {
         super(type);
     }

@@ -32,6 +32,10 @@ public final class IrModule {
         return new ArrayList<>(functions);
     }
 
+    public synchronized int functionCount() {
+        return functions.size();
+    }
+
     /** The functions that have a body, in a new list. */
     public synchronized List<Function> definitions() {
         List<Function> defined = new ArrayList<>(functions);

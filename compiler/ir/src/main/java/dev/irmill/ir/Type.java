@@ -28,6 +28,9 @@ public sealed class Type
     private final Poison poison = new Poison(this);
     private final ConstantZero zero = new ConstantZero(this);
 
+    /** Kept by {@link StableHash}; 0 until it is asked for. */
+    long stableHash;
+
     Type(Types types, Kind kind) {
         this.types = types;
         this.kind = kind;

@@ -22,6 +22,7 @@ public record Limits(long moduleBytes, int nesting, int integerBits) {
     }
 
     public CompileException tooWide(long bits) {
-        return CompileException.limit("i" + bits + " is wider than the integer width limit of " + integerBits + " bits");
+        return CompileException.limit(
+                "i" + bits + " is wider than the integer width limit of " + integerBits + " bits");
     }
 }

@@ -215,7 +215,8 @@ final class AttributeParser {
                 bits |= (long) choose(AttributeArguments.MEMORY_ACCESSES, Token.WORD) << shift;
                 sawLocation = true;
             } else {
-                bits = (long) choose(AttributeArguments.MEMORY_ACCESSES, Token.WORD) * AttributeArguments.EVERY_LOCATION;
+                bits = (long) choose(AttributeArguments.MEMORY_ACCESSES, Token.WORD)
+                        * AttributeArguments.EVERY_LOCATION;
             }
         } while (lexer.accept(Token.COMMA));
         return AttributeArguments.memory(bits);

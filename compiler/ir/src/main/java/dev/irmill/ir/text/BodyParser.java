@@ -82,7 +82,9 @@ final class BodyParser {
         } while (lexer.accept(Token.COMMA));
         lexer.expect(Token.CLOSE_BRACE);
         Set<Long> sorted = new TreeSet<>(order);
-        if (sorted.size() != order.size() || Collections.max(sorted) >= order.size() || order.equals(List.copyOf(sorted))) {
+        if (sorted.size() != order.size()
+                || Collections.max(sorted) >= order.size()
+                || order.equals(List.copyOf(sorted))) {
             throw lexer.error(start, "a use-list order must be a permutation that changes the order");
         }
     }

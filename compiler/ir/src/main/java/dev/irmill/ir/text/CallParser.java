@@ -226,7 +226,8 @@ final class CallParser {
     void finish() {
         for (Pending pending : sites.values()) {
             AttributeSet function = attributes.resolve(pending.functionAttributes());
-            CallSite site = pending.site().withAttributes(pending.site().attributes().withFunction(function));
+            CallSite site =
+                    pending.site().withAttributes(pending.site().attributes().withFunction(function));
             for (Instruction call : pending.calls()) {
                 call.setCallSite(site);
             }

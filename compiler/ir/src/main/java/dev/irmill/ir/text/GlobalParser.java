@@ -137,8 +137,9 @@ final class GlobalParser {
     private Alias parseAlias(Word name, int start) {
         boolean ifunc = lexer.take(Token.WORD).text.equals("ifunc");
         Type valueType = values.parseSourceType(ifunc ? "ifunc" : "alias");
-        Constant target =
-                lexer.keyword.opcode != null ? values.parseUntypedExpression(module.types()) : values.parseTypedConstant();
+        Constant target = lexer.keyword.opcode != null
+                ? values.parseUntypedExpression(module.types())
+                : values.parseTypedConstant();
         if (!(target.type() instanceof PointerType type)) {
             throw lexer.error(start, "an alias or ifunc must name an address");
         }
@@ -188,7 +189,8 @@ final class GlobalParser {
         } else if (lexer.at(Token.WORD) && SANITIZERS.contains(lexer.word.text)) {
             String added = lexer.take(Token.WORD).text;
             List<String> sanitizers = new ArrayList<>(SANITIZERS);
-            sanitizers.removeIf(keyword -> !keyword.equals(added) && !variable.sanitizers().contains(keyword));
+            sanitizers.removeIf(
+                    keyword -> !keyword.equals(added) && !variable.sanitizers().contains(keyword));
             variable.setSanitizers(List.copyOf(sanitizers));
         } else {
             throw lexer.expected("a property of a variable");
@@ -243,7 +245,10 @@ final class GlobalParser {
         function.setMetadata(parseAttachments());
         locals.open(function);
         for (int i = 0; i < parameters.size(); i++) {
-            locals.define(parameters.get(i).name(), function.argument(i), parameters.get(i).offset());
+            locals.define(
+                    parameters.get(i).name(),
+                    function.argument(i),
+                    parameters.get(i).offset());
         }
         bodies.parseBody();
         locals.close();

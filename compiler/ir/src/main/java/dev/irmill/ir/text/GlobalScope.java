@@ -51,7 +51,9 @@ final class GlobalScope {
     /** The symbol of a name whose type the text does not give: that of a function, unless it is known otherwise. */
     Symbol useUntyped(Word name, int offset) {
         Symbol known = name.symbol;
-        Type type = known != null ? known.type() : module.types().pointer(module.layout().programAddressSpace());
+        Type type = known != null
+                ? known.type()
+                : module.types().pointer(module.layout().programAddressSpace());
         return use(name, type, offset, false);
     }
 
@@ -73,7 +75,8 @@ final class GlobalScope {
         }
         Use use = undefined.remove(name.symbol);
         if (use != null && name.symbol.type() != type) {
-            throw lexer.error(use.offset(), "@" + name + " has type " + type + ", but is used as " + name.symbol.type());
+            throw lexer.error(
+                    use.offset(), "@" + name + " has type " + type + ", but is used as " + name.symbol.type());
         }
         return name.symbol;
     }

@@ -74,7 +74,9 @@ public final class IrParser {
             case "module" -> {
                 lexer.expect("asm");
                 String line = lexer.takeString();
-                inlineAsm.append(line).append(line.endsWith("\n") || (line.isEmpty() && inlineAsm.isEmpty()) ? "" : "\n");
+                inlineAsm
+                        .append(line)
+                        .append(line.endsWith("\n") || (line.isEmpty() && inlineAsm.isEmpty()) ? "" : "\n");
             }
             case "uselistorder" -> {
                 parsers.values().parseTypedConstant();

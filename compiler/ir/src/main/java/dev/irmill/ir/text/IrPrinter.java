@@ -81,7 +81,9 @@ public final class IrPrinter {
         printComdats(globals);
         Global previous = null;
         for (Global global : globals) {
-            if (previous == null || global instanceof Function || previous instanceof Alias != global instanceof Alias) {
+            if (previous == null
+                    || global instanceof Function
+                    || previous instanceof Alias != global instanceof Alias) {
                 out.put('\n');
             }
             if (global instanceof Function function) {
@@ -171,23 +173,25 @@ public final class IrPrinter {
     }
 
     private void printUnnamedAddress(Global global) {
-        out.put(switch (global.unnamedAddress()) {
-            case NONE -> "";
-            case LOCAL -> " local_unnamed_addr";
-            case GLOBAL -> " unnamed_addr";
-        });
+        out.put(
+                switch (global.unnamedAddress()) {
+                    case NONE -> "";
+                    case LOCAL -> " local_unnamed_addr";
+                    case GLOBAL -> " unnamed_addr";
+                });
     }
 
     private void printStartOfData(Global global) {
         values.print(global.symbol()).put(" =");
         printBinding(global);
-        out.put(switch (global.threadLocal()) {
-            case NONE -> "";
-            case GENERAL_DYNAMIC -> " thread_local";
-            case LOCAL_DYNAMIC -> " thread_local(localdynamic)";
-            case INITIAL_EXEC -> " thread_local(initialexec)";
-            case LOCAL_EXEC -> " thread_local(localexec)";
-        });
+        out.put(
+                switch (global.threadLocal()) {
+                    case NONE -> "";
+                    case GENERAL_DYNAMIC -> " thread_local";
+                    case LOCAL_DYNAMIC -> " thread_local(localdynamic)";
+                    case INITIAL_EXEC -> " thread_local(initialexec)";
+                    case LOCAL_EXEC -> " thread_local(localexec)";
+                });
         printUnnamedAddress(global);
     }
 

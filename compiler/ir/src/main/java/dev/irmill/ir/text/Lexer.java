@@ -254,7 +254,8 @@ final class Lexer {
             position = end + 1;
         } else if (!isDigit(source[afterDigits - 1])) {
             throw error(from, "expected a number after the sign");
-        } else if (peek(afterDigits) == '.' || (afterDigits == from + 1 && source[from] == '0' && peek(from + 1) == 'x')) {
+        } else if (peek(afterDigits) == '.'
+                || (afterDigits == from + 1 && source[from] == '0' && peek(from + 1) == 'x')) {
             while (NAME_BYTES[peek(end)] || peek(end) == '+') {
                 end++;
             }
@@ -506,7 +507,9 @@ final class Lexer {
             return error(start, "expected " + what + ", but the file ends here");
         }
         String found = new String(source, start, Math.min(position - start, LONGEST_QUOTATION), StandardCharsets.UTF_8);
-        return error(start, "expected " + what + ", found '" + found.lines().findFirst().orElse("") + "'");
+        return error(
+                start,
+                "expected " + what + ", found '" + found.lines().findFirst().orElse("") + "'");
     }
 
     CompileException error(int offset, String message) {

@@ -115,7 +115,8 @@ final class LocalScope {
             bind(name, value, offset);
         } else if (name.local instanceof ForwardReference reference) {
             if (reference.type() != value.type()) {
-                throw lexer.error(offset, "%" + name + " has type " + value.type() + ", but is used as " + reference.type());
+                throw lexer.error(
+                        offset, "%" + name + " has type " + value.type() + ", but is used as " + reference.type());
             }
             reference.replaceWith(value);
             name.local = value;
@@ -157,7 +158,8 @@ final class LocalScope {
             Label label = labels.computeIfAbsent(name, unused -> new Label(new Block(name.name()), offset));
             return label.block().address(owner);
         }
-        Block block = finished.computeIfAbsent(owner, unused -> labelsOf(earlier)).get(name.toString());
+        Block block =
+                finished.computeIfAbsent(owner, unused -> labelsOf(earlier)).get(name.toString());
         if (block == null) {
             throw lexer.error(offset, owner + " has no label %" + name);
         }

@@ -258,7 +258,8 @@ final class MetadataParser {
         if (lexer.at(Token.OPEN_BRACE)) {
             return MetadataNode.tuple(parseTuple());
         }
-        if (!lexer.at(Token.INTEGER) && (!lexer.at(Token.WORD) || (!keywords.containsKey(lexer.word) && types.atBuiltin()))) {
+        if (!lexer.at(Token.INTEGER)
+                && (!lexer.at(Token.WORD) || (!keywords.containsKey(lexer.word) && types.atBuiltin()))) {
             return parseOperand(false);
         }
         Metadata.Literal first = parseLiteral();
@@ -292,9 +293,10 @@ final class MetadataParser {
             return new Metadata.Literal(lexer.takeBigInteger().toString());
         }
         Word word = lexer.take(Token.WORD);
-        return (Metadata.Literal) (word.text.equals("null")
-                ? Metadata.NULL
-                : keywords.computeIfAbsent(word, unused -> new Metadata.Literal(word.text)));
+        return (Metadata.Literal)
+                (word.text.equals("null")
+                        ? Metadata.NULL
+                        : keywords.computeIfAbsent(word, unused -> new Metadata.Literal(word.text)));
     }
 
     void finish() {

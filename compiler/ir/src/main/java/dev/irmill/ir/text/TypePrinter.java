@@ -68,7 +68,9 @@ final class TypePrinter {
             out.put('[').put(Long.toUnsignedString(array.length())).put(" x ");
             print(array.element()).put(']');
         } else if (type instanceof VectorType vector) {
-            out.put(vector.isScalable() ? "<vscale x " : "<").number(vector.length()).put(" x ");
+            out.put(vector.isScalable() ? "<vscale x " : "<")
+                    .number(vector.length())
+                    .put(" x ");
             print(vector.element()).put('>');
         } else if (type instanceof FunctionType function) {
             print(function.result()).put(" (");

@@ -188,7 +188,11 @@ final class ValuePrinter {
         printFlags(expression.flags());
         ConstantExpr.InRange inRange = expression.inRange();
         if (inRange != null) {
-            out.put(" inrange(").number(inRange.start()).comma().number(inRange.end()).put(')');
+            out.put(" inrange(")
+                    .number(inRange.start())
+                    .comma()
+                    .number(inRange.end())
+                    .put(')');
         }
         out.put(" (");
         if (opcode == Opcode.GEP) {

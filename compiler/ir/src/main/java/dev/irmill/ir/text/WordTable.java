@@ -43,7 +43,8 @@ final class WordTable {
         for (int slot = firstSlot(hash, table); ; slot = (slot + 1) & (table.length - 1)) {
             Word word = table[slot];
             if (word == null) {
-                return add(slot, new Word(new String(bytes, start, end - start, StandardCharsets.ISO_8859_1), hash, tail));
+                return add(
+                        slot, new Word(new String(bytes, start, end - start, StandardCharsets.ISO_8859_1), hash, tail));
             }
             if (word.tail == tail && word.hash == hash && sameBeforeTail(word.text, bytes, start, end)) {
                 return word;
