@@ -1,0 +1,74 @@
+package dev.irmill.opt;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The passes to run, in order. {@link #toString()} spells the list so that {@link #parse} gives it back. */
+public final class PassList {
+    private static final int MAX_PASSES = 1_000;
+
+    /** LLVM's adaptors and a pass's options, which a flat list has no use for. */
+    private static final Pattern DECORATION =
+            Pattern.compile("<[^<>]*>|\\b(module|cgscc|function|loop|loop-mssa)\\(|\\)");
+
+    private static final Pattern LEVEL = Pattern.compile("default<O([0-2])>");
+
+    private final List<Pass> passes;
+
+    private PassList(List<Pass> passes) {
+        this.passes = List.copyOf(passes);
+    }
+
+    /** The list for {@code -O0}, {@code -O1} or {@code -O2}. */
+    public static PassList level(int level) {
+        return switch (level) {
+            case 0 -> new PassList(List.of());
+            case 1 -> new PassList(Passes.O1);
+            case 2 -> new PassList(Passes.O2);
+            default -> throw new IllegalArgumentException("the optimization level is 0, 1 or 2, not " + level);
+        };
+    }
+
+    /**
+     * Reads names separated by commas. {@code default<O2>} stands for its passes; LLVM's adaptors, such as
+     * {@code function(...)}, and a pass's {@code <options>} are accepted and mean nothing.
+     */
+    public static PassList parse(String text) {
+        String expanded = LEVEL.matcher(text)
+                .replaceAll(match -> level(Integer.parseInt(match.group(1))).toString());
+        List<Pass> passes = new ArrayList<>();
+        for (String word : DECORATION.matcher(expanded).replaceAll("").split(",", -1)) {
+            if (!word.isBlank()) {
+                passes.add(Passes.named(word.strip()));
+            }
+        }
+        if (passes.size() > MAX_PASSES) {
+            throw new IllegalArgumentException("a pass list holds at most " + MAX_PASSES + " passes");
+        }
+        return new PassList(passes);
+    }
+
+    /** The name of every pass that there is. */
+    public static List<String> knownNames() {
+        return Passes.names();
+    }
+
+    /** The names in order. A log entry's step is a position in this list, counted from 1. */
+    public List<String> names() {
+        return passes.stream().map(Pass::name).toList();
+    }
+
+    List<Step> steps() {
+        List<Step> steps = new ArrayList<>();
+        for (Pass pass : passes) {
+            steps.add(new Step(steps.size() + 1, pass));
+        }
+        return steps;
+    }
+
+    @Override
+    public String toString() {
+        return String.join(",", names());
+    }
+}

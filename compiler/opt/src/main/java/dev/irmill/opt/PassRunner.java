@@ -1,0 +1,111 @@
+package dev.irmill.opt;
+
+import dev.irmill.ir.Attr;
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Job;
+import dev.irmill.ir.log.Fingerprint;
+import dev.irmill.ir.log.PassEntry;
+import dev.irmill.ir.log.PassLog;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one pass at a time on one module, and does what surrounds each run: timing, logging, tracing and blame. */
+final class PassRunner {
+    private final IrModule module;
+    private final PassLog log;
+    private final Job job;
+    private final Tracing tracing;
+    private final Map<Class<?>, Object> moduleFacts = new ConcurrentHashMap<>();
+    private final Map<Function, PassContext> contexts = new ConcurrentHashMap<>();
+    private int runs;
+
+    PassRunner(IrModule module, PassLog log, Job job, Tracing tracing) {
+        this.module = module;
+        this.log = log;
+        this.job = job;
+        this.tracing = tracing;
+    }
+
+    /** Makes a fact about the module known to passes, through {@link PassContext#shared}. */
+    <T> void share(Class<T> type, T fact) {
+        moduleFacts.put(type, fact);
+    }
+
+    /** Enters the function in the log as it is before any pass. */
+    void enter(Function function) {
+        log.add(contextOf(function)
+                .takeEntry(PassEntry.INPUT, 0, function.instructionCount(), Fingerprint.of(function)));
+    }
+
+    /** Runs these function passes, one after the other. */
+    void run(List<Step> steps, Function function) {
+        boolean untouchable = function.has(Attr.OPTNONE) || function.has(Attr.NAKED);
+        for (Step step : steps) {
+            if (step.pass().required() || (!untouchable && mayRun(step, function))) {
+                long start = System.nanoTime();
+                apply(step, Objects.requireNonNull(step.pass().onFunction()), function);
+                log.addTime(step.name(), System.nanoTime() - start);
+                job.poll();
+            }
+        }
+    }
+
+    void runOnModule(Step step) {
+        if (!mayRun(step, null)) {
+            return;
+        }
+        long start = System.nanoTime();
+        ModuleContext context = new ModuleContext(this, step);
+        try {
+            Objects.requireNonNull(step.pass().onModule()).run(module, context);
+        } catch (RuntimeException | StackOverflowError | AssertionError thrown) {
+            throw CompileException.during("pass " + step.name(), null, thrown);
+        }
+        if (!context.rules().isEmpty()) {
+            log.add(new PassEntry(
+                    "", step.name(), step.number(), 0, 0, 0, context.rules(), List.of(), List.of(), new TreeMap<>()));
+        }
+        log.addTime(step.name(), System.nanoTime() - start);
+        job.poll();
+    }
+
+    void apply(Step step, FunctionPass pass, Function function) {
+        PassContext context = contextOf(function);
+        int before = function.instructionCount();
+        boolean changed;
+        try {
+            changed = pass.run(function, context);
+            if (changed || context.hasRemarks()) {
+                log.add(context.takeEntry(step.name(), step.number(), before, Fingerprint.of(function)));
+            }
+        } catch (RuntimeException | StackOverflowError | AssertionError thrown) {
+            throw CompileException.during("pass " + step.name(), function, thrown);
+        }
+        Tracing.Listener listener = tracing.listener();
+        if (changed && listener != null) {
+            listener.changed(step.name(), step.number(), function);
+        }
+    }
+
+    private PassContext contextOf(Function function) {
+        return contexts.computeIfAbsent(function, key -> new PassContext(key, job, moduleFacts));
+    }
+
+    private boolean mayRun(Step step, @Nullable Function function) {
+        if (tracing.bisectLimit() == Tracing.NO_LIMIT) {
+            return true;
+        }
+        boolean allowed = ++runs <= tracing.bisectLimit();
+        Tracing.Listener listener = tracing.listener();
+        if (listener != null) {
+            listener.bisected(runs, step.name(), function, allowed);
+        }
+        return allowed;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.irmill.opt;
+
+import dev.irmill.opt.flow.JumpThreading;
+import dev.irmill.opt.flow.SimplifyCfg;
+import dev.irmill.opt.ipo.AttributeInference;
+import dev.irmill.opt.ipo.DeadGlobals;
+import dev.irmill.opt.ipo.GlobalOptimizer;
+import dev.irmill.opt.ipo.Inliner;
+import dev.irmill.opt.loop.InvariantMotion;
+import dev.irmill.opt.loop.LoopRotation;
+import dev.irmill.opt.memory.DeadStores;
+import dev.irmill.opt.peephole.AggressiveInstCombine;
+import dev.irmill.opt.peephole.InstCombine;
+import dev.irmill.opt.peephole.InstSimplify;
+import dev.irmill.opt.scalar.ConstantPropagation;
+import dev.irmill.opt.scalar.DeadCode;
+import dev.irmill.opt.scalar.TailCalls;
+import dev.irmill.opt.scalar.ValueNumbering;
+import dev.irmill.opt.sroa.ScalarReplacement;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The table of all passes, and the lists that the optimization levels run. */
+final class Passes {
+    private static final Map<String, Pass> BY_NAME = new TreeMap<>();
+
+    private static final Pass SROA = function("sroa", ScalarReplacement::run);
+    private static final Pass INSTCOMBINE = function("instcombine", new InstCombine());
+    private static final Pass AGGRESSIVE_INSTCOMBINE = function("aggressive-instcombine", new AggressiveInstCombine());
+    private static final Pass SIMPLIFY_CFG = function("simplifycfg", SimplifyCfg::run);
+    private static final Pass GVN = function("gvn", ValueNumbering::run);
+    private static final Pass SCCP = function("sccp", ConstantPropagation::run);
+    private static final Pass JUMP_THREADING = function("jump-threading", JumpThreading::run);
+    private static final Pass LOOP_ROTATE = function("loop-rotate", LoopRotation::run);
+    private static final Pass LICM = function("licm", InvariantMotion::run);
+    private static final Pass DSE = function("dse", DeadStores::run);
+    private static final Pass ADCE = function("adce", DeadCode::run);
+    private static final Pass TAIL_CALLS = function("tailcallelim", TailCalls::run);
+    private static final Pass INLINE = add(Pass.bottomUp("inline", Pass.Scope.READS_CALLEES, Inliner::inlineByCost));
+    private static final Pass FUNCTION_ATTRS =
+            add(Pass.bottomUp("function-attrs", Pass.Scope.INFORMS_CALLERS, AttributeInference::run));
+    private static final Pass GLOBAL_OPT = add(Pass.module("globalopt", GlobalOptimizer::run));
+    private static final Pass GLOBAL_DCE = add(Pass.module("globaldce", DeadGlobals::run));
+
+    static {
+        function("instsimplify", new InstSimplify());
+        add(Pass.bottomUp("always-inline", Pass.Scope.READS_CALLEES, Inliner::inlineForced)
+                .asRequired());
+    }
+
+    /** What removes the bulk of a front end's output. */
+    static final List<Pass> O1 =
+            List.of(SROA, INSTCOMBINE, SIMPLIFY_CFG, INLINE, SROA, INSTCOMBINE, SIMPLIFY_CFG, ADCE, GLOBAL_DCE);
+
+    /** Each comment says why a pass stands where it does. */
+    static final List<Pass> O2 = List.of(
+            SROA, // first: every later pass sees values, not stack slots
+            INSTCOMBINE, // before any branch is merged, while llvm.expect still stands at its own
+            SIMPLIFY_CFG, // so that calls in dead code are neither counted nor inlined
+            GLOBAL_OPT, // once arguments are constants and not loads
+            INLINE, // callees first: each has been through all of the passes below
+            SROA, // slots whose address only went to a call that is now gone
+            SCCP, // constant arguments, through the callees' branches
+            SIMPLIFY_CFG,
+            JUMP_THREADING, // a callee's "return 0" against its caller's "if (result)"
+            LOOP_ROTATE, // before gvn and licm, which can then rely on a loop's body running
+            GVN,
+            INSTCOMBINE, // on the values that inlining and gvn have brought together
+            AGGRESSIVE_INSTCOMBINE, // once addresses have their canonical form
+            LICM, // after gvn, so that equal addresses are one value
+            DSE, // after gvn has removed the loads that kept stores alive
+            ADCE,
+            SIMPLIFY_CFG, // last, to tidy up after all the above
+            TAIL_CALLS,
+            FUNCTION_ATTRS, // of the finished function, for its callers
+            GLOBAL_DCE);
+
+    private Passes() {}
+
+    private static Pass function(String name, FunctionPass pass) {
+        return add(Pass.function(name, pass));
+    }
+
+    private static Pass add(Pass pass) {
+        BY_NAME.put(pass.name(), pass);
+        return pass;
+    }
+
+    static Pass named(String name) {
+        Pass pass = BY_NAME.get(name);
+        if (pass == null) {
+            throw new IllegalArgumentException(
+                    "unknown pass '" + name + "'; the passes are " + String.join(", ", names()));
+        }
+        return pass;
+    }
+
+    static List<String> names() {
+        return List.copyOf(BY_NAME.keySet());
+    }
+}

@@ -1,0 +1,94 @@
+package dev.irmill.opt.flow;
+
+import dev.irmill.ir.Block;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.IrBuilder;
+import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Type;
+import dev.irmill.ir.Value;
+import dev.irmill.opt.scalar.DeadCode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a branch around a few cheap instructions into selects: an {@code if}, or an {@code if} with an {@code else}. */
+final class IfConversion {
+    /** The most that may run needlessly, selects included. A mispredicted branch costs about 15 cycles. */
+    private static final int BUDGET = 5;
+
+    private IfConversion() {}
+
+    static @Nullable String convert(Block head) {
+        Instruction branch = head.terminator();
+        if (branch.opcode() != Opcode.COND_BR) {
+            return null;
+        }
+        Block ifTrue = branch.successor(0);
+        Block ifFalse = branch.successor(1);
+        Block afterTrue = leadsOnTo(ifTrue);
+        Block afterFalse = leadsOnTo(ifFalse);
+        if (afterTrue == ifFalse) {
+            return convert(head, ifTrue, head, ifFalse);
+        }
+        if (afterFalse == ifTrue) {
+            return convert(head, head, ifFalse, ifTrue);
+        }
+        return afterTrue != null && afterTrue == afterFalse ? convert(head, ifTrue, ifFalse, afterTrue) : null;
+    }
+
+    /** Where an arm jumps to, if only the branch leads into it. */
+    private static @Nullable Block leadsOnTo(Block arm) {
+        boolean plain = arm.predecessorCount() == 1
+                && !arm.isAddressTaken()
+                && arm.terminator().opcode() == Opcode.BR;
+        return plain ? arm.successor(0) : null;
+    }
+
+    /** An arm that is missing is given as the head itself. */
+    private static @Nullable String convert(Block head, Block trueArm, Block falseArm, Block join) {
+        Instruction branch = head.terminator();
+        int cost =
+                (trueArm == head ? 0 : Speculation.cost(trueArm)) + (falseArm == head ? 0 : Speculation.cost(falseArm));
+        if (cost > BUDGET || join == head || (cost > 0 && Branches.isLopsided(branch))) {
+            return null;
+        }
+        List<Instruction> phis = join.phis();
+        for (Instruction phi : phis) {
+            if (phi.incomingValue(trueArm) != phi.incomingValue(falseArm)) {
+                cost += selectCost(phi.type());
+            }
+        }
+        if (cost > BUDGET) {
+            return null;
+        }
+        for (Block arm : List.of(trueArm, falseArm)) {
+            if (arm != head) {
+                Speculation.hoist(arm, branch);
+            }
+        }
+        IrBuilder builder = IrBuilder.exact(head.function().module()).before(branch);
+        for (Instruction phi : phis) {
+            Value ifTrue = phi.incomingValue(trueArm);
+            Value ifFalse = phi.incomingValue(falseArm);
+            Value chosen = ifTrue == ifFalse ? ifTrue : builder.select(branch.operand(0), ifTrue, ifFalse);
+            phi.removeIncoming(phi.incomingIndex(trueArm));
+            phi.removeIncoming(phi.incomingIndex(falseArm));
+            phi.addIncoming(chosen, head);
+        }
+        builder.br(join);
+        branch.erase();
+        for (Block arm : List.of(trueArm, falseArm)) {
+            if (arm != head) {
+                arm.erase();
+            }
+        }
+        DeadCode.eraseIfDead(branch.operand(0));
+        return "if-to-select";
+    }
+
+    private static int selectCost(Type type) {
+        if (type.isAggregate() || type.kind() == Type.Kind.TOKEN) {
+            return Speculation.TOO_COSTLY;
+        }
+        return type.isFloat() || type.scalarBits() > Long.SIZE ? 2 : 1;
+    }
+}

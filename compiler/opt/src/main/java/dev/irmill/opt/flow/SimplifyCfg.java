@@ -1,0 +1,115 @@
+package dev.irmill.opt.flow;
+
+import dev.irmill.ir.Attr;
+import dev.irmill.ir.Block;
+import dev.irmill.ir.Constant;
+import dev.irmill.ir.Flags;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Opcode;
+import dev.irmill.ir.cfg.CfgEdits;
+import dev.irmill.opt.PassContext;
+import dev.irmill.opt.ssa.Phis;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code simplifycfg} pass. It tries the local rewrites of {@link TerminatorFolding}, {@link BlockMerging},
+ * {@link BranchMerging} and {@link IfConversion} on each block, and again around each block that changed.
+ */
+public final class SimplifyCfg {
+    private static final int MAX_ROUNDS = 6;
+
+    /** A rewrite at one block. It returns its name for the log, or null if it does not apply. */
+    @FunctionalInterface
+    private interface Rewrite {
+        @Nullable
+        String apply(Block block);
+    }
+
+    private static final Rewrite[] REWRITES = {
+        TerminatorFolding::fold,
+        BlockMerging::absorbSuccessor,
+        BlockMerging::bypassEmpty,
+        BranchMerging::compareChainToSwitch,
+        IfConversion::convert,
+        BranchMerging::joinConditions,
+    };
+
+    private SimplifyCfg() {}
+
+    public static boolean run(Function function, PassContext context) {
+        boolean changed = cutAfterNoReturn(function, context);
+        changed |= CfgEdits.removeUnreachable(function);
+        for (int round = 0; round < MAX_ROUNDS; round++) {
+            boolean swept = sweep(function, context);
+            if (swept) {
+                CfgEdits.removeUnreachable(function);
+            }
+            boolean threaded = round == 0 && JumpThreading.threadEmptyBlocks(function, context);
+            if (!swept && !threaded) {
+                break;
+            }
+            changed = true;
+            context.poll();
+        }
+        return changed;
+    }
+
+    /** Goes from the last block to the first, so that inner and later constructs are simple before the outer are tried. */
+    private static boolean sweep(Function function, PassContext context) {
+        boolean changed = false;
+        List<Block> blocks = function.blocks();
+        for (int i = blocks.size() - 1; i >= 0; i--) {
+            Block block = blocks.get(i);
+            while (block.isPlaced() && simplify(block, context)) {
+                changed = true;
+            }
+        }
+        return changed;
+    }
+
+    private static boolean simplify(Block block, PassContext context) {
+        if (block.predecessorCount() == 0 && !block.isEntry()) {
+            return false;
+        }
+        if (Phis.removeTrivial(block)) {
+            context.fired("trivial-phi");
+            return true;
+        }
+        for (Rewrite rewrite : REWRITES) {
+            String name = rewrite.apply(block);
+            if (name != null) {
+                context.fired(name);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean cutAfterNoReturn(Function function, PassContext context) {
+        boolean changed = false;
+        for (Block block = function.firstBlock(); block != null; block = block.next()) {
+            for (Instruction at = block.first(); at != null; at = at.next()) {
+                Instruction next = at.next();
+                if (at.opcode() == Opcode.CALL
+                        && next != null
+                        && next.opcode() != Opcode.UNREACHABLE
+                        && neverReturns(at)) {
+                    CfgEdits.makeUnreachable(next);
+                    context.fired("cut-after-noreturn");
+                    changed = true;
+                }
+            }
+        }
+        return changed;
+    }
+
+    private static boolean neverReturns(Instruction call) {
+        if (call.intrinsic() == Intrinsic.ASSUME) {
+            return call.operand(0) instanceof Constant condition && condition.isZero();
+        }
+        return call.callHas(Attr.NORETURN) && !call.has(Flags.MUST_TAIL);
+    }
+}

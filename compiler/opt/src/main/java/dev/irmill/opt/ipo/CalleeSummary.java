@@ -1,0 +1,91 @@
+package dev.irmill.opt.ipo;
+
+import dev.irmill.ir.Argument;
+import dev.irmill.ir.Attr;
+import dev.irmill.ir.AttributeSet;
+import dev.irmill.ir.Block;
+import dev.irmill.ir.Flags;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Symbol;
+import dev.irmill.opt.memory.Allocas;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the inliner needs to know of a finished function, whatever the call.
+ *
+ * @param cost its size, in the units of {@link InlineCost}
+ * @param stackBytes the size of its fixed allocas
+ * @param obstacle why it cannot be inlined anywhere; null if it can
+ */
+record CalleeSummary(
+        int cost,
+        long stackBytes,
+        boolean hasDynamicAlloca,
+        @Nullable String obstacle) {
+    static CalleeSummary of(Function function) {
+        int cost = 0;
+        long stackBytes = 0;
+        boolean dynamicAlloca = false;
+        String obstacle = obstacleInHeader(function);
+        for (Block block = function.firstBlock(); block != null; block = block.next()) {
+            if (block.isAddressTaken()) {
+                obstacle = "it takes the address of a label";
+            }
+            for (Instruction at = block.first(); at != null; at = at.next()) {
+                cost += InlineCost.of(at);
+                if (at.opcode() == Opcode.ALLOCA) {
+                    long size = block.isEntry()
+                            ? Allocas.fixedSize(at, function.module().layout())
+                            : -1;
+                    dynamicAlloca |= size < 0;
+                    stackBytes += Math.max(0, size);
+                }
+                obstacle = obstacle != null ? obstacle : obstacleIn(at);
+            }
+        }
+        return new CalleeSummary(cost, stackBytes, dynamicAlloca, obstacle);
+    }
+
+    private static @Nullable String obstacleInHeader(Function function) {
+        if (function.linkage().isInterposable()) {
+            return "the linker may replace it";
+        }
+        if (function.has(Attr.NAKED) || function.has(Attr.PRESPLITCOROUTINE) || function.garbageCollector() != null) {
+            return "it needs a frame of its own";
+        }
+        for (Argument argument : function.arguments()) {
+            AttributeSet attributes = argument.attributes();
+            if (attributes.has(Attr.INALLOCA) || attributes.has(Attr.PREALLOCATED) || attributes.has(Attr.SWIFTERROR)) {
+                return "it needs a frame of its own";
+            }
+        }
+        return null;
+    }
+
+    private static @Nullable String obstacleIn(Instruction instruction) {
+        return switch (instruction.opcode()) {
+            case INDIRECT_BR, CALL_BR -> "it branches to the address of a label";
+            case CATCH_SWITCH, CATCH_PAD, CLEANUP_PAD -> "it has exception funclets";
+            case CALL, INVOKE -> obstacleInCall(instruction);
+            default -> null;
+        };
+    }
+
+    private static @Nullable String obstacleInCall(Instruction call) {
+        if (call.calledFunction() == call.function()) {
+            return "it calls itself";
+        }
+        if (call.callHas(Attr.RETURNS_TWICE) || call.callHas(Attr.NODUPLICATE) || call.has(Flags.MUST_TAIL)) {
+            return "it has a call that is tied to its frame";
+        }
+        Intrinsic intrinsic = call.intrinsic();
+        if (intrinsic == Intrinsic.VA_START) {
+            return "it reads variable arguments";
+        }
+        boolean escapesLocals = call.callee() instanceof Symbol symbol && "llvm.localescape".equals(symbol.name());
+        return escapesLocals ? "it needs a frame of its own" : null;
+    }
+}

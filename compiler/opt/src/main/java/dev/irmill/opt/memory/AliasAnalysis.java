@@ -1,0 +1,204 @@
+package dev.irmill.opt.memory;
+
+import dev.irmill.ir.Argument;
+import dev.irmill.ir.Attr;
+import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.Effects;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.GepOffset;
+import dev.irmill.ir.GlobalVariable;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Local;
+import dev.irmill.ir.MemoryEffects;
+import dev.irmill.ir.MetadataNode;
+import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Symbol;
+import dev.irmill.ir.Type;
+import dev.irmill.ir.Value;
+import dev.irmill.opt.PassContext;
+import dev.irmill.opt.analysis.Pointers;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells whether two pieces of memory can overlap, and what an instruction may do to one. It goes by offsets from a
+ * common base, by distinct objects, by objects whose address never escapes, and by the source language's types.
+ *
+ * <p>An SSA value stands for one address in a query: both sides must be seen in the same iteration of any loop that
+ * defines their base.
+ */
+public final class AliasAnalysis {
+    private final Function function;
+    private final DataLayout layout;
+    private final TypeTag.Table tags;
+    private @Nullable Location[] locations;
+    private @Nullable Captures captures;
+
+    public AliasAnalysis(PassContext context) {
+        this.function = context.function();
+        this.layout = context.layout();
+        this.tags = context.shared(TypeTag.Table.class, TypeTag.Table::new);
+        this.locations = new Location[function.valueCount()];
+    }
+
+    /** What a load or store accesses, or what a memcpy or memset writes. */
+    public Location locationOf(Instruction access) {
+        Location known = access.id() < locations.length ? locations[access.id()] : null;
+        return known != null ? known : refresh(access);
+    }
+
+    /** The same, worked out anew because the access's pointer may have been simplified. */
+    public Location refresh(Instruction access) {
+        Location location;
+        if (access.opcode() == Opcode.CALL) {
+            location = bulkSide(access, 0);
+        } else {
+            Type type = access.accessType();
+            MetadataNode tag = access.metadata().get("tbaa");
+            long size = type.isScalable() ? Location.ANYWHERE : layout.storeSize(type);
+            location = at(access.pointer(), size, tag == null ? null : tags.of(tag));
+        }
+        if (access.id() >= locations.length) {
+            locations = Arrays.copyOf(locations, access.id() * 2);
+        }
+        locations[access.id()] = location;
+        return location;
+    }
+
+    /** The destination (0) or source (1) of a memcpy, memmove or memset. */
+    public Location bulkSide(Instruction call, int side) {
+        long size = call.operand(2) instanceof ConstantInt length && length.unsigned() == (int) length.unsigned()
+                ? Math.max(Location.ANYWHERE, length.unsigned())
+                : Location.ANYWHERE;
+        return at(call.operand(side), size, null);
+    }
+
+    Location at(Value pointer, long size, @Nullable TypeTag tag) {
+        Pointers.Displaced address = Pointers.strip(pointer, layout);
+        return new Location(address.base(), address.offset(), size, Captures.objectOf(pointer), tag);
+    }
+
+    public boolean mayOverlap(Location first, Location second) {
+        if (first.base().resolve() == second.base().resolve()) {
+            long distance = second.offset() - first.offset();
+            return first.size() == Location.ANYWHERE
+                    || second.size() == Location.ANYWHERE
+                    || (distance < first.size() && -distance < second.size());
+        }
+        if (first.tag() != null && second.tag() != null && !first.tag().mayOverlap(second.tag())) {
+            return false;
+        }
+        Value one = first.object().resolve();
+        Value other = second.object().resolve();
+        if (one == other || GepOffset.isGep(one) || GepOffset.isGep(other)) {
+            return true;
+        }
+        return !isApartFrom(one, other) && !isApartFrom(other, one);
+    }
+
+    private boolean isApartFrom(Value object, Value other) {
+        if (isOwnObject(object)) {
+            return other instanceof Argument || other instanceof Symbol || isOwnObject(other) || isPrivate(object);
+        }
+        return isVariable(object) && isVariable(other);
+    }
+
+    private static boolean isVariable(Value object) {
+        return object instanceof Symbol symbol && symbol.asVariable() != null;
+    }
+
+    /** Whether the object is distinct from all that existed, or could be named, when the function was entered. */
+    private static boolean isOwnObject(Value object) {
+        if (object instanceof Argument argument) {
+            return argument.attributes().has(Attr.NOALIAS)
+                    || argument.attributes().has(Attr.BYVAL);
+        }
+        if (!(object instanceof Instruction made)) {
+            return false;
+        }
+        return made.opcode() == Opcode.ALLOCA
+                || (made.opcode().isCall()
+                        && made.callSite().attributes().result().has(Attr.NOALIAS));
+    }
+
+    /** Whether only GEPs on the object, and calls that are given one, can reach it. */
+    boolean isPrivate(Value object) {
+        if (!isOwnObject(object)) {
+            return false;
+        }
+        if (captures == null) {
+            captures = new Captures(function);
+        }
+        return !captures.isCaptured((Local) object);
+    }
+
+    public boolean mayWrite(Instruction instruction, Location location) {
+        return mayAccess(instruction, location, MemoryEffects.WRITE) && !isConstant(location);
+    }
+
+    public boolean mayRead(Instruction instruction, Location location) {
+        return mayAccess(instruction, location, MemoryEffects.READ);
+    }
+
+    private static boolean isConstant(Location location) {
+        GlobalVariable variable = location.object() instanceof Symbol symbol ? symbol.asVariable() : null;
+        return variable != null && variable.isConstant();
+    }
+
+    private boolean mayAccess(Instruction instruction, Location location, int access) {
+        Opcode opcode = instruction.opcode();
+        if (opcode == Opcode.LOAD || opcode == Opcode.STORE) {
+            if (!instruction.isSimpleAccess()) {
+                return isShared(location) || mayOverlap(locationOf(instruction), location);
+            }
+            return (opcode == Opcode.STORE) == (access == MemoryEffects.WRITE)
+                    && mayOverlap(locationOf(instruction), location);
+        }
+        return opcode.isCall() ? callMayAccess(instruction, location, access) : Effects.mayWrite(instruction);
+    }
+
+    private boolean isShared(Location location) {
+        return !isPrivate(location.object().resolve());
+    }
+
+    private boolean callMayAccess(Instruction call, Location location, int access) {
+        Intrinsic intrinsic = call.intrinsic();
+        if ((intrinsic.isMemoryCopy() || intrinsic.isMemorySet()) && !Effects.isVolatileMemoryIntrinsic(call)) {
+            return access == MemoryEffects.WRITE
+                    ? mayOverlap(locationOf(call), location)
+                    : intrinsic.isMemoryCopy() && mayOverlap(bulkSide(call, 1), location);
+        }
+        if (intrinsic.isLifetimeMarker()) {
+            return access == MemoryEffects.WRITE && mayOverlap(at(call.operand(0), Location.ANYWHERE, null), location);
+        }
+        MemoryEffects effects = Effects.ofCall(call);
+        boolean reachesOthers = (effects.other() & access) != 0;
+        if (reachesOthers
+                && (intrinsic == Intrinsic.STACKRESTORE || call.callHas(Attr.RETURNS_TWICE) || isShared(location))) {
+            return true;
+        }
+        for (int i = 0; i < call.argumentCount(); i++) {
+            Value argument = call.operand(i);
+            if (argument.type().scalar().isPointer()
+                    && (accessThrough(call, i, effects) & access) != 0
+                    && (argument.type().isVector() || mayOverlap(at(argument, Location.ANYWHERE, null), location))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** What a call may do to the memory that one of its arguments points to. */
+    public static int accessThrough(Instruction call, int argument, MemoryEffects effects) {
+        if (call.argumentHas(argument, Attr.BYVAL)) {
+            return MemoryEffects.READ;
+        }
+        if (call.argumentHas(argument, Attr.READNONE)) {
+            return 0;
+        }
+        int allowed = call.argumentHas(argument, Attr.READONLY) ? MemoryEffects.READ : MemoryEffects.READ_WRITE;
+        return effects.arguments() & allowed;
+    }
+}

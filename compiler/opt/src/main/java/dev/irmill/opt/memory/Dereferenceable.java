@@ -1,0 +1,50 @@
+package dev.irmill.opt.memory;
+
+import dev.irmill.ir.Argument;
+import dev.irmill.ir.Attr;
+import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.Global;
+import dev.irmill.ir.GlobalVariable;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Linkage;
+import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Symbol;
+import dev.irmill.ir.Type;
+import dev.irmill.ir.Value;
+import dev.irmill.opt.analysis.Pointers;
+import org.jspecify.annotations.Nullable;
+
+/** Tells whether a load can run where the program did not have it. */
+public final class Dereferenceable {
+    private Dereferenceable() {}
+
+    /** Whether the pointer is always so aligned, and points to enough bytes for the type. */
+    public static boolean canLoad(Value pointer, Type type, long alignment, DataLayout layout) {
+        if (type.isScalable()) {
+            return false;
+        }
+        Pointers.Displaced address = Pointers.strip(pointer, layout);
+        long size = 0;
+        long aligned = 1;
+        if (address.base() instanceof Instruction alloca && alloca.opcode() == Opcode.ALLOCA) {
+            size = Allocas.fixedSize(alloca, layout);
+            aligned = alloca.alignment();
+        } else if (address.base() instanceof Argument argument) {
+            size = argument.attributes().number(Attr.DEREFERENCEABLE);
+            aligned = Math.max(1, argument.attributes().number(Attr.ALIGN));
+        } else if (address.base() instanceof Symbol symbol && isAlwaysThere(symbol.asVariable())) {
+            Global variable = symbol.global();
+            size = layout.storeSize(variable.valueType());
+            aligned = variable.alignment() != 0 ? variable.alignment() : layout.abiAlignment(variable.valueType());
+        }
+        return address.offset() >= 0
+                && layout.storeSize(type) <= size - address.offset()
+                && DataLayout.alignmentAt(aligned, address.offset()) >= alignment;
+    }
+
+    private static boolean isAlwaysThere(@Nullable GlobalVariable variable) {
+        return variable != null
+                && variable.linkage() != Linkage.EXTERN_WEAK
+                && variable.valueType().isSized();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.irmill.opt.scalar;
+
+import dev.irmill.ir.Argument;
+import dev.irmill.ir.Attr;
+import dev.irmill.ir.Block;
+import dev.irmill.ir.Flags;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Opcode;
+import dev.irmill.opt.PassContext;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The {@code tailcallelim} pass: marks calls that cannot touch the caller's frame, so that a back end can jump instead. */
+public final class TailCalls {
+    private TailCalls() {}
+
+    public static boolean run(Function function, PassContext context) {
+        List<Instruction> candidates = new ArrayList<>();
+        for (Block block = function.firstBlock(); block != null; block = block.next()) {
+            for (Instruction at = block.first(); at != null; at = at.next()) {
+                if (at.opcode() == Opcode.ALLOCA || (at.opcode().isCall() && at.callHas(Attr.RETURNS_TWICE))) {
+                    return false;
+                }
+                if (at.opcode() == Opcode.CALL && at.intrinsic() == Intrinsic.NONE && isLast(at)) {
+                    candidates.add(at);
+                }
+            }
+        }
+        for (Argument argument : function.arguments()) {
+            if (argument.attributes().has(Attr.BYVAL) || argument.attributes().has(Attr.INALLOCA)) {
+                return false;
+            }
+        }
+        if ("true".equals(function.attributes().function().string("disable-tail-calls"))) {
+            return false;
+        }
+        for (Instruction call : candidates) {
+            call.addFlags(Flags.TAIL);
+            context.fired("mark-tail-call");
+        }
+        return !candidates.isEmpty();
+    }
+
+    /** Whether an unmarked call is followed by a return, at once or after a jump. */
+    private static boolean isLast(Instruction call) {
+        Instruction end = call.block().terminator();
+        if (call.next() != end || (call.flags() & (Flags.TAIL | Flags.MUST_TAIL | Flags.NO_TAIL)) != 0) {
+            return false;
+        }
+        return (end.opcode() == Opcode.BR ? end.successor(0).firstNonPhi() : end).opcode() == Opcode.RET;
+    }
+}

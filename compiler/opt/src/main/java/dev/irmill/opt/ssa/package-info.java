@@ -1,0 +1,5 @@
+/** Building SSA form, and restoring it after blocks were copied. */
+@NullMarked
+package dev.irmill.opt.ssa;
+
+import org.jspecify.annotations.NullMarked;
