@@ -49,6 +49,11 @@ public final class ModuleNames {
         return hasModuleExtension(name) ? name.substring(0, name.length() - EXTENSION_LENGTH) : name;
     }
 
+    /** A name that an archive's reader will not skip. A file that a user names is a module whatever it is called. */
+    public static String asArchiveEntry(String name) {
+        return hasModuleExtension(name) ? name : name + ".ll";
+    }
+
     private static boolean hasModuleExtension(String path) {
         return endsWith(path, ".ll") || endsWith(path, ".bc");
     }

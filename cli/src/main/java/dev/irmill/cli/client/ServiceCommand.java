@@ -1,0 +1,30 @@
+package dev.irmill.cli.client;
+
+import dev.irmill.cli.console.Console;
+import dev.irmill.cli.console.Subcommand;
+import java.io.IOException;
+import picocli.CommandLine.Mixin;
+
+/** A command that does all of its work through a service. */
+public abstract class ServiceCommand extends Subcommand {
+    /** The help for a parameter that names a batch. */
+    protected static final String BATCH = "A batch's number, or a label for the newest batch that has it.";
+
+    @Mixin
+    protected ServiceFlags service = new ServiceFlags();
+
+    protected ServiceCommand(Console console) {
+        super(console);
+    }
+
+    protected abstract int run(Client client) throws IOException, InterruptedException;
+
+    @Override
+    public final Integer call() throws IOException, InterruptedException {
+        try (Client client = service.connect(console)) {
+            int exitCode = run(client);
+            console.out().flush();
+            return exitCode;
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package dev.irmill.cli.compile;
+
+import dev.irmill.cli.client.Client;
+import dev.irmill.cli.client.Json;
+import dev.irmill.cli.client.NoService;
+import dev.irmill.cli.client.Route;
+import dev.irmill.cli.client.ServiceFlags;
+import dev.irmill.cli.console.Console;
+import dev.irmill.cli.console.Progress;
+import dev.irmill.cli.console.Refusal;
+import dev.irmill.cli.console.Words;
+import dev.irmill.pipeline.ArtifactKind;
+import dev.irmill.pipeline.Failure;
+import dev.irmill.pipeline.ShellWords;
+import dev.irmill.pipeline.api.Batch;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Follows a batch that a service has accepted to its end, and brings its artifacts to disk. */
+final class RemoteBatch {
+    /** How long a service may be away, as in a restart, before the client gives up. The batch outlives both. */
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private static final int QUIET_WAIT_SECONDS = 30;
+    private static final long REDRAW_MILLIS = 250;
+    private static final long RETRY_MILLIS = 1_000;
+
+    private final Client client;
+    private final long id;
+    private final Console console;
+    private final OutputFlags output;
+    private final String reattach;
+
+    RemoteBatch(Client client, long id, Console console, ServiceFlags service, OutputFlags output) {
+        this.client = client;
+        this.id = id;
+        this.console = console;
+        this.output = output;
+        String folder = ShellWords.quote(output.folder.toString());
+        this.reattach = "Batch " + id + " is not lost.\n"
+                + "  To get its results: irmill download " + id + " --out " + folder + service.asTyped() + "\n"
+                + "  To cancel it:       irmill cancel " + id + service.asTyped();
+    }
+
+    /**
+     * Waits for the batch and downloads it.
+     *
+     * @param emit the kinds of artifact to fetch; null for those that the batch was asked for
+     * @param skipped files that this client left out of the upload
+     */
+    Outcome collect(@Nullable String emit, int skipped) throws IOException, InterruptedException {
+        Thread hint = new Thread(() -> console.err().println("\nInterrupted. " + reattach));
+        Runtime.getRuntime().addShutdownHook(hint);
+        try (Progress progress = new Progress(console)) {
+            ObjectNode batch = awaitEnd(progress).asObject();
+            batch.put("skipped", batch.path("skipped").asInt() + skipped);
+            String kinds =
+                    Objects.requireNonNullElse(emit, batch.at("/options/emit").asString());
+            OutputFolder out = new OutputFolder(output.folder, ArtifactKind.parseList(kinds));
+            Outcome outcome = outcomeOf(batch);
+            download(kinds, out, outcome.counts().succeeded(), progress);
+            for (String module : outcome.failures().keySet()) {
+                out.discard(module);
+            }
+            if (output.json) {
+                Json.print(outcome.addFailuresTo(batch), console.out());
+            }
+            return outcome;
+        } catch (NoService e) {
+            throw new Refusal(e.getMessage() + "\n" + reattach, e);
+        } finally {
+            forget(hint);
+        }
+    }
+
+    private JsonNode awaitEnd(Progress progress) throws IOException, InterruptedException {
+        Route route = Route.toBatch(id, "").with("wait", console.interactive() ? null : QUIET_WAIT_SECONDS);
+        Instant lastAnswer = null;
+        while (true) {
+            try {
+                JsonNode batch = client.get(route);
+                lastAnswer = Instant.now();
+                if (!batch.path("state").asString().equals(Batch.RUNNING)) {
+                    return batch;
+                }
+                Batch.Counts counts = countsOf(batch);
+                progress.show("Compiling", counts.total() - counts.pending(), counts.total(), counts.failed());
+                Thread.sleep(REDRAW_MILLIS);
+            } catch (NoService e) {
+                if (lastAnswer == null || Instant.now().isAfter(lastAnswer.plus(PATIENCE))) {
+                    throw e;
+                }
+                progress.show("Waiting for the service to come back");
+                Thread.sleep(RETRY_MILLIS);
+            }
+        }
+    }
+
+    private void download(String kinds, OutputFolder out, int modules, Progress progress) throws IOException {
+        long total = (long) modules * ArtifactKind.parseList(kinds).size();
+        long done = 0;
+        InputStream body = client.download(Route.toBatch(id, "/artifacts").with("emit", kinds));
+        try (TarArchiveInputStream tar = new TarArchiveInputStream(new BufferedInputStream(body, 1 << 16), "UTF-8")) {
+            for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
+                out.write(entry.getName(), tar);
+                progress.show("Downloading", ++done, total, 0);
+            }
+        }
+        if (done < total) {
+            throw new Refusal("the service sent " + done + " of " + Words.count(total, "artifact")
+                    + "; obj and asm exist only if the batch emitted them");
+        }
+    }
+
+    private Outcome outcomeOf(JsonNode batch) throws IOException {
+        Batch.Counts counts = countsOf(batch);
+        SortedMap<String, Failure> failures = new TreeMap<>();
+        if (counts.failed() > 0) {
+            for (JsonNode module :
+                    client.list(Route.toBatch(id, "/modules").with("state", "failed"), counts.failed())) {
+                failures.put(module.path("name").asString(), Json.failure(module.path("error")));
+            }
+        }
+        List<Batch.Warning> warnings = new ArrayList<>();
+        for (JsonNode warning : batch.path("warnings")) {
+            warnings.add(new Batch.Warning(
+                    warning.path("message").asString(), warning.path("modules").asInt()));
+        }
+        return new Outcome(id, counts, batch.path("skipped").asInt(), failures, warnings);
+    }
+
+    private static Batch.Counts countsOf(JsonNode batch) {
+        JsonNode counts = batch.path("counts");
+        return new Batch.Counts(
+                counts.path("total").asInt(),
+                counts.path("pending").asInt(),
+                counts.path("succeeded").asInt(),
+                counts.path("failed").asInt(),
+                counts.path("cancelled").asInt(),
+                counts.path("cached").asInt());
+    }
+
+    /** After Ctrl-C an embedded service stops under this thread, which then waits for the end and reports nothing. */
+    private static void forget(Thread hint) throws InterruptedException {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hint);
+        } catch (IllegalStateException shuttingDown) {
+            Thread.currentThread().join();
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.irmill.cli.console;
+
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A command's streams and environment.
+ *
+ * @param interactive whether a person watches standard error
+ */
+public record Console(
+        InputStream in, PrintStream out, PrintStream err, Map<String, String> environment, boolean interactive) {
+    /** Everything compiled, or the question was answered. */
+    public static final int OK = 0;
+
+    /** Some module failed, or a threshold was passed. */
+    public static final int FAILED = 1;
+
+    /** Wrong usage, or no service. */
+    public static final int REFUSED = 2;
+
+    /** This process's own. Java cannot tell whether standard error is a terminal, so the launcher says. */
+    public static Console system() {
+        OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
+        return new Console(
+                System.in,
+                new PrintStream(out, false, StandardCharsets.UTF_8),
+                new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8),
+                System.getenv(),
+                Boolean.getBoolean("irmill.terminal"));
+    }
+
+    /** An environment variable; null if it is unset or empty. */
+    public @Nullable String variable(String name) {
+        String value = environment.get(name);
+        return value == null || value.isEmpty() ? null : value;
+    }
+
+    /** The text in a colour for standard error, if it goes to a terminal. */
+    String styled(String ansiCode, String text) {
+        return interactive && variable("NO_COLOR") == null ? "\033[" + ansiCode + "m" + text + "\033[0m" : text;
+    }
+}

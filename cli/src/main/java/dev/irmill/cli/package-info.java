@@ -1,0 +1,5 @@
+/** The {@code irmill} command. */
+@NullMarked
+package dev.irmill.cli;
+
+import org.jspecify.annotations.NullMarked;

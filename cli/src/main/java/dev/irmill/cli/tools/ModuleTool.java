@@ -1,0 +1,121 @@
+package dev.irmill.cli.tools;
+
+import dev.irmill.cli.console.Console;
+import dev.irmill.cli.console.LevelFlags;
+import dev.irmill.cli.console.Refusal;
+import dev.irmill.cli.console.Subcommand;
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Job;
+import dev.irmill.ir.io.IrReader;
+import dev.irmill.ir.io.Limits;
+import dev.irmill.ir.log.PassLog;
+import dev.irmill.pipeline.Failure;
+import dev.irmill.pipeline.stage.CompileThreads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What {@code opt} and {@code llc} share: one module is read, and one output is written once it is whole. */
+abstract class ModuleTool extends Subcommand {
+    /** Stands for standard input or output in place of a file. */
+    static final String STANDARD = "-";
+
+    @Parameters(arity = "0..1", paramLabel = "FILE", description = "Text or bitcode. Default: standard input.")
+    String input = STANDARD;
+
+    @Option(names = "-o", paramLabel = "FILE", description = "Where the output goes; - is standard output.")
+    @Nullable
+    String output;
+
+    @Option(names = "-mtriple", paramLabel = "TRIPLE", description = "Replace the module's target triple.")
+    @Nullable
+    String triple;
+
+    @Mixin
+    LevelFlags level = new LevelFlags();
+
+    ModuleTool(Console console) {
+        super(console);
+    }
+
+    /** Does the tool's work, on a thread with a compiler's stack. */
+    abstract void process(PassLog log, Job job) throws IOException;
+
+    @Override
+    public final Integer call() throws IOException, InterruptedException {
+        CompileThreads threads = new CompileThreads();
+        int cores = Runtime.getRuntime().availableProcessors();
+        Job job =
+                new Job(Duration.ofDays(365), share -> threads.newThread(share).start(), cores);
+        PassLog log = new PassLog();
+        FutureTask<Boolean> task = new FutureTask<>(() -> {
+            process(log, job);
+            return true;
+        });
+        threads.newThread(task).start();
+        try {
+            task.get();
+        } catch (ExecutionException e) {
+            return report(Objects.requireNonNullElse(e.getCause(), e));
+        }
+        log.warnings().forEach(warning -> diagnostics().warning(inputName(), warning));
+        return Console.OK;
+    }
+
+    private int report(Throwable thrown) throws IOException {
+        if (thrown instanceof IOException failure) {
+            throw failure;
+        }
+        if (thrown instanceof Refusal refusal) {
+            throw refusal;
+        }
+        diagnostics().failure(inputName(), Failure.of(CompileException.during("the compiler", null, thrown)));
+        return Console.FAILED;
+    }
+
+    /** irmill has no level beyond 2, so a script's {@code -O3} gets that. */
+    final int level(int fallback) {
+        return Math.min(2, level.orElse(fallback));
+    }
+
+    final IrModule read(@Nullable String dataLayout, Job job) throws IOException {
+        byte[] bytes;
+        try (InputStream in = input.equals(STANDARD) ? console.in() : Files.newInputStream(Path.of(input))) {
+            bytes = in.readAllBytes();
+        }
+        IrModule module = IrReader.read(bytes, Limits.DEFAULT, job, dataLayout);
+        if (triple != null) {
+            module.setTriple(triple);
+        }
+        return module;
+    }
+
+    final void write(String destination, byte[] bytes) throws IOException {
+        if (destination.equals(STANDARD)) {
+            console.out().write(bytes);
+            if (console.out().checkError()) {
+                throw new IOException("cannot write to standard output");
+            }
+            return;
+        }
+        Path file = Path.of(destination);
+        if (!input.equals(STANDARD) && Files.isRegularFile(file) && Files.isSameFile(file, Path.of(input))) {
+            throw new Refusal("the output " + destination + " would overwrite the input");
+        }
+        Files.write(file, bytes);
+    }
+
+    private String inputName() {
+        return input.equals(STANDARD) ? "<stdin>" : input;
+    }
+}

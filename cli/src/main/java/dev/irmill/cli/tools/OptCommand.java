@@ -1,0 +1,121 @@
+package dev.irmill.cli.tools;
+
+import dev.irmill.cli.console.Console;
+import dev.irmill.cli.console.Refusal;
+import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Job;
+import dev.irmill.ir.log.PassLog;
+import dev.irmill.ir.log.RemarksYaml;
+import dev.irmill.ir.text.IrPrinter;
+import dev.irmill.opt.Optimizer;
+import dev.irmill.opt.PassList;
+import dev.irmill.opt.Tracing;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "opt",
+        description = "Optimize one module and print it as text, with LLVM's flags.",
+        sortOptions = false,
+        abbreviateSynopsis = true)
+public final class OptCommand extends ModuleTool {
+    @Option(
+            names = {"-passes", "-p"},
+            paramLabel = "LIST",
+            description = "The passes to run, such as sroa,instcombine.")
+    @Nullable
+    String passes;
+
+    @Option(
+            names = {"-S", "-f"},
+            description = "Write text, which is all that irmill writes.")
+    boolean text;
+
+    @Option(names = "-data-layout", paramLabel = "LAYOUT", description = "Replace the module's data layout.")
+    @Nullable
+    String dataLayout;
+
+    @Option(names = "-disable-output", description = "Do not print the module.")
+    boolean disableOutput;
+
+    @Option(names = "-verify-each", description = "Verify each function after every pass that changes it.")
+    boolean verifyEach;
+
+    @Option(
+            names = {"-print-changed", "-print-changed=quiet", "-print-changed=verbose"},
+            description = "Print a function to standard error after every pass that changes it.")
+    boolean printChanged;
+
+    @Option(
+            names = "-filter-print-funcs",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Print the changes of these functions only.")
+    List<String> printedFunctions = new ArrayList<>();
+
+    @Option(
+            names = "-opt-bisect-limit",
+            paramLabel = "N",
+            description = "Skip every run of a pass after the first N, and list the runs; -1 only lists them.")
+    @Nullable
+    Integer bisectLimit;
+
+    @Option(names = "-pass-remarks-output", paramLabel = "FILE", description = "Write remarks in LLVM's YAML format.")
+    @Nullable
+    String remarksFile;
+
+    @Option(names = "-print-pipeline-passes", description = "Print the pass list, as -passes takes it, and stop.")
+    boolean printPipeline;
+
+    public OptCommand(Console console) {
+        super(console);
+    }
+
+    @Override
+    void process(PassLog log, Job job) throws IOException {
+        PassList list = passList();
+        if (printPipeline) {
+            console.out().println(list);
+            return;
+        }
+
+        IrModule module = read(dataLayout, job);
+        Optimizer.run(module, list, log, job, tracing(module));
+        if (remarksFile != null) {
+            write(remarksFile, RemarksYaml.write(log.entries()).getBytes(StandardCharsets.UTF_8));
+        }
+        if (!disableOutput) {
+            write(Objects.requireNonNullElse(output, STANDARD), IrPrinter.print(module));
+        }
+    }
+
+    private PassList passList() {
+        if (passes != null && level.isGiven()) {
+            throw new Refusal("give either -O or -passes; -passes='default<O2>,...' adds to a level");
+        }
+        try {
+            return passes == null ? PassList.level(level(0)) : PassList.parse(passes);
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(e.getMessage(), e);
+        }
+    }
+
+    private Tracing tracing(IrModule module) {
+        if (!printChanged && bisectLimit == null) {
+            return new Tracing(verifyEach, Tracing.NO_LIMIT, null);
+        }
+        TracePrinter printer = new TracePrinter(console.err(), printChanged, Set.copyOf(printedFunctions));
+        printer.printStart(module);
+        if (bisectLimit == null) {
+            return new Tracing(verifyEach, Tracing.NO_LIMIT, printer);
+        }
+        return new Tracing(verifyEach, bisectLimit < 0 ? Integer.MAX_VALUE : bisectLimit, printer);
+    }
+}
