@@ -13,6 +13,7 @@ import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Types;
 import dev.irmill.ir.Undef;
+import dev.irmill.ir.fp.FloatOperation;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +61,10 @@ public final class ConstantFolder {
             case INSERT_VALUE -> AggregateFolds.insertValue(operands[0], operands[1], instruction.indices());
             case LOAD -> instruction.isSimpleAccess() ? ConstantMemory.loadThrough(operands[0], type, layout) : null;
             case CALL -> call(instruction, operands, layout);
-            default -> null;
+            default -> {
+                FloatOperation operation = FloatOperation.of(instruction);
+                yield operation == null ? null : FloatEvaluation.fold(instruction, operation, operands);
+            }
         };
     }
 
@@ -169,11 +173,19 @@ public final class ConstantFolder {
         if (IntegerIntrinsics.handles(intrinsic)) {
             return IntegerIntrinsics.fold(intrinsic, call.type(), arguments);
         }
+        FloatOperation operation = FloatOperation.of(call);
+        if (operation != null) {
+            return FloatEvaluation.fold(call, operation, arguments);
+        }
         return switch (intrinsic) {
+            case NONE -> null;
             case EXPECT, EXPECT_WITH_PROBABILITY -> arguments[0];
             case IS_CONSTANT ->
                 AggregateFolds.isManifest(arguments[0]) ? call.type().types().bool(true) : null;
-            default -> VectorIntrinsics.fold(call, arguments, layout);
+            default -> {
+                Constant folded = VectorIntrinsics.fold(call, arguments, layout);
+                yield folded != null ? folded : FloatIntrinsics.fold(call, arguments);
+            }
         };
     }
 }
