@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A function: a declaration, or a list of blocks of which the first is the entry. */
 public final class Function extends Global {
-    private final List<Argument> arguments;
+    private List<Argument> arguments;
     private final Intrinsic intrinsic;
     private Attributes attributes = Attributes.EMPTY;
     private int callingConvention = CallingConventions.C;
@@ -52,6 +52,21 @@ public final class Function extends Global {
 
     public Argument argument(int index) {
         return arguments.get(index);
+    }
+
+    /**
+     * Gives the body new arguments: the pieces in which its parameters arrive. The type and attributes that callers see
+     * stay. The former arguments are the caller's to replace, and ids are given anew.
+     */
+    public void lowerArguments(List<Type> pieces, List<AttributeSet> pieceAttributes) {
+        List<Argument> made = new ArrayList<>();
+        for (Type piece : pieces) {
+            Argument argument = new Argument(this, piece, made.size());
+            argument.pieceAttributes = pieceAttributes.get(made.size());
+            made.add(argument);
+        }
+        arguments = List.copyOf(made);
+        renumber();
     }
 
     /** Which intrinsic this declares, if any. */

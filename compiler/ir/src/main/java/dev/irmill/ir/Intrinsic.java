@@ -32,6 +32,9 @@ public enum Intrinsic {
     CTTZ,
     FSHL,
     FSHR,
+    /** The upper half of the full product of two integers. Only legalization makes this and the next. */
+    UMUL_HIGH(Effect.PURE, "irmill.umul.high"),
+    SMUL_HIGH(Effect.PURE, "irmill.smul.high"),
     SADD_WITH_OVERFLOW,
     UADD_WITH_OVERFLOW,
     SSUB_WITH_OVERFLOW,

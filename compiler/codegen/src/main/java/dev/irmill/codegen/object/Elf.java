@@ -1,0 +1,118 @@
+package dev.irmill.codegen.object;
+
+/** The numbers and the fixed-size records of 64-bit little-endian ELF. */
+public final class Elf {
+    public static final int HEADER_SIZE = 64;
+    public static final int PROGRAM_HEADER_SIZE = 56;
+    public static final int SECTION_HEADER_SIZE = 64;
+    public static final int SYMBOL_SIZE = 24;
+    public static final int RELOCATION_SIZE = 24;
+
+    public static final int ET_REL = 1;
+    public static final int ET_DYN = 3;
+    public static final int EM_X86_64 = 62;
+    public static final int OSABI_NONE = 0;
+    public static final int OSABI_GNU = 3;
+
+    public static final int SHT_PROGBITS = 1;
+    public static final int SHT_SYMTAB = 2;
+    public static final int SHT_STRTAB = 3;
+    public static final int SHT_RELA = 4;
+    public static final int SHT_NOTE = 7;
+    public static final int SHT_NOBITS = 8;
+    public static final int SHT_INIT_ARRAY = 14;
+    public static final int SHT_FINI_ARRAY = 15;
+    public static final int SHT_PREINIT_ARRAY = 16;
+    public static final int SHT_GROUP = 17;
+    public static final int SHT_SYMTAB_SHNDX = 18;
+
+    public static final int SHF_WRITE = 1;
+    public static final int SHF_ALLOC = 2;
+    public static final int SHF_EXECINSTR = 4;
+    public static final int SHF_MERGE = 0x10;
+    public static final int SHF_STRINGS = 0x20;
+    public static final int SHF_INFO_LINK = 0x40;
+    public static final int SHF_GROUP = 0x200;
+    public static final int SHF_TLS = 0x400;
+    public static final int SHF_GNU_RETAIN = 0x200000;
+    public static final int GRP_COMDAT = 1;
+
+    /** Section indices from here on are stored in a separate table. */
+    public static final int SHN_LORESERVE = 0xff00;
+
+    public static final int SHN_ABS = 0xfff1;
+    public static final int SHN_COMMON = 0xfff2;
+    public static final int SHN_XINDEX = 0xffff;
+
+    public static final int STB_LOCAL = 0;
+    public static final int STB_GLOBAL = 1;
+    public static final int STB_WEAK = 2;
+
+    public static final int STT_NOTYPE = 0;
+    public static final int STT_OBJECT = 1;
+    public static final int STT_FUNC = 2;
+    public static final int STT_SECTION = 3;
+    public static final int STT_FILE = 4;
+    public static final int STT_TLS = 6;
+    public static final int STT_GNU_IFUNC = 10;
+
+    public static final int STV_DEFAULT = 0;
+    public static final int STV_HIDDEN = 2;
+    public static final int STV_PROTECTED = 3;
+
+    private static final byte[] IDENTIFICATION = {0x7f, 'E', 'L', 'F', 2, 1, 1};
+
+    private Elf() {}
+
+    /** The file's header. Program headers, if there are any, follow it at once. */
+    public record Header(
+            int type,
+            int machine,
+            int osAbi,
+            int abiVersion,
+            int flags,
+            int programHeaders,
+            long sectionHeaderOffset,
+            int sections,
+            int sectionNames) {
+        public void write(ByteSink out) {
+            out.bytes(IDENTIFICATION).u8(osAbi).u8(abiVersion).fill(0, 7);
+            out.u16(type).u16(machine).u32(1).u64(0);
+            out.u64(programHeaders == 0 ? 0 : HEADER_SIZE).u64(sectionHeaderOffset);
+            out.u32(flags).u16(HEADER_SIZE);
+            out.u16(programHeaders == 0 ? 0 : PROGRAM_HEADER_SIZE).u16(programHeaders);
+            out.u16(SECTION_HEADER_SIZE).u16(sections < SHN_LORESERVE ? sections : 0);
+            out.u16(sectionNames < SHN_LORESERVE ? sectionNames : SHN_XINDEX);
+        }
+    }
+
+    /** One entry of the section table. The name is an offset into the table of section names. */
+    public record SectionHeader(
+            int name,
+            int type,
+            long flags,
+            long address,
+            long offset,
+            long size,
+            int link,
+            int info,
+            long alignment,
+            long entrySize) {
+        public void write(ByteSink out) {
+            out.u32(name).u32(type).u64(flags).u64(address).u64(offset).u64(size);
+            out.u32(link).u32(info).u64(alignment).u64(entrySize);
+        }
+    }
+
+    /** One entry of a symbol table. The name is an offset into its string table. */
+    public record SymbolEntry(int name, int binding, int type, int visibility, int section, long value, long size) {
+        public void write(ByteSink out) {
+            out.u32(name).u8(binding << 4 | type).u8(visibility).u16(section);
+            out.u64(value).u64(size);
+        }
+    }
+
+    public static void writeRelocation(ByteSink out, long offset, int symbol, int type, long addend) {
+        out.u64(offset).u32(type).u32(symbol).u64(addend);
+    }
+}

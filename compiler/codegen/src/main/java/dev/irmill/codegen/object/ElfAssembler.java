@@ -1,0 +1,164 @@
+package dev.irmill.codegen.object;
+
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.Names;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Fills sections with bytes, and notes the fields that depend on where labels end up. */
+final class ElfAssembler implements Assembler {
+    private static final int BREAKPOINT = 0xcc;
+
+    private final @Nullable String sourceName;
+    private final Labels labels;
+    private final Sections sections;
+    private final LineTable lines = new LineTable();
+    private final List<Section> opened = new ArrayList<>();
+    private final List<Label> declared = new ArrayList<>();
+    private @Nullable UnwindTable unwind;
+    private Section current;
+
+    ElfAssembler(@Nullable String sourceName, Labels labels, Sections sections) {
+        this.sourceName = sourceName;
+        this.labels = labels;
+        this.sections = sections;
+
+        this.current = open(sections.get(Sections.Kind.TEXT, "", null));
+    }
+
+    private Section open(Section section) {
+        if (!section.opened) {
+            section.opened = true;
+            opened.add(section);
+        }
+        return section;
+    }
+
+    @Override
+    public void section(Section section) {
+        current = open(section);
+    }
+
+    @Override
+    public void align(long bytes) {
+        current.alignment = Math.max(current.alignment, bytes);
+        long padding = -current.size() & (bytes - 1);
+        if (current.has(Elf.SHF_EXECINSTR)) {
+            contents().fill(BREAKPOINT, padding);
+        } else {
+            zeros(padding);
+        }
+    }
+
+    @Override
+    public void declare(Label label) {
+        if (!label.temporary && !label.listed) {
+            label.listed = true;
+            declared.add(label);
+        }
+    }
+
+    @Override
+    public void define(Label label) {
+        label.section = current;
+        label.value = current.size();
+    }
+
+    @Override
+    public void equate(Label label, Label base, long offset) {
+        label.section = base.section;
+        label.value = base.value + offset;
+        label.size = offset == 0 ? base.size : 0;
+    }
+
+    @Override
+    public void common(Label label, long size, long alignment) {
+        declare(label);
+        label.common = true;
+        label.size = size;
+        label.value = alignment;
+    }
+
+    @Override
+    public void size(Label label, long size) {
+        label.size = size;
+    }
+
+    @Override
+    public void bytes(byte[] bytes) {
+        contents().bytes(bytes);
+    }
+
+    @Override
+    public void integer(long value, int size) {
+        contents().integer(value, size);
+    }
+
+    @Override
+    public void zeros(long count) {
+        if (current.type == Elf.SHT_NOBITS) {
+            current.reservedSize += count;
+        } else {
+            contents().fill(0, count);
+        }
+    }
+
+    @Override
+    public void reference(Label target, @Nullable Label minus, long addend, int size) {
+        field(Relocation.forData(size, minus != null), target, minus, addend);
+    }
+
+    @Override
+    public void linkageReference(Label target, Label minus, long addend) {
+        field(Relocation.PLT32, target, minus, addend);
+    }
+
+    private void field(Relocation kind, Label target, @Nullable Label minus, long addend) {
+        current.references.add(new Section.Reference(contents().size(), kind, target, minus, addend));
+        contents().fill(0, kind.size());
+    }
+
+    private ByteSink contents() {
+        if (current.type == Elf.SHT_NOBITS) {
+            throw CompileException.invalid("section " + Names.display(current.name) + " can hold only zeros");
+        }
+        return current.contents;
+    }
+
+    @Override
+    public void code(PlacedCode placed) {
+        FunctionCode code = placed.code();
+        int start = contents().size();
+        bytes(code.bytes);
+        define(placed.end());
+        size(placed.symbol(), code.bytes.length);
+        for (int offset = code.labelled.nextSetBit(0); offset >= 0; offset = code.labelled.nextSetBit(offset + 1)) {
+            equate(labels.temporary(code.labelName(offset)), placed.begin(), offset);
+        }
+        code.blockOffsets.forEach((block, offset) -> equate(labels.of(block), placed.begin(), offset));
+        for (FunctionCode.Fixup fixup : code.fixups) {
+            Label target = labels.inCode(fixup.target());
+            current.references.add(
+                    new Section.Reference(start + fixup.offset(), fixup.kind(), target, null, fixup.addend()));
+        }
+        for (FunctionCode.DatumFixup fixup : code.datumFixups) {
+            Label target = labels.temporary(fixup.target().name);
+            current.references.add(
+                    new Section.Reference(start + fixup.offset(), Relocation.PC32, target, null, fixup.addend()));
+        }
+        if (unwind == null) {
+            unwind = new UnwindTable(open(sections.get(".eh_frame", Elf.SHT_PROGBITS, Elf.SHF_ALLOC, 0, null)));
+        }
+        unwind.add(placed);
+        lines.add(placed);
+    }
+
+    @Override
+    public byte[] finish() {
+        if (!lines.isEmpty()) {
+            lines.writeTo(open(sections.unloaded(DebugUnit.LINE_SECTION)));
+        }
+        return new ElfFile(sourceName, opened, declared).write();
+    }
+}

@@ -1,0 +1,177 @@
+package dev.irmill.codegen.object;
+
+import dev.irmill.ir.Block;
+import dev.irmill.ir.BlockAddress;
+import dev.irmill.ir.Constant;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.MetadataNode;
+import dev.irmill.ir.Symbol;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One function's machine code and all that the linker, the unwinder and the debugger must know about it.
+ *
+ * <p>Everything is keyed by the final offset into the code. Frame steps, invokes, lines and text each come in ascending
+ * order. Assembly text uses labels for these offsets, so it stays right if an assembler picks other encodings.
+ */
+public final class FunctionCode {
+    /** Read-only data that only this function's code refers to. */
+    public static final class Datum {
+        final String name;
+        final byte[] bytes;
+        final int[] targets;
+
+        private Datum(String name, byte[] bytes, int[] targets) {
+            this.name = name;
+            this.bytes = bytes;
+            this.targets = targets;
+        }
+    }
+
+    record Fixup(int offset, Relocation kind, Constant target, long addend) {}
+
+    record DatumFixup(int offset, Datum target, long addend) {}
+
+    record Invoke(int start, int end, int pad, Instruction landingPad) {}
+
+    record Line(int offset, MetadataNode location) {}
+
+    record Text(int offset, String text) {}
+
+    final Function function;
+    final List<Fixup> fixups = new ArrayList<>();
+    final List<DatumFixup> datumFixups = new ArrayList<>();
+    final List<Datum> data = new ArrayList<>();
+    final List<Invoke> invokes = new ArrayList<>();
+    final List<Line> lines = new ArrayList<>();
+    final List<Text> text = new ArrayList<>();
+    final BitSet labelled = new BitSet();
+    final Map<BlockAddress, Integer> blockOffsets = new LinkedHashMap<>();
+    byte[] bytes = {};
+    long alignment = 16;
+
+    private final int number;
+    private final SymbolNames names;
+    private final FrameSteps frame = new FrameSteps();
+    private final Map<ByteBuffer, Datum> constants = new HashMap<>();
+
+    FunctionCode(Function function, int number, SymbolNames names) {
+        this.function = function;
+        this.number = number;
+        this.names = names;
+        for (BlockAddress address : SymbolNames.takenAddresses(function)) {
+            blockOffsets.put(address, 0); // Stays so if the block turns out to be unreachable.
+        }
+    }
+
+    /** Takes a copy of the code. Fields that have a fixup hold zeros. */
+    public void setBytes(byte[] code, int length) {
+        bytes = Arrays.copyOf(code, length);
+    }
+
+    /** The default is 16. The function's own {@code align} is honored in any case. */
+    public void setAlignment(long bytes) {
+        alignment = bytes;
+    }
+
+    /**
+     * Has the field at this offset filled in.
+     *
+     * @param target a {@link Symbol} or a {@link BlockAddress}
+     * @param addend as ELF counts it: -4 for a relative field that ends its instruction
+     */
+    public void fixup(int offset, Relocation kind, Constant target, long addend) {
+        fixups.add(new Fixup(offset, kind, target, addend));
+    }
+
+    /** As {@link Relocation#PC32}, for a constant or a jump table. */
+    public void fixup(int offset, Datum target, long addend) {
+        datumFixups.add(new DatumFixup(offset, target, addend));
+    }
+
+    /** A constant with these bytes, aligned to its size rounded up to a power of two. */
+    public Datum constant(byte[] contents) {
+        byte[] padded = Arrays.copyOf(contents, Math.max(1, Integer.highestOneBit(2 * contents.length - 1)));
+        return constants.computeIfAbsent(ByteBuffer.wrap(padded), key -> add("CPI", padded, new int[0]));
+    }
+
+    /** A table with a signed 32-bit entry for each code offset: the distance from the table's start to there. */
+    public Datum jumpTable(int[] offsets) {
+        for (int offset : offsets) {
+            labelled.set(offset);
+        }
+        return add("JTI", new byte[0], offsets);
+    }
+
+    private Datum add(String kind, byte[] contents, int[] targets) {
+        Datum datum = new Datum(Label.TEMPORARY_PREFIX + kind + number + "_" + data.size(), contents, targets);
+        data.add(datum);
+        return datum;
+    }
+
+    /** Says where a block starts whose address is taken. */
+    public void blockAddress(Block block, int offset) {
+        blockOffsets.put(block.address(function.symbol()), offset);
+    }
+
+    public FrameSteps frame() {
+        return frame;
+    }
+
+    /** A call between two offsets unwinds to the code at {@code pad}, which is that of this {@code landingpad}. */
+    public void invoke(int start, int end, int pad, Instruction landingPad) {
+        invokes.add(new Invoke(start, end, pad, landingPad));
+        labelled.set(start);
+        labelled.set(end);
+        labelled.set(pad);
+    }
+
+    /** The code from this offset on comes from a {@code DILocation}. Null changes nothing. */
+    public void line(int offset, @Nullable MetadataNode location) {
+        if (location != null && (lines.isEmpty() || lines.get(lines.size() - 1).location() != location)) {
+            lines.add(new Line(offset, location));
+        }
+    }
+
+    /** The assembly text of the instruction or directive at this offset, with no indentation or line end. */
+    public void text(int offset, String instruction) {
+        text.add(new Text(offset, instruction));
+    }
+
+    /** For assembly text: the name of a {@link Symbol} or a {@link BlockAddress}. */
+    public String name(Constant target) {
+        if (target instanceof BlockAddress address) {
+            String name = names.of(address);
+            return name != null ? name : name(address.function());
+        }
+        return Label.spell(names.inCode(((Symbol) target).global()));
+    }
+
+    /** For assembly text: the name of a constant or a jump table. */
+    public String name(Datum datum) {
+        return datum.name;
+    }
+
+    /** For assembly text: the name of a place in this function, which is then labelled. */
+    public String label(int offset) {
+        labelled.set(offset);
+        return labelName(offset);
+    }
+
+    String labelName(int offset) {
+        return Label.TEMPORARY_PREFIX + "BB" + number + "_" + offset;
+    }
+
+    String endName() {
+        return Label.TEMPORARY_PREFIX + "func_end" + number;
+    }
+}

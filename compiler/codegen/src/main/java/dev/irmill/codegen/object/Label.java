@@ -1,0 +1,57 @@
+package dev.irmill.codegen.object;
+
+import dev.irmill.ir.CompileException;
+import org.jspecify.annotations.Nullable;
+
+/** A name for an address: a symbol of the object file, or a temporary one that only the assembler sees. */
+final class Label {
+    static final String TEMPORARY_PREFIX = ".L";
+
+    final String name;
+    int binding = Elf.STB_LOCAL;
+    int type = Elf.STT_NOTYPE;
+    int visibility = Elf.STV_DEFAULT;
+    boolean temporary;
+
+    // What the ELF assembler has learned.
+    @Nullable
+    Section section;
+
+    long value;
+    long size;
+    boolean common;
+    boolean listed;
+    int index;
+
+    Label(String name) {
+        this.name = name;
+    }
+
+    static Label temporary(String name) {
+        Label label = new Label(name);
+        label.temporary = true;
+        return label;
+    }
+
+    /** The name as the assembler reads it. */
+    String spelling() {
+        return spell(name);
+    }
+
+    /** Quotes a name unless it is an identifier. */
+    static String spell(String name) {
+        boolean plain = !name.isEmpty() && !name.equals(".");
+        for (int i = 0; plain && i < name.length(); i++) {
+            char c = name.charAt(i);
+            boolean letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '.';
+            plain = letter || (i > 0 && ((c >= '0' && c <= '9') || c == '$'));
+        }
+        if (plain) {
+            return name;
+        }
+        if (name.indexOf('\n') >= 0) {
+            throw CompileException.unsupported("assembly text cannot hold a name with a line break");
+        }
+        return '"' + name.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+    }
+}

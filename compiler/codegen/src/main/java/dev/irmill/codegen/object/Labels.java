@@ -1,0 +1,101 @@
+package dev.irmill.codegen.object;
+
+import dev.irmill.ir.Alias;
+import dev.irmill.ir.BlockAddress;
+import dev.irmill.ir.Constant;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.FunctionType;
+import dev.irmill.ir.Global;
+import dev.irmill.ir.Linkage;
+import dev.irmill.ir.Symbol;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The labels of one module, for one output. */
+final class Labels {
+    private final SymbolNames names;
+    private final Map<Function, FunctionCode> codes;
+    private final Map<Symbol, Label> globals = new IdentityHashMap<>();
+    private final Map<String, Label> temporaries = new HashMap<>();
+    private final List<Label> undefined = new ArrayList<>();
+    private int counter;
+
+    Labels(SymbolNames names, Map<Function, FunctionCode> codes) {
+        this.names = names;
+        this.codes = codes;
+    }
+
+    /** The label of a {@link Symbol} or a {@link BlockAddress}. */
+    Label of(Constant target) {
+        if (target instanceof BlockAddress address) {
+            String name = names.of(address);
+            return name != null ? temporary(name) : inCode(address.function());
+        }
+        Symbol symbol = (Symbol) target;
+        Label label = globals.get(symbol);
+        if (label == null) {
+            label = describe(symbol.global());
+            globals.put(symbol, label);
+        }
+        return label;
+    }
+
+    /** The label by which code refers to a symbol or a block. */
+    Label inCode(Constant target) {
+        if (target instanceof Symbol symbol && names.hasLocalTwin(symbol.global())) {
+            return temporary(names.inCode(symbol.global()));
+        }
+        return of(target);
+    }
+
+    Label temporary(String name) {
+        return temporaries.computeIfAbsent(name, Label::temporary);
+    }
+
+    Label fresh(String purpose) {
+        return Label.temporary(Label.TEMPORARY_PREFIX + purpose + "$" + counter++);
+    }
+
+    /** The symbols that were asked for and that this module does not define. */
+    List<Label> undefined() {
+        return undefined;
+    }
+
+    boolean isDefined(Global global) {
+        if (global instanceof Function function) {
+            return codes.containsKey(function) && global.linkage() != Linkage.AVAILABLE_EXTERNALLY;
+        }
+        return !global.isDeclaration() && global.linkage() != Linkage.AVAILABLE_EXTERNALLY;
+    }
+
+    private Label describe(Global global) {
+        Label label = new Label(names.of(global));
+        Linkage linkage = global.linkage();
+        label.temporary = linkage == Linkage.PRIVATE;
+        label.binding = switch (linkage) {
+            case PRIVATE, INTERNAL -> Elf.STB_LOCAL;
+            case LINKONCE, LINKONCE_ODR, WEAK, WEAK_ODR, EXTERN_WEAK -> Elf.STB_WEAK;
+            case EXTERNAL, AVAILABLE_EXTERNALLY, COMMON, APPENDING -> Elf.STB_GLOBAL;
+        };
+        label.visibility = switch (global.visibility()) {
+            case DEFAULT -> Elf.STV_DEFAULT;
+            case HIDDEN -> Elf.STV_HIDDEN;
+            case PROTECTED -> Elf.STV_PROTECTED;
+        };
+        boolean defined = isDefined(global);
+        if (global.threadLocal() != Global.ThreadLocalMode.NONE) {
+            label.type = Elf.STT_TLS;
+        } else if (global instanceof Alias alias && alias.isIfunc()) {
+            label.type = Elf.STT_GNU_IFUNC;
+        } else if (defined) {
+            label.type = global.valueType() instanceof FunctionType ? Elf.STT_FUNC : Elf.STT_OBJECT;
+        }
+        if (!defined) {
+            undefined.add(label);
+        }
+        return label;
+    }
+}

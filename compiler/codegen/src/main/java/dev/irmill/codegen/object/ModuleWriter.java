@@ -1,0 +1,265 @@
+package dev.irmill.codegen.object;
+
+import dev.irmill.ir.Alias;
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.Constant;
+import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.Global;
+import dev.irmill.ir.GlobalVariable;
+import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Linkage;
+import dev.irmill.ir.Names;
+import dev.irmill.ir.Symbol;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Writes a module's functions, variables, aliases and constructor lists to an assembler. */
+final class ModuleWriter implements DataSink {
+    private static final int DEFAULT_PRIORITY = 65_535;
+    private static final int VECTOR_ALIGNMENT = 16;
+    private static final Pattern GLOBAL_DIRECTIVE = Pattern.compile("\\.globa?l\\s+([\\w.$]+)");
+
+    private final IrModule module;
+    private final Map<Function, FunctionCode> codes;
+    private final Labels labels;
+    private final Sections sections;
+    private final Assembler out;
+    private final ExceptionTables exceptions;
+
+    ModuleWriter(IrModule module, Map<Function, FunctionCode> codes, Labels labels, Sections sections, Assembler out) {
+        this.module = module;
+        this.codes = codes;
+        this.labels = labels;
+        this.sections = sections;
+        this.out = out;
+        this.exceptions = new ExceptionTables(labels, sections, out);
+    }
+
+    void write() {
+        writeModuleAssembly();
+        List<Global> globals = module.globals();
+        for (Global global : globals) {
+            if (global.section() != null && labels.isDefined(global) && !isSpecial(global)) {
+                sections.of(global, 1); // Settles the flags of sections that several globals name.
+            }
+        }
+        List<PlacedCode> functions = new ArrayList<>();
+        for (Function function : module.functions()) {
+            if (labels.isDefined(function)) {
+                functions.add(writeFunction(Objects.requireNonNull(codes.get(function))));
+            }
+        }
+        for (GlobalVariable variable : module.variables()) {
+            if (isSpecial(variable)) {
+                writeSpecial(variable);
+            } else if (labels.isDefined(variable)) {
+                writeVariable(variable);
+            }
+        }
+        for (Alias alias : module.aliases()) {
+            if (labels.isDefined(alias)) {
+                writeAlias(alias);
+            }
+        }
+        exceptions.writeCells();
+        new DebugUnit(labels, sections, out).write(functions);
+        labels.undefined().forEach(out::declare);
+        out.section(sections.unloaded(".note.GNU-stack"));
+    }
+
+    /** Only {@code .globl} is understood, with which libstdc++'s headers pull in its initializer. */
+    private void writeModuleAssembly() {
+        for (String line : module.inlineAsm().split("\n", -1)) {
+            Matcher directive = GLOBAL_DIRECTIVE.matcher(line.strip());
+            if (directive.matches() && module.findSymbol(directive.group(1)) == null) {
+                Label label = new Label(directive.group(1));
+                label.binding = Elf.STB_GLOBAL;
+                out.declare(label);
+            } else if (!line.isBlank()) {
+                throw CompileException.unsupported(
+                        "module-level assembly is not supported: " + Names.display(line.strip()));
+            }
+        }
+    }
+
+    private PlacedCode writeFunction(FunctionCode code) {
+        Function function = code.function;
+        if (function.prefixData() != null || function.prologueData() != null) {
+            throw CompileException.unsupported("prefix or prologue data", function);
+        }
+        long alignment = Math.max(code.alignment, function.alignment());
+        Label symbol = begin(function, alignment);
+        Label begin = labels.fresh("func_begin");
+        out.define(begin);
+        Constant routine = code.invokes.isEmpty() ? null : function.personality();
+        Label personality = routine == null ? null : exceptions.personalityCell(routine, function);
+        Label table = routine == null ? null : labels.fresh("exception");
+        PlacedCode placed = new PlacedCode(code, symbol, begin, labels.temporary(code.endName()), personality, table);
+        out.code(placed);
+        for (FunctionCode.Datum datum : code.data) {
+            writeDatum(code, datum);
+        }
+        if (table != null) {
+            exceptions.write(placed, table);
+        }
+        return placed;
+    }
+
+    private void writeDatum(FunctionCode code, FunctionCode.Datum datum) {
+        Label label = labels.temporary(datum.name);
+        boolean isTable = datum.bytes.length == 0;
+        out.section(
+                isTable
+                        ? sections.beside(code.function, Sections.Kind.READ_ONLY)
+                        : sections.constants(datum.bytes.length));
+        out.align(isTable ? Integer.BYTES : datum.bytes.length);
+        out.define(label);
+        out.bytes(datum.bytes);
+        for (int target : datum.targets) {
+            out.reference(labels.temporary(code.labelName(target)), label, 0, Integer.BYTES);
+        }
+    }
+
+    /** Opens a global's section and defines its labels there. */
+    private Label begin(Global global, long alignment) {
+        Label label = labels.of(global.symbol());
+        out.section(sections.of(global, alignment));
+        out.declare(label);
+        out.align(alignment);
+        out.define(label);
+        Label twin = labels.inCode(global.symbol());
+        if (twin != label) {
+            out.define(twin);
+        }
+        return label;
+    }
+
+    private void writeVariable(GlobalVariable variable) {
+        DataLayout layout = module.layout();
+        long size = layout.allocSize(variable.valueType());
+        long alignment = variable.alignment();
+        if (alignment == 0) {
+            alignment = layout.preferredAlignment(variable.valueType());
+            alignment = size > VECTOR_ALIGNMENT ? Math.max(alignment, VECTOR_ALIGNMENT) : alignment;
+        }
+        if (variable.linkage() == Linkage.COMMON && variable.threadLocal() == Global.ThreadLocalMode.NONE) {
+            out.common(labels.of(variable.symbol()), Math.max(1, size), alignment);
+            return;
+        }
+        Label label = begin(variable, alignment);
+        try {
+            Initializer.write(Objects.requireNonNull(variable.initializer()), layout, this);
+        } catch (CompileException failure) {
+            throw new CompileException(failure.kind(), failure.getMessage() + ", in global " + variable, null, failure);
+        }
+        out.size(label, size);
+    }
+
+    private void writeAlias(Alias alias) {
+        long offset = 0;
+        Global target = alias;
+        do {
+            Address address = Address.of(((Alias) target).target(), module.layout());
+            if (address == null || address.minus() != null || !(address.base() instanceof Symbol base)) {
+                throw CompileException.unsupported("an alias of what is not a symbol plus an offset", alias);
+            }
+            offset += address.offset();
+            target = base.global();
+        } while (target instanceof Alias next && !next.isIfunc());
+        if (!labels.isDefined(target) || target instanceof Alias) {
+            throw CompileException.unsupported("an alias of a declaration or an ifunc", alias);
+        }
+        Label label = labels.of(alias.symbol());
+        out.declare(label);
+        out.equate(label, labels.of(target.symbol()), offset);
+        Label twin = labels.inCode(alias.symbol());
+        if (twin != label) {
+            out.equate(twin, labels.of(target.symbol()), offset);
+        }
+        if (alias.valueType().isSized()) {
+            out.size(label, module.layout().allocSize(alias.valueType()));
+        }
+    }
+
+    private static boolean isSpecial(Global global) {
+        return global instanceof GlobalVariable
+                && (global.linkage() == Linkage.APPENDING || "llvm.metadata".equals(global.section()));
+    }
+
+    private void writeSpecial(GlobalVariable variable) {
+        switch (variable.name()) {
+            case "llvm.global_ctors" -> writeCallbacks(variable, Sections.Kind.CONSTRUCTORS);
+            case "llvm.global_dtors" -> writeCallbacks(variable, Sections.Kind.DESTRUCTORS);
+            case "llvm.used", "llvm.compiler.used", "llvm.global.annotations" -> {}
+            default -> {
+                if (!"llvm.metadata".equals(variable.section())) {
+                    throw CompileException.unsupported("appending linkage", variable);
+                }
+            }
+        }
+    }
+
+    /** Each entry is a priority, a function, and perhaps a global that the entry is dropped with. */
+    private void writeCallbacks(GlobalVariable list, Sections.Kind kind) {
+        Constant entries = list.initializer();
+        for (Constant entry : entries == null ? List.<Constant>of() : entries.operands()) {
+            Constant function = Objects.requireNonNull(entry.element(1));
+            if (function.isZero()) {
+                break;
+            }
+            Section.Group group = null;
+            if (entry.type().elementCount() > 2 && entry.element(2) instanceof Symbol key) {
+                if (!labels.isDefined(key.global())) {
+                    continue;
+                }
+                group = sections.groupOf(key.global());
+            }
+            long priority = entry.element(0) instanceof ConstantInt number ? number.unsigned() : DEFAULT_PRIORITY;
+            String suffix = priority >= DEFAULT_PRIORITY ? "" : String.format(Locale.ROOT, ".%05d", priority);
+            out.section(sections.get(kind, suffix, group));
+            out.align(Long.BYTES);
+            Initializer.write(function, module.layout(), this);
+        }
+    }
+
+    @Override
+    public void bytes(byte[] bytes) {
+        out.bytes(bytes);
+    }
+
+    @Override
+    public void integer(long value, int size) {
+        out.integer(value, size);
+    }
+
+    @Override
+    public void zeros(long count) {
+        out.zeros(count);
+    }
+
+    @Override
+    public void address(Address address, int size) {
+        Constant base = Objects.requireNonNull(address.base());
+        Constant minus = address.minus();
+        if (minus == null) {
+            out.reference(labels.of(base), null, address.offset(), size);
+        } else if (size == Integer.BYTES && isPreemptibleFunction(base)) {
+            out.linkageReference(labels.of(base), labels.of(minus), address.offset());
+        } else {
+            out.reference(labels.inCode(base), labels.of(minus), address.offset(), size);
+        }
+    }
+
+    private static boolean isPreemptibleFunction(Constant constant) {
+        return constant instanceof Symbol symbol
+                && symbol.global() instanceof Function function
+                && !function.isDsoLocal();
+    }
+}

@@ -1,0 +1,187 @@
+package dev.irmill.codegen.object;
+
+import dev.irmill.ir.Comdat;
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.Constant;
+import dev.irmill.ir.ConstantBytes;
+import dev.irmill.ir.Global;
+import dev.irmill.ir.GlobalVariable;
+import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Names;
+import dev.irmill.ir.Symbol;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the section of each global, by the names and flags that the GNU tools expect. */
+final class Sections {
+    private static final int WRITABLE = Elf.SHF_ALLOC | Elf.SHF_WRITE;
+    private static final int MERGEABLE = Elf.SHF_ALLOC | Elf.SHF_MERGE;
+    private static final int LARGEST_MERGED_CONSTANT = 32;
+
+    /** The sorts of contents, each with its usual section. */
+    enum Kind {
+        TEXT(".text", Elf.SHT_PROGBITS, Elf.SHF_ALLOC | Elf.SHF_EXECINSTR),
+        READ_ONLY_AFTER_RELOCATION(".data.rel.ro", Elf.SHT_PROGBITS, WRITABLE),
+        READ_ONLY(".rodata", Elf.SHT_PROGBITS, Elf.SHF_ALLOC),
+        DATA(".data", Elf.SHT_PROGBITS, WRITABLE),
+        ZEROS(".bss", Elf.SHT_NOBITS, WRITABLE),
+        THREAD_DATA(".tdata", Elf.SHT_PROGBITS, WRITABLE | Elf.SHF_TLS),
+        THREAD_ZEROS(".tbss", Elf.SHT_NOBITS, WRITABLE | Elf.SHF_TLS),
+        EXCEPTIONS(".gcc_except_table", Elf.SHT_PROGBITS, Elf.SHF_ALLOC),
+        CONSTRUCTORS(".init_array", Elf.SHT_INIT_ARRAY, WRITABLE),
+        DESTRUCTORS(".fini_array", Elf.SHT_FINI_ARRAY, WRITABLE),
+        EARLY_CONSTRUCTORS(".preinit_array", Elf.SHT_PREINIT_ARRAY, WRITABLE),
+        NOTE(".note", Elf.SHT_NOTE, Elf.SHF_ALLOC);
+
+        final String prefix;
+        final int type;
+        final int flags;
+
+        Kind(String prefix, int type, int flags) {
+            this.prefix = prefix;
+            this.type = type;
+            this.flags = flags;
+        }
+
+        boolean covers(String name) {
+            return name.equals(prefix) || name.startsWith(prefix + ".");
+        }
+    }
+
+    private record Key(String name, Section.@Nullable Group group) {}
+
+    private final IrModule module;
+    private final Labels labels;
+    private final boolean positionIndependent;
+    private final Map<Key, Section> sections = new HashMap<>();
+    private final Map<Comdat, Section.Group> groups = new IdentityHashMap<>();
+    private final Set<Constant> retained = new HashSet<>();
+
+    Sections(IrModule module, Labels labels, boolean positionIndependent) {
+        this.module = module;
+        this.labels = labels;
+        this.positionIndependent = positionIndependent;
+        Symbol used = module.findSymbol("llvm.used");
+        if (used != null && used.global() instanceof GlobalVariable list && list.initializer() != null) {
+            retained.addAll(list.initializer().operands());
+        }
+    }
+
+    /** The section of this name and group. It has the flags of all that ask for it, so they ask before it is used. */
+    Section get(String name, int type, int flags, int entrySize, Section.@Nullable Group group) {
+        Section section =
+                sections.computeIfAbsent(new Key(name, group), key -> new Section(name, type, flags, entrySize, group));
+        section.flags |= flags;
+        return section;
+    }
+
+    Section get(Kind kind, String suffix, Section.@Nullable Group group) {
+        return get(kind.prefix + suffix, kind.type, kind.flags, 0, group);
+    }
+
+    /** A section that is not loaded. */
+    Section unloaded(String name) {
+        return get(name, Elf.SHT_PROGBITS, 0, 0, null);
+    }
+
+    /** Where a function's tables go: into its group, so that they are dropped with it. */
+    Section beside(Global owner, Kind kind) {
+        Section.Group group = groupOf(owner);
+        return get(kind, group == null ? "" : "." + labels.of(owner.symbol()).name, group);
+    }
+
+    /** The section for constants of this size, of which the linker keeps one copy each. */
+    Section constants(int size) {
+        if (size < Integer.BYTES || size > LARGEST_MERGED_CONSTANT) {
+            return get(Kind.READ_ONLY, "", null);
+        }
+        return get(".rodata.cst" + size, Elf.SHT_PROGBITS, MERGEABLE, size, null);
+    }
+
+    Section.@Nullable Group groupOf(Global global) {
+        Comdat comdat = global.comdat();
+        return comdat == null ? null : groups.computeIfAbsent(comdat, this::newGroup);
+    }
+
+    private Section.Group newGroup(Comdat comdat) {
+        boolean deduplicated = comdat.selection() == Comdat.Selection.ANY;
+        if (!deduplicated && comdat.selection() != Comdat.Selection.NODEDUPLICATE) {
+            String selection = comdat.selection().name().toLowerCase(Locale.ROOT);
+            throw CompileException.unsupported(
+                    "ELF has no comdat selection '" + selection + "', in $" + Names.display(comdat.name()));
+        }
+        Symbol key = module.findSymbol(comdat.name());
+        boolean named = key != null && labels.isDefined(key.global()) && !labels.of(key).temporary;
+        return new Section.Group(named && key != null ? labels.of(key) : new Label(comdat.name()), deduplicated);
+    }
+
+    /** The section of a defined function or variable. */
+    Section of(Global global, long alignment) {
+        Kind kind = global instanceof GlobalVariable variable ? kindOf(variable) : Kind.TEXT;
+        Section.Group group = groupOf(global);
+        int retain = retained.contains(global.symbol()) ? Elf.SHF_GNU_RETAIN : 0;
+        String name = global.section();
+        if (name != null && !name.isEmpty()) {
+            return named(name, kind, retain, group);
+        }
+        if (group != null || retain != 0) {
+            return get(kind.prefix + "." + labels.of(global.symbol()).name, kind.type, kind.flags | retain, 0, group);
+        }
+        if (kind == Kind.READ_ONLY && global.unnamedAddress() == Global.UnnamedAddress.GLOBAL) {
+            Section merged = mergeable((GlobalVariable) global, alignment);
+            if (merged != null) {
+                return merged;
+            }
+        }
+        return get(kind, "", null);
+    }
+
+    private Section named(String name, Kind contents, int retain, Section.@Nullable Group group) {
+        for (Kind kind : Kind.values()) {
+            if (kind.covers(name)) {
+                return get(name, kind.type, kind.flags | contents.flags | retain, 0, group);
+            }
+        }
+        return get(name, Elf.SHT_PROGBITS, contents.flags | retain, 0, group);
+    }
+
+    private Kind kindOf(GlobalVariable variable) {
+        Constant initializer = Objects.requireNonNull(variable.initializer());
+        if (variable.threadLocal() != Global.ThreadLocalMode.NONE) {
+            return Initializer.isBlank(initializer) ? Kind.THREAD_ZEROS : Kind.THREAD_DATA;
+        }
+        if (!variable.isConstant()) {
+            return Initializer.isBlank(initializer) ? Kind.ZEROS : Kind.DATA;
+        }
+        boolean relocated = positionIndependent && Initializer.hasAddress(initializer, module.layout(), true);
+        return relocated ? Kind.READ_ONLY_AFTER_RELOCATION : Kind.READ_ONLY;
+    }
+
+    private @Nullable Section mergeable(GlobalVariable variable, long alignment) {
+        Constant initializer = Objects.requireNonNull(variable.initializer());
+        if (!variable.linkage().isLocal()) {
+            return null;
+        }
+        if (initializer instanceof ConstantBytes text && isOneString(text.bytes())) {
+            return get(".rodata.str1." + alignment, Elf.SHT_PROGBITS, MERGEABLE | Elf.SHF_STRINGS, 1, null);
+        }
+        long size = module.layout().allocSize(initializer.type());
+        boolean fits = Long.bitCount(size) == 1 && size <= LARGEST_MERGED_CONSTANT && alignment <= size;
+        return fits && !Initializer.hasAddress(initializer, module.layout(), false) ? constants((int) size) : null;
+    }
+
+    private static boolean isOneString(byte[] bytes) {
+        for (int i = 0; i < bytes.length - 1; i++) {
+            if (bytes[i] == 0) {
+                return false;
+            }
+        }
+        return bytes[bytes.length - 1] == 0;
+    }
+}
