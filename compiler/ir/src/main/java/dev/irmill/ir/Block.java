@@ -215,6 +215,11 @@ public final class Block implements Iterable<Instruction> {
         return edgeCount++;
     }
 
+    /** Empties the list of edges, for a caller that connects every terminator again. */
+    void forgetEdges() {
+        edgeCount = 0;
+    }
+
     void removeEdge(int index) {
         edgeCount--;
         edgeSources[index] = edgeSources[edgeCount];

@@ -144,6 +144,24 @@ public final class Function extends Global {
         }
     }
 
+    /**
+     * Renumbers, and puts each block's predecessors in the order in which they stand. Nothing that a pass can see then
+     * depends on how the function came to be as it is.
+     */
+    public void canonicalize() {
+        renumber();
+        controlFlowVersion++;
+        for (Block block = firstBlock; block != null; block = block.next()) {
+            block.forgetEdges();
+        }
+        for (Block block = firstBlock; block != null; block = block.next()) {
+            Instruction last = block.last;
+            if (last != null && last.successorCount() > 0) {
+                last.targets().connect(last);
+            }
+        }
+    }
+
     /** Erases every block, which leaves a declaration. */
     public void deleteBody() {
         while (lastBlock != null) {
