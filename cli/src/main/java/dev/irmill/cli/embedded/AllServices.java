@@ -1,0 +1,18 @@
+package dev.irmill.cli.embedded;
+
+import dev.irmill.frontend.FrontendConfiguration;
+import dev.irmill.midend.MidendConfiguration;
+import dev.irmill.results.StoreConfiguration;
+import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.annotation.Import;
+
+/** The five services as one application. They still talk only through the broker and the database. */
+@SpringBootConfiguration(proxyBeanMethods = false)
+@EnableAutoConfiguration
+@Import({
+    StoreConfiguration.class,
+    FrontendConfiguration.class,
+    MidendConfiguration.class,
+})
+public class AllServices {}

@@ -1,0 +1,236 @@
+package dev.irmill.cli.embedded;
+
+import dev.irmill.pipeline.bus.Topics;
+import dev.irmill.pipeline.service.AccessConfiguration;
+import dev.irmill.pipeline.service.Outages;
+import dev.irmill.pipeline.service.Service;
+import dev.irmill.pipeline.worker.Worker;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.health.contributor.Status;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.util.FileSystemUtils;
+
+/**
+ * The running system. The broker, the database and the services start side by side, and stop in the opposite order.
+ *
+ * <p>Only PostgreSQL's data outlives a run. The broker starts empty each time, which is quicker than recovering its
+ * logs, and the store sends again whatever was on the bus.
+ */
+public final class Embedded implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Embedded.class);
+    private static final Duration READY_TIMEOUT = Duration.ofMinutes(5);
+    private static final long READY_POLL_MILLIS = 50;
+
+    /** Members of a new group learn their assignment from a heartbeat, so these are quick until all have it. */
+    private static final Map<String, String> QUICK_HEARTBEATS = Map.of("group.share.heartbeat.interval.ms", "200");
+
+    private static final Map<String, String> CALM_HEARTBEATS = Map.of("share.heartbeat.interval.ms", "10000");
+
+    private final DataFolder folder;
+    private final CompletableFuture<Broker> broker;
+    private final CompletableFuture<Postgres> postgres;
+    private final CompletableFuture<ConfigurableApplicationContext> services = new CompletableFuture<>();
+    private final Map<String, String> connections = new HashMap<>();
+    private final Thread shutdownHook = new Thread(this::stop, "embedded-shutdown");
+    private final URI url;
+    private boolean stopped;
+
+    private Embedded(DataFolder folder, InetAddress address, int wantedPort) throws IOException {
+        this.folder = folder;
+        LogFile.open(folder.resolve("irmill.log"));
+        int[] ports = Ports.free(4);
+        int port = wantedPort == 0 ? ports[3] : wantedPort;
+        url = urlOf(address, port);
+        connections.put("server.address", address.getHostAddress());
+        connections.put("server.port", Integer.toString(port));
+        connections.put("spring.kafka.bootstrap-servers", Ports.LOOPBACK + ":" + ports[0]);
+        connections.put("spring.datasource.url", Postgres.url(ports[2]));
+        connections.put("spring.datasource.username", Postgres.USER);
+        connections.put("spring.datasource.password", Postgres.password(folder.resolve("postgres")));
+        connections.put(
+                "spring.config.location",
+                "optional:" + folder.resolve("application.properties").toUri());
+        postgres = inBackground(() -> Postgres.start(folder.resolve("postgres"), ports[2]));
+        broker = inBackground(() -> {
+            FileSystemUtils.deleteRecursively(folder.resolve("kafka"));
+            return Broker.start(folder.resolve("kafka"), ports[0], ports[1], QUICK_HEARTBEATS);
+        });
+    }
+
+    /**
+     * Returns when every stage can take work. The system stops with the JVM, if it is not closed before.
+     *
+     * @param port 0 for any that is free
+     * @throws DataFolder.InUseException if another process runs on the folder
+     * @throws IOException with a message for the user
+     */
+    public static Embedded start(Path data, String host, int port) throws IOException {
+        return start(data, host, port, Map.of());
+    }
+
+    /** Starts with Spring properties that override the environment's. */
+    public static Embedded start(Path data, String host, int port, Map<String, String> settings) throws IOException {
+        InetAddress address = InetAddress.getByName(host);
+        DataFolder folder = DataFolder.own(data);
+        Embedded system;
+        try {
+            Ports.requireFree(address, port);
+            system = new Embedded(folder, address, port);
+        } catch (IOException | RuntimeException e) {
+            folder.close();
+            throw e;
+        }
+        Runtime.getRuntime().addShutdownHook(system.shutdownHook);
+        try {
+            system.startServices(address, settings);
+            folder.announce(system.url);
+            return system;
+        } catch (IOException | RuntimeException e) {
+            LOG.error("The embedded pipeline did not start", e);
+            system.close();
+            throw new IOException(explain(e, folder), e);
+        }
+    }
+
+    private static String explain(Exception fault, DataFolder folder) {
+        Throwable cause = fault instanceof CompletionException && fault.getCause() != null ? fault.getCause() : fault;
+        if (cause instanceof IOException || cause instanceof IllegalArgumentException) {
+            return String.valueOf(cause.getMessage());
+        }
+        return "the embedded pipeline did not start (see %s): %s"
+                .formatted(
+                        folder.resolve("irmill.log"),
+                        NestedExceptionUtils.getMostSpecificCause(cause).getMessage());
+    }
+
+    private void startServices(InetAddress address, Map<String, String> settings) throws IOException {
+        SpringApplication application = Service.of(AllServices.class, "irmill", 0);
+        application.setRegisterShutdownHook(false);
+        application.setLogStartupInfo(false);
+        application.addInitializers(context -> {
+            AccessConfiguration.requireTokenOffLoopback(
+                    address, context.getEnvironment().getProperty("irmill.token", ""));
+            context.getBeanFactory().addBeanPostProcessor(new StartAfter(postgres, broker));
+        });
+        String[] arguments = Stream.concat(connections.entrySet().stream(), settings.entrySet().stream())
+                .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
+                .toArray(String[]::new);
+        try {
+            services.complete(application.run(arguments));
+        } catch (RuntimeException e) {
+            services.completeExceptionally(e);
+            throw e;
+        }
+        awaitReady(services.join());
+    }
+
+    private static void awaitReady(ConfigurableApplicationContext context) throws IOException {
+        long deadline = System.nanoTime() + READY_TIMEOUT.toNanos();
+        for (Map.Entry<String, HealthIndicator> part :
+                context.getBeansOfType(HealthIndicator.class).entrySet()) {
+            while (!isUp(part.getValue())) {
+                if (System.nanoTime() - deadline > 0) {
+                    throw new IOException("the embedded pipeline's " + part.getKey() + " did not become ready");
+                }
+                Outages.pause(READY_POLL_MILLIS);
+            }
+        }
+        context.getBean(Topics.class)
+                .configureGroups(context.getBean(Worker.class).lanes(), CALM_HEARTBEATS);
+    }
+
+    private static boolean isUp(HealthIndicator part) {
+        return Optional.ofNullable(part.health())
+                .filter(health -> health.getStatus().equals(Status.UP))
+                .isPresent();
+    }
+
+    private static URI urlOf(InetAddress address, int port) throws IOException {
+        String host = address.isAnyLocalAddress() ? Ports.LOOPBACK : address.getHostAddress();
+        try {
+            return new URI("http", null, host, port, null, null, null);
+        } catch (URISyntaxException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    private static <T> CompletableFuture<T> inBackground(Callable<T> work) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        return work.call();
+                    } catch (Exception e) {
+                        throw new CompletionException(e);
+                    }
+                },
+                task -> new Thread(task, "embedded-start").start());
+    }
+
+    public URI url() {
+        return url;
+    }
+
+    /** One of the services' beans, such as the {@code DataSource}. */
+    public <T> T bean(Class<T> type) {
+        return services.join().getBean(type);
+    }
+
+    /** Waits for the processes that found this system with {@link DataFolder#runningOn} to exit. */
+    public void awaitGuests() throws IOException {
+        folder.awaitGuests();
+    }
+
+    @Override
+    public void close() {
+        stop();
+        try {
+            Runtime.getRuntime().removeShutdownHook(shutdownHook);
+        } catch (IllegalStateException exiting) {
+            // The hook has run, or will find nothing to do.
+        }
+    }
+
+    private synchronized void stop() {
+        if (stopped) {
+            return;
+        }
+        stopped = true;
+        closeQuietly(folder::withdraw);
+        if (services.isDone()) {
+            stop(services).join();
+        }
+        CompletableFuture.allOf(stop(broker), stop(postgres)).join();
+        closeQuietly(folder);
+    }
+
+    /** A part that is still starting is stopped when it has started; one that failed to start needs nothing. */
+    private static CompletableFuture<Void> stop(CompletableFuture<? extends AutoCloseable> part) {
+        return part.thenAcceptAsync(Embedded::closeQuietly, task -> new Thread(task, "embedded-stop").start())
+                .exceptionally(neverStarted -> null);
+    }
+
+    private static void closeQuietly(AutoCloseable part) {
+        try {
+            part.close();
+        } catch (Exception e) {
+            LOG.warn("A part of the embedded pipeline did not stop cleanly", e);
+        }
+    }
+}

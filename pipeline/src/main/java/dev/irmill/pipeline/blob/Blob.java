@@ -1,0 +1,54 @@
+package dev.irmill.pipeline.blob;
+
+import com.github.luben.zstd.Zstd;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+
+/**
+ * Bytes in their stored form: cut into chunks, each a zstd frame of its own. No row or buffer is then larger than a
+ * chunk, whatever the size of the whole.
+ *
+ * @param hash of the uncompressed bytes
+ * @param size of the uncompressed bytes
+ * @param chunks never empty; all but the last hold {@link #CHUNK_BYTES}
+ */
+public record Blob(Hash hash, long size, List<byte[]> chunks) {
+    /** Part of the stored format: two writers of one blob must cut it alike. */
+    static final int CHUNK_BYTES = 1 << 20;
+
+    public static Blob of(byte[] content) {
+        BlobWriter writer = new BlobWriter();
+        int offset = 0;
+        do {
+            int length = Math.min(CHUNK_BYTES, content.length - offset);
+            writer.addChunk(content, offset, length);
+            offset += length;
+        } while (offset < content.length);
+        return writer.finish();
+    }
+
+    public byte[] bytes() {
+        byte[] content = new byte[Math.toIntExact(size)];
+        int offset = 0;
+        for (byte[] chunk : chunks) {
+            offset += decompress(chunk, content, offset);
+        }
+        return content;
+    }
+
+    public void writeTo(OutputStream out) throws IOException {
+        byte[] buffer = new byte[(int) Math.min(size, CHUNK_BYTES)];
+        for (byte[] chunk : chunks) {
+            out.write(buffer, 0, decompress(chunk, buffer, 0));
+        }
+    }
+
+    public long compressedSize() {
+        return chunks.stream().mapToLong(chunk -> chunk.length).sum();
+    }
+
+    private static int decompress(byte[] chunk, byte[] into, int offset) {
+        return (int) Zstd.decompressByteArray(into, offset, into.length - offset, chunk, 0, chunk.length);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.irmill.pipeline.bus;
+
+import dev.irmill.pipeline.blob.Hash;
+import dev.irmill.pipeline.stage.StageKind;
+import dev.irmill.pipeline.summary.LogSummary;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one stage made of one module. Its blobs are stored before it is sent.
+ *
+ * @param key see {@link CacheKeys}
+ * @param log null if the stage entered nothing in the pass log
+ * @param nanos how long the stage ran
+ */
+public record StageResult(
+        StageKind stage,
+        Hash key,
+        String build,
+        String triple,
+        @Nullable Hash handOver,
+        @Nullable Hash ll,
+        @Nullable Hash obj,
+        @Nullable Hash asm,
+        @Nullable Hash log,
+        long nanos,
+        List<String> warnings,
+        LogSummary summary) {}

@@ -1,0 +1,138 @@
+package dev.irmill.pipeline.bus;
+
+import dev.irmill.pipeline.stage.StageKind;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.DescribeShareGroupsOptions;
+import org.apache.kafka.clients.admin.ListShareGroupOffsetsOptions;
+import org.apache.kafka.clients.admin.ListShareGroupOffsetsSpec;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.ShareGroupDescription;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.TopicExistsException;
+
+/** Creates topics and share groups as they are needed, and looks at their state. */
+public final class Topics implements AutoCloseable {
+    public static final String REPORTS = "irmill.reports";
+    public static final String DEAD_LETTERS = "irmill.dead-letters";
+
+    /** The broker gives up on a record after so many deliveries. */
+    public static final int DELIVERY_LIMIT = 10;
+
+    /** For questions whose asker would rather have no answer than wait. */
+    private static final int PROBE_TIMEOUT_MILLIS = 3_000;
+
+    private static final Map<String, String> TOPIC_SETTINGS = Map.of(
+            TopicConfig.RETENTION_MS_CONFIG, Long.toString(Duration.ofDays(1).toMillis()),
+            TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(64 << 20));
+    private static final Map<String, String> GROUP_SETTINGS = Map.of(
+            "share.auto.offset.reset", "earliest", "share.delivery.count.limit", Integer.toString(DELIVERY_LIMIT));
+
+    private final Admin admin;
+    private final Set<String> created = ConcurrentHashMap.newKeySet();
+
+    public Topics(KafkaClients clients) {
+        this.admin = clients.admin();
+    }
+
+    /** Makes sure of the topics that irmill's own compiler or a toolchain needs. Only the first call costs anything. */
+    public synchronized void create(String toolchain) {
+        if (created.contains(toolchain)) {
+            return;
+        }
+        List<Lane> lanes = lanes(toolchain);
+        configureGroups(lanes, GROUP_SETTINGS);
+        // One partition is enough: a share group spreads its records over any number of workers.
+        List<NewTopic> topics = Stream.concat(
+                        Stream.of(REPORTS, DEAD_LETTERS), lanes.stream().map(Lane::topic))
+                .map(name -> new NewTopic(name, Optional.of(1), Optional.empty()).configs(TOPIC_SETTINGS))
+                .toList();
+        for (KafkaFuture<Void> creation : admin.createTopics(topics).values().values()) {
+            try {
+                KafkaClients.await(creation);
+            } catch (TopicExistsException expected) {
+                // Another service was first.
+            }
+        }
+        created.add(toolchain);
+    }
+
+    /** The lanes of every stage that the toolchain has. */
+    public static List<Lane> lanes(String toolchain) {
+        return Stream.of(StageKind.values())
+                .filter(stage -> toolchain.isEmpty() || stage != StageKind.FRONTEND)
+                .flatMap(stage -> Lane.both(stage, toolchain).stream())
+                .toList();
+    }
+
+    public void configureGroups(List<Lane> lanes, Map<String, String> settings) {
+        List<AlterConfigOp> changes = new ArrayList<>();
+        settings.forEach((name, value) ->
+                changes.add(new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET)));
+        Map<ConfigResource, Collection<AlterConfigOp>> groups = new HashMap<>();
+        lanes.forEach(lane -> groups.put(new ConfigResource(ConfigResource.Type.GROUP, lane.topic()), changes));
+        KafkaClients.await(admin.incrementalAlterConfigs(groups).all());
+    }
+
+    public String clusterId() {
+        return KafkaClients.await(admin.describeCluster().clusterId());
+    }
+
+    public boolean isReachable() {
+        try {
+            KafkaClients.await(admin.describeCluster(new DescribeClusterOptions().timeoutMs(PROBE_TIMEOUT_MILLIS))
+                    .nodes());
+            return true;
+        } catch (KafkaException e) {
+            return false;
+        }
+    }
+
+    /** Whether the broker would hand work of each of the lanes to a client whose id starts so. */
+    public boolean areAssigned(List<Lane> lanes, String clientIdPrefix) {
+        List<String> groups = lanes.stream().map(Lane::topic).toList();
+        var options = new DescribeShareGroupsOptions().timeoutMs(PROBE_TIMEOUT_MILLIS);
+        for (ShareGroupDescription group : KafkaClients.await(
+                        admin.describeShareGroups(groups, options).all())
+                .values()) {
+            boolean assigned = group.members().stream()
+                    .filter(member -> member.clientId().startsWith(clientIdPrefix))
+                    .anyMatch(member -> !member.assignment().topicPartitions().isEmpty());
+            if (!assigned) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The parcels in a lane that no worker has finished. */
+    public long backlog(Lane lane) {
+        var options = new ListShareGroupOffsetsOptions().timeoutMs(PROBE_TIMEOUT_MILLIS);
+        var answer = admin.listShareGroupOffsets(Map.of(lane.topic(), new ListShareGroupOffsetsSpec()), options);
+        return KafkaClients.await(answer.partitionsToOffsetInfo(lane.topic())).values().stream()
+                .filter(Objects::nonNull)
+                .mapToLong(partition -> partition.lag().orElse(0L))
+                .sum();
+    }
+
+    @Override
+    public void close() {
+        admin.close(KafkaClients.CLOSE_TIMEOUT);
+    }
+}

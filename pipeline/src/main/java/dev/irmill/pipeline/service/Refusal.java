@@ -1,0 +1,17 @@
+package dev.irmill.pipeline.service;
+
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The problem details with which a filter answers, outside the reach of Spring MVC's exception handlers. */
+record Refusal(String title, int status, String detail) {
+    static void send(HttpServletResponse response, HttpStatus status, String detail) throws IOException {
+        response.setStatus(status.value());
+        response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
+        Refusal refusal = new Refusal(status.getReasonPhrase(), status.value(), detail);
+        response.getOutputStream().write(JsonMapper.shared().writeValueAsBytes(refusal));
+    }
+}

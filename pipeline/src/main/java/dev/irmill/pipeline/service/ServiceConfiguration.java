@@ -1,0 +1,46 @@
+package dev.irmill.pipeline.service;
+
+import dev.irmill.pipeline.blob.BlobStore;
+import dev.irmill.pipeline.blob.PostgresBlobStore;
+import dev.irmill.pipeline.bus.Bus;
+import dev.irmill.pipeline.bus.KafkaClients;
+import dev.irmill.pipeline.bus.Topics;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.kafka.core.KafkaAdmin;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** The connections that every service has. */
+@Configuration(proxyBeanMethods = false)
+@Import(AccessConfiguration.class)
+@EnableConfigurationProperties(LimitProperties.class)
+public class ServiceConfiguration {
+    @Bean
+    BlobStore blobStore(JdbcTemplate jdbc, TransactionTemplate transaction) {
+        return new PostgresBlobStore(jdbc, transaction);
+    }
+
+    @Bean
+    Roster roster(JdbcTemplate jdbc) {
+        return new Roster(jdbc);
+    }
+
+    /** Spring Boot has already turned {@code spring.kafka.*}, SSL bundles included, into the admin's properties. */
+    @Bean
+    KafkaClients kafkaClients(KafkaAdmin admin) {
+        return new KafkaClients(admin.getConfigurationProperties());
+    }
+
+    @Bean
+    Topics topics(KafkaClients clients) {
+        return new Topics(clients);
+    }
+
+    @Bean
+    Bus bus(KafkaClients clients, BlobStore blobs) {
+        return new Bus(clients, blobs);
+    }
+}

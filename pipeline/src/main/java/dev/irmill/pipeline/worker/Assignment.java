@@ -1,0 +1,133 @@
+package dev.irmill.pipeline.worker;
+
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Job;
+import dev.irmill.ir.log.PassEntry;
+import dev.irmill.ir.log.PassLog;
+import dev.irmill.ir.log.PassLogJson;
+import dev.irmill.pipeline.ArtifactKind;
+import dev.irmill.pipeline.CompileOptions;
+import dev.irmill.pipeline.Failure;
+import dev.irmill.pipeline.Texts;
+import dev.irmill.pipeline.blob.Blob;
+import dev.irmill.pipeline.blob.BlobStore;
+import dev.irmill.pipeline.blob.Hash;
+import dev.irmill.pipeline.bus.CacheKeys;
+import dev.irmill.pipeline.bus.StageResult;
+import dev.irmill.pipeline.bus.Task;
+import dev.irmill.pipeline.service.Outages;
+import dev.irmill.pipeline.stage.Stage;
+import dev.irmill.pipeline.stage.StageInput;
+import dev.irmill.pipeline.stage.StageKind;
+import dev.irmill.pipeline.stage.StageOutput;
+import dev.irmill.pipeline.summary.LogSummary;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One module as one stage is to run it: the stage's input, and the means to pass on its output.
+ *
+ * @param fetched the blobs that were fetched for the whole parcel
+ */
+record Assignment(
+        Stage stage, Task task, CompileOptions options, Map<Hash, Blob> fetched, BlobStore blobs, HandOvers handOvers)
+        implements StageInput {
+    private static final int MAX_WARNINGS = 20;
+    private static final int MAX_WARNING_LENGTH = 500;
+    private static final int MAX_TRIPLE_LENGTH = 200;
+
+    /**
+     * What came of it. A stage can succeed and the module still fail, if there is no back end for it.
+     *
+     * @param blobs to be stored before anything is sent
+     * @param next null if the module has ended
+     */
+    record Done(
+            @Nullable StageResult result,
+            List<Blob> blobs,
+            @Nullable StageKind next,
+            @Nullable Failure failure) {
+        static Done failed(Failure failure) {
+            return new Done(null, List.of(), null, failure);
+        }
+    }
+
+    @Override
+    public byte[] bytes() {
+        Blob blob = fetched.get(task.input());
+        if (blob == null) {
+            blob = Outages.get("fetch a module", () -> blobs.get(List.of(task.input())))
+                    .get(task.input());
+        }
+        if (blob == null) {
+            throw new IllegalStateException("the blob " + task.input() + " is not in the store");
+        }
+        return blob.bytes();
+    }
+
+    @Override
+    public @Nullable IrModule takeHandedOver() {
+        return handOvers.take(task, stage.kind(), task.handOver() == null ? null : fetched.get(task.handOver()));
+    }
+
+    /** Runs the stage and compresses what it made. Whatever the stage throws is passed on. */
+    Done run(Job job) {
+        String build = stage.build();
+        PassLog log = new PassLog();
+        long start = System.nanoTime();
+        StageOutput output = stage.run(this, options, log, job);
+        long nanos = System.nanoTime() - start;
+
+        Map<ArtifactKind, Blob> artifacts = new EnumMap<>(ArtifactKind.class);
+        output.artifacts().forEach((kind, bytes) -> artifacts.put(kind, Blob.of(bytes)));
+        List<PassEntry> entries = log.entries();
+        if (!entries.isEmpty()) {
+            artifacts.put(ArtifactKind.LOG, Blob.of(PassLogJson.write(entries)));
+        }
+        List<Blob> made = new ArrayList<>(artifacts.values());
+
+        StageKind next = null;
+        Failure failure = null;
+        try {
+            next = stage.kind().next(options, output.triple());
+        } catch (CompileException noBackEnd) {
+            failure = Failure.of(noBackEnd);
+        }
+        IrModule module = output.module();
+        Blob handOver = next == null || module == null ? null : handOvers.give(task, next, module);
+        if (handOver != null) {
+            made.add(handOver);
+        }
+
+        StageResult result = new StageResult(
+                stage.kind(),
+                CacheKeys.of(stage.kind(), build, task.input(), options),
+                build,
+                Texts.storable(output.triple(), MAX_TRIPLE_LENGTH),
+                hashOf(handOver),
+                hashOf(artifacts.get(ArtifactKind.LL)),
+                hashOf(artifacts.get(ArtifactKind.OBJ)),
+                hashOf(artifacts.get(ArtifactKind.ASM)),
+                hashOf(artifacts.get(ArtifactKind.LOG)),
+                nanos,
+                warningsOf(log),
+                LogSummary.of(log));
+        return new Done(result, made, next, failure);
+    }
+
+    private static List<String> warningsOf(PassLog log) {
+        return log.warnings().stream()
+                .map(warning -> Texts.storable(warning, MAX_WARNING_LENGTH))
+                .distinct()
+                .limit(MAX_WARNINGS)
+                .toList();
+    }
+
+    private static @Nullable Hash hashOf(@Nullable Blob blob) {
+        return blob == null ? null : blob.hash();
+    }
+}

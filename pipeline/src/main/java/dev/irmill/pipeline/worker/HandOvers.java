@@ -1,0 +1,75 @@
+package dev.irmill.pipeline.worker;
+
+import dev.irmill.ir.IrModule;
+import dev.irmill.pipeline.blob.Blob;
+import dev.irmill.pipeline.bus.Task;
+import dev.irmill.pipeline.stage.Stage;
+import dev.irmill.pipeline.stage.StageKind;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gets a module from one stage to the next without its text being read twice.
+ *
+ * <p>If this process hosts the next stage, the module waits here as it is. Otherwise, or if too many wait, it is stored
+ * in the codec's form. Either is only a short cut: without it, the next stage reads the standard format.
+ */
+final class HandOvers {
+    /** A module that has waited so long went to another process, and may be dropped. */
+    private static final long PATIENCE_NANOS = Duration.ofMinutes(5).toNanos();
+
+    private record Key(long module, StageKind stage) {}
+
+    private record Waiting(IrModule module, long memory, long since) {}
+
+    private final Set<StageKind> hosted = EnumSet.noneOf(StageKind.class);
+    private final long budget;
+    private final Map<Key, Waiting> waiting = new HashMap<>();
+
+    HandOvers(List<Stage> stages, long budget) {
+        stages.stream().filter(stage -> stage.toolchain().isEmpty()).forEach(stage -> hosted.add(stage.kind()));
+        this.budget = budget;
+    }
+
+    /** Keeps the module for the next stage, or returns the blob that must be stored instead. */
+    @Nullable
+    Blob give(Task task, StageKind next, IrModule module) {
+        if (hosted.contains(next)) {
+            keep(task, next, module);
+        }
+        return null;
+    }
+
+    private synchronized boolean keep(Task task, StageKind next, IrModule module) {
+        long now = System.nanoTime();
+        long memory = Footprint.atRest(task);
+        waiting.values().removeIf(other -> now - other.since() > PATIENCE_NANOS);
+        if (memory + waiting.values().stream().mapToLong(Waiting::memory).sum() > budget) {
+            return false;
+        }
+        waiting.put(new Key(task.module(), next), new Waiting(module, memory, now));
+        return true;
+    }
+
+    synchronized boolean has(Task task, StageKind stage) {
+        return waiting.containsKey(new Key(task.module(), stage));
+    }
+
+    /** The module that waits here, else the one in the blob; null if there is none, or it is of another version. */
+    @Nullable
+    IrModule take(Task task, StageKind stage, @Nullable Blob stored) {
+        Waiting kept;
+        synchronized (this) {
+            kept = waiting.remove(new Key(task.module(), stage));
+        }
+        if (kept != null) {
+            return kept.module();
+        }
+        return null;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.irmill.pipeline.worker;
+
+import dev.irmill.pipeline.blob.BlobStore;
+import dev.irmill.pipeline.bus.Bus;
+import dev.irmill.pipeline.bus.KafkaClients;
+import dev.irmill.pipeline.bus.Topics;
+import dev.irmill.pipeline.service.LimitProperties;
+import dev.irmill.pipeline.service.Roster;
+import dev.irmill.pipeline.service.ServiceConfiguration;
+import dev.irmill.pipeline.stage.Stage;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** Puts every {@link Stage} bean of the application to work. */
+@Configuration(proxyBeanMethods = false)
+@Import(ServiceConfiguration.class)
+@EnableConfigurationProperties(WorkerProperties.class)
+public class WorkerConfiguration {
+    @Bean
+    TaskRunner taskRunner(
+            WorkerProperties properties, LimitProperties limits, JdbcTemplate jdbc, MeterRegistry meters) {
+        return new TaskRunner(properties, limits.timeout(), new Attempts(jdbc), new StageMetrics(meters));
+    }
+
+    @Bean
+    Worker worker(
+            List<Stage> stages,
+            WorkerProperties properties,
+            TaskRunner tasks,
+            BlobStore blobs,
+            Bus bus,
+            KafkaClients clients,
+            Topics topics,
+            Roster roster) {
+        HandOvers handOvers = new HandOvers(stages, properties.memory().toBytes() / 2);
+        ParcelRunner parcels = new ParcelRunner(tasks, handOvers, blobs, bus);
+        return new Worker(stages, properties, parcels, clients, topics, roster);
+    }
+}

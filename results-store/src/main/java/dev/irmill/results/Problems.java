@@ -1,0 +1,53 @@
+package dev.irmill.results;
+
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.FailureKind;
+import jakarta.servlet.http.HttpServletResponse;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.dao.TransientDataAccessException;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ProblemDetail;
+import org.springframework.transaction.TransactionException;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.server.ResponseStatusException;
+
+/** Turns failures into problem details. Spring does the same for a {@link ResponseStatusException}. */
+@RestControllerAdvice
+public class Problems {
+    private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
+
+    public static ResponseStatusException notFound(String what) {
+        return new ResponseStatusException(HttpStatus.NOT_FOUND, "there is no " + what);
+    }
+
+    public static ResponseStatusException badRequest(@Nullable String detail) {
+        return new ResponseStatusException(HttpStatus.BAD_REQUEST, detail);
+    }
+
+    @ExceptionHandler
+    ProblemDetail refusedUpload(CompileException refusal) {
+        HttpStatus status = refusal.kind() == FailureKind.LIMIT ? HttpStatus.CONTENT_TOO_LARGE : HttpStatus.BAD_REQUEST;
+        return ProblemDetail.forStatusAndDetail(status, refusal.getMessage());
+    }
+
+    @ExceptionHandler({
+        DataAccessResourceFailureException.class,
+        TransientDataAccessException.class,
+        TransactionException.class
+    })
+    ProblemDetail outage(RuntimeException cause, HttpServletResponse response) {
+        if (response.isCommitted()) {
+            // Tomcat then breaks the connection, so that half a download is not taken for a whole one.
+            throw cause;
+        }
+        LOG.info("Answering 503: {}", cause.getMessage());
+        response.reset();
+        response.setHeader(HttpHeaders.RETRY_AFTER, "2");
+        return ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, "the database is away: try again");
+    }
+}

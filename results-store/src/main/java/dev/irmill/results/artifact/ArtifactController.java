@@ -1,0 +1,84 @@
+package dev.irmill.results.artifact;
+
+import dev.irmill.pipeline.ArtifactKind;
+import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.blob.Blob;
+import dev.irmill.results.Problems;
+import dev.irmill.results.batch.Batches;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.springframework.http.ContentDisposition;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The routes that download artifacts. */
+@RestController
+@RequestMapping("/api/v1")
+class ArtifactController {
+    private final Batches batches;
+    private final Artifacts artifacts;
+    private final BatchArchive archive;
+
+    ArtifactController(Batches batches, Artifacts artifacts, BatchArchive archive) {
+        this.batches = batches;
+        this.artifacts = artifacts;
+        this.archive = archive;
+    }
+
+    @GetMapping("/modules/{id}/artifacts/{kind}")
+    void one(@PathVariable long id, @PathVariable String kind, HttpServletResponse response) throws IOException {
+        ArtifactKind wanted = parse(() -> ArtifactKind.ofLabel(kind));
+        Artifacts.Listing listing = artifacts.of(id);
+        List<Blob> parts = artifacts.fetch(listing, wanted);
+        String path = wanted == ArtifactKind.SOURCE ? listing.name() : listing.path(wanted);
+        describe(response, contentType(wanted), path.substring(path.lastIndexOf('/') + 1));
+        response.setContentLengthLong(parts.stream().mapToLong(Blob::size).sum());
+        for (Blob part : parts) {
+            part.writeTo(response.getOutputStream());
+        }
+    }
+
+    /** What the modules that have succeeded emitted; or, with {@code emit}, those kinds as far as they are stored. */
+    @GetMapping("/batches/{id}/artifacts")
+    void all(@PathVariable long id, @RequestParam(defaultValue = "") String emit, HttpServletResponse response)
+            throws IOException {
+        Batch batch = batches.get(id);
+        Set<ArtifactKind> kinds = parse(
+                () -> ArtifactKind.parseList(emit.isEmpty() ? batch.options().emit() : emit));
+        describe(response, "application/x-tar", "batch-" + id + ".tar");
+        archive.write(batch, kinds, response.getOutputStream());
+    }
+
+    private static <T> T parse(Supplier<T> parser) {
+        try {
+            return parser.get();
+        } catch (IllegalArgumentException e) {
+            throw Problems.badRequest(e.getMessage());
+        }
+    }
+
+    private static String contentType(ArtifactKind kind) {
+        return switch (kind) {
+            case SOURCE, OBJ -> MediaType.APPLICATION_OCTET_STREAM_VALUE;
+            case LL, ASM -> "text/plain;charset=UTF-8";
+            case LOG -> MediaType.APPLICATION_NDJSON_VALUE;
+        };
+    }
+
+    private static void describe(HttpServletResponse response, String contentType, String fileName) {
+        ContentDisposition disposition = ContentDisposition.attachment()
+                .filename(fileName, StandardCharsets.UTF_8)
+                .build();
+        response.setContentType(contentType);
+        response.setHeader(HttpHeaders.CONTENT_DISPOSITION, disposition.toString());
+    }
+}

@@ -1,0 +1,147 @@
+package dev.irmill.results.batch;
+
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.FailureKind;
+import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.blob.BlobStore;
+import dev.irmill.pipeline.input.ModuleScanner;
+import dev.irmill.pipeline.service.LimitProperties;
+import dev.irmill.results.Problems;
+import dev.irmill.results.flow.Dispatcher;
+import dev.irmill.results.flow.Outbox;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Optional;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.web.server.ResponseStatusException;
+
+/** Makes batches. One transaction writes a batch, its modules and its outbox rows, so it exists whole or not at all. */
+@Component
+class Intake {
+    private final JdbcTemplate jdbc;
+    private final TransactionTemplate transaction;
+    private final BlobStore blobs;
+    private final Batches batches;
+    private final Outbox outbox;
+    private final Dispatcher dispatcher;
+    private final LimitProperties limits;
+
+    Intake(
+            JdbcTemplate jdbc,
+            TransactionTemplate transaction,
+            BlobStore blobs,
+            Batches batches,
+            Outbox outbox,
+            Dispatcher dispatcher,
+            LimitProperties limits) {
+        this.jdbc = jdbc;
+        this.transaction = transaction;
+        this.blobs = blobs;
+        this.batches = batches;
+        this.outbox = outbox;
+        this.dispatcher = dispatcher;
+        this.limits = limits;
+    }
+
+    /**
+     * Reads a module or an archive, and makes a batch of it.
+     *
+     * @param length what the client announced; negative if it did not
+     */
+    Batch submit(Submission submission, @Nullable String name, InputStream body, long length) throws IOException {
+        long maxBytes = limits.uploads().unpackedBytes();
+        if (length > maxBytes) {
+            throw tooLarge();
+        }
+        InputStream bounded = BoundedInputStream.builder()
+                .setInputStream(body)
+                .setMaxCount(maxBytes + 1)
+                .setOnMaxCount((limit, count) -> {
+                    throw tooLarge();
+                })
+                .get();
+        Optional<Batch> earlier = earlier(submission);
+        if (earlier.isPresent()) {
+            bounded.transferTo(OutputStream.nullOutputStream());
+            return earlier.get();
+        }
+
+        Upload upload = new Upload(jdbc, blobs, limits.modules().moduleBytes());
+        Batch batch;
+        try {
+            ModuleScanner scanner = new ModuleScanner(limits.uploads());
+            scanner.scan(bounded, name, upload::add);
+            // An archive can look whole although the request that carries it broke off.
+            bounded.transferTo(OutputStream.nullOutputStream());
+            if (upload.moduleCount() == 0) {
+                throw Problems.badRequest("the archive holds no .ll or .bc file");
+            }
+            upload.flush();
+            batch = transaction.execute(status -> accept(submission, upload, scanner.skipped()));
+        } catch (IOException | RuntimeException e) {
+            upload.end();
+            throw e;
+        }
+        dispatcher.wake(batch.id());
+        return batch;
+    }
+
+    private CompileException tooLarge() {
+        return CompileException.limit(
+                "the upload is over the limit of " + limits.uploads().unpackedBytes() + " bytes");
+    }
+
+    private Optional<Batch> earlier(Submission submission) {
+        return Optional.ofNullable(submission.idempotencyKey()).flatMap(batches::withKey);
+    }
+
+    private Batch accept(Submission submission, Upload upload, int skipped) {
+        if (!upload.end()) {
+            throw new ResponseStatusException(HttpStatus.REQUEST_TIMEOUT, "the upload stood still for too long");
+        }
+        Long id = batches.add(submission, upload.moduleCount(), skipped, null).orElse(null);
+        if (id == null) {
+            return earlier(submission).orElseThrow();
+        }
+        upload.insertModules(id);
+        return enqueue(id);
+    }
+
+    /** Makes a batch of another's failed modules. */
+    Batch retry(long id) {
+        Batch batch = transaction.execute(status -> {
+            Batch old = batches.lock(id).orElseThrow(() -> Problems.notFound("batch " + id));
+            if (old.counts().failed() == 0) {
+                throw new ResponseStatusException(HttpStatus.CONFLICT, "batch " + id + " has no failed module");
+            }
+            Submission again = new Submission(old.label(), old.options().parse(), null);
+            long retry = batches.add(again, old.counts().failed(), 0, id).orElseThrow();
+            jdbc.update("""
+                    INSERT INTO module (batch_id, name, source, source_size, weight)
+                    SELECT ?, name, source, source_size, weight FROM module
+                    WHERE batch_id = ? AND state = 'failed' ORDER BY id""", retry, id);
+            return enqueue(retry);
+        });
+        dispatcher.wake(batch.id());
+        return batch;
+    }
+
+    private Batch enqueue(long id) {
+        String tooLarge = "the module is past the module size limit of "
+                + limits.modules().moduleBytes() + " bytes";
+        int refused = jdbc.update("""
+                UPDATE module SET state = 'failed', finished_at = now(), error_kind = ?, error_message = ?
+                WHERE batch_id = ? AND source IS NULL""", FailureKind.LIMIT.label(), tooLarge, id);
+        if (refused > 0) {
+            batches.count(id, 0, refused, 0);
+        }
+        outbox.add(id);
+        return batches.get(id);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.irmill.results.flow;
+
+import dev.irmill.ir.CompileException;
+import dev.irmill.pipeline.CompileOptions;
+import dev.irmill.pipeline.Failure;
+import dev.irmill.pipeline.Target;
+import dev.irmill.pipeline.blob.Hash;
+import dev.irmill.pipeline.bus.CacheKeys;
+import dev.irmill.pipeline.bus.Task;
+import dev.irmill.pipeline.stage.StageKind;
+import dev.irmill.results.flow.Outbox.Waiting;
+import dev.irmill.results.flow.StageResults.Hit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes modules as far as the cache can, in two queries however many they are. */
+final class CachePlanner {
+    /**
+     * What remains to be done for a module.
+     *
+     * @param stage the first that must run; null, as is the task, if the module has ended
+     */
+    record Plan(
+            Waiting waiting,
+            Progress progress,
+            @Nullable StageKind stage,
+            @Nullable Task task) {}
+
+    private final StageResults results;
+    private final CompileOptions options;
+    private final Map<StageKind, String> builds;
+
+    /** Only results of these builds count. A stage without one always runs. */
+    CachePlanner(StageResults results, CompileOptions options, Map<StageKind, String> builds) {
+        this.results = results;
+        this.options = options;
+        this.builds = builds;
+    }
+
+    List<Plan> plan(List<Waiting> modules) {
+        List<Hash> keys = new ArrayList<>();
+        for (Waiting module : modules) {
+            key(StageKind.FRONTEND, module.source()).ifPresent(keys::add);
+            key(StageKind.MIDEND, module.source()).ifPresent(keys::add);
+        }
+        Map<Hash, Hit> early = results.find(keys);
+        List<Plan> plans =
+                modules.stream().map(module -> upToBackEnd(module, early)).toList();
+
+        Map<Hash, Hit> late = results.find(
+                plans.stream().flatMap(plan -> backEndKey(plan).stream()).toList());
+        return plans.stream()
+                .map(plan -> backEndKey(plan)
+                        .map(late::get)
+                        .map(hit -> complete(plan, hit))
+                        .orElse(plan))
+                .toList();
+    }
+
+    private Optional<Hash> key(StageKind stage, Hash input) {
+        return Optional.ofNullable(builds.get(stage)).map(build -> CacheKeys.of(stage, build, input, options));
+    }
+
+    private Optional<Hash> backEndKey(Plan plan) {
+        StageKind stage = plan.stage();
+        Task task = plan.task();
+        return stage == null || task == null || !stage.isBackEnd() ? Optional.empty() : key(stage, task.input());
+    }
+
+    private Plan upToBackEnd(Waiting module, Map<Hash, Hit> hits) {
+        Hit frontend = key(StageKind.FRONTEND, module.source()).map(hits::get).orElse(null);
+        Hit midend = key(StageKind.MIDEND, module.source()).map(hits::get).orElse(null);
+        Long frontendId = frontend == null ? null : frontend.id();
+        if (midend == null) {
+            Progress progress = new Progress(module.module(), frontendId, null, null, null, null, false);
+            return frontend == null
+                    ? new Plan(module, progress, StageKind.first(options), task(module, module.source(), null))
+                    : new Plan(module, progress, StageKind.MIDEND, task(module, module.source(), frontend.handOver()));
+        }
+
+        StageKind next = null;
+        Failure failure = null;
+        try {
+            next = StageKind.MIDEND.next(options, midend.triple());
+        } catch (CompileException noBackEnd) {
+            failure = Failure.of(noBackEnd);
+        }
+        boolean cached = next == null && failure == null;
+        Progress progress = new Progress(module.module(), frontendId, midend.id(), null, null, failure, cached);
+        Task task = next == null ? null : task(module, Objects.requireNonNull(midend.ll()), midend.handOver());
+        return new Plan(module, progress, next, task);
+    }
+
+    private static Task task(Waiting module, Hash input, @Nullable Hash handOver) {
+        return new Task(module.module(), module.weight(), input, handOver, List.of());
+    }
+
+    private static Plan complete(Plan plan, Hit backend) {
+        Progress before = plan.progress();
+        Target target = Objects.requireNonNull(plan.stage()).target();
+        Progress progress =
+                new Progress(before.module(), before.frontend(), before.midend(), backend.id(), target, null, true);
+        return new Plan(plan.waiting(), progress, null, null);
+    }
+}

@@ -1,0 +1,116 @@
+package dev.irmill.results.flow;
+
+import dev.irmill.pipeline.blob.Hash;
+import dev.irmill.pipeline.bus.Parcel;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Repository;
+
+/** The pending modules, and which of them are on the bus. */
+@Repository
+public class Outbox {
+    /** From this many new rows on, the planner's idea of the tables is worth refreshing. */
+    private static final int ANALYZE_FROM = 2_000;
+
+    /** The wait before a module is sent again doubles up to so many times. */
+    private static final int MAX_DOUBLINGS = 5;
+
+    private static final long MIN_ROOM = Parcel.MAX_WEIGHT / Parcel.MAX_TASKS;
+
+    /**
+     * A module that waits to be sent.
+     *
+     * @param sentBefore whether an earlier sending got lost, perhaps with a worker that the module killed
+     */
+    record Waiting(long module, Hash source, long weight, boolean sentBefore) {
+        /** The room that it takes in a parcel. */
+        long room() {
+            return Math.max(MIN_ROOM, Math.min(weight, Parcel.MAX_WEIGHT));
+        }
+    }
+
+    private final JdbcTemplate jdbc;
+
+    Outbox(JdbcTemplate jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /** Adds a new batch's pending modules. Of the large ones the largest go first, lest they be the batch's long tail. */
+    public void add(long batch) {
+        int added = jdbc.update("""
+                INSERT INTO outbox (module_id, batch_id, source, weight, large, rank)
+                SELECT id, batch_id, source, weight, weight >= ?, CASE WHEN weight >= ? THEN -weight ELSE id END
+                FROM module WHERE batch_id = ? AND state = 'pending'""", Parcel.MAX_WEIGHT, Parcel.MAX_WEIGHT, batch);
+        if (added >= ANALYZE_FROM) {
+            jdbc.execute("ANALYZE (SKIP_LOCKED) outbox");
+        }
+    }
+
+    public void drop(long batch) {
+        jdbc.update("DELETE FROM outbox WHERE batch_id = ?", batch);
+    }
+
+    /** The room that a batch's small or large modules take on the bus. */
+    long roomOnBus(long batch, boolean large) {
+        return Objects.requireNonNull(jdbc.queryForObject("""
+                SELECT coalesce(sum(greatest(?, least(weight, ?))), 0) FROM outbox
+                WHERE batch_id = ? AND large = ? AND sent_at IS NOT NULL""", Long.class, MIN_ROOM, Parcel.MAX_WEIGHT, batch, large));
+    }
+
+    List<Waiting> next(long batch, boolean large, long limit) {
+        return jdbc.query(
+                """
+                SELECT module_id, source, weight, sends FROM outbox
+                WHERE batch_id = ? AND large = ? AND sent_at IS NULL ORDER BY rank LIMIT ?""",
+                (row, number) -> new Waiting(
+                        row.getLong("module_id"),
+                        Hash.fromBytes(row.getBytes("source")),
+                        row.getLong("weight"),
+                        row.getInt("sends") > 0),
+                batch,
+                large,
+                limit);
+    }
+
+    void markSent(long[] modules) {
+        jdbc.update(
+                "UPDATE outbox SET sent_at = now(), sends = sends + 1 WHERE module_id = ANY (?)",
+                update -> update.setObject(1, modules));
+    }
+
+    /** Deletes the rows, and returns the modules that had one: those whose end the caller is to record. */
+    Set<Long> claim(long[] modules) {
+        return new HashSet<>(jdbc.query(
+                "DELETE FROM outbox WHERE module_id = ANY (?) RETURNING module_id",
+                delete -> delete.setObject(1, modules),
+                (row, number) -> row.getLong(1)));
+    }
+
+    /** Lets modules be sent again that have been on the bus for too long, and returns how many. */
+    int recallOverdue(Duration patience) {
+        return jdbc.update("""
+                UPDATE outbox SET sent_at = NULL WHERE module_id IN (
+                    SELECT module_id FROM outbox
+                    WHERE sent_at < now() - make_interval(secs => ? * power(2, least(sends - 1, ?)))
+                    FOR UPDATE SKIP LOCKED)""", patience.toSeconds(), MAX_DOUBLINGS);
+    }
+
+    /** Notes which Kafka cluster is the bus. If it is another than before, all that was sent must be sent again. */
+    int recallIfReplaced(String clusterId) {
+        return jdbc.update("""
+                WITH replaced AS (
+                    INSERT INTO bus (cluster_id) VALUES (?)
+                    ON CONFLICT (only_row) DO UPDATE SET cluster_id = excluded.cluster_id
+                    WHERE bus.cluster_id <> excluded.cluster_id RETURNING 1)
+                UPDATE outbox SET sent_at = NULL WHERE sent_at IS NOT NULL AND EXISTS (SELECT FROM replaced)""", clusterId);
+    }
+
+    long size() {
+        return Objects.requireNonNull(jdbc.queryForObject(
+                "SELECT coalesce(sum(total - succeeded - failed), 0) FROM batch WHERE state = 'running'", Long.class));
+    }
+}
