@@ -11,7 +11,9 @@ import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.opt.PassContext;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,9 @@ public final class Inliner {
     private static final int MAX_CALLER_GROWTH = 20_000;
     private static final int MAX_FORCED_SIZE = 4_000_000;
     private static final long MAX_STACK_BYTES = 4096;
+
+    /** What every x86-64 processor has, whether a function lists it or not. */
+    private static final Set<String> X86_64_BASELINE = Set.of("cmov", "cx8", "fxsr", "mmx", "sse", "sse2", "x87");
 
     private record Site(Instruction call, boolean inLoop) {}
 
@@ -177,10 +182,29 @@ public final class Inliner {
         if (forced) {
             return null;
         }
-        if (differsIn("target-features", callee) || differsIn("target-cpu", callee)) {
+        if (differsIn("target-cpu", callee) || !hasFeaturesOf(callee)) {
             return "it is built for other processor features";
         }
         return summary.hasDynamicAlloca() || summary.stackBytes() > MAX_STACK_BYTES ? "it needs much stack" : null;
+    }
+
+    private boolean hasFeaturesOf(Function callee) {
+        return !differsIn("target-features", callee) || features(caller).containsAll(features(callee));
+    }
+
+    private static Set<String> features(Function function) {
+        String listed =
+                Objects.requireNonNullElse(function.attributes().function().string("target-features"), "");
+        Set<String> features =
+                new HashSet<>(function.module().triple().startsWith("x86_64") ? X86_64_BASELINE : Set.of());
+        for (String feature : listed.split(",", -1)) {
+            if (feature.startsWith("+")) {
+                features.add(feature.substring(1));
+            } else if (feature.startsWith("-")) {
+                features.remove(feature.substring(1));
+            }
+        }
+        return features;
     }
 
     private boolean differsIn(String key, Function callee) {
