@@ -37,7 +37,7 @@ final class Rehearsal {
         Irmill.run(console, "llc", "-o", "-", module);
         Irmill.run(console, "compile", examples, "--local", "--emit", "obj,asm,ll,log", "--out", scratch.toString());
 
-        HttpServer peer = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        HttpServer peer = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         peer.createContext("/", Rehearsal::answer);
         peer.start();
         String url = "http://127.0.0.1:" + peer.getAddress().getPort();
