@@ -53,6 +53,20 @@ public final class MetadataNode implements Metadata {
         return operands;
     }
 
+    /** The operands, with {@link Metadata#NULL} for each constant that names a global which has been removed. */
+    public List<Metadata> survivingOperands() {
+        List<Metadata> surviving = operands;
+        for (int i = 0; i < operands.size(); i++) {
+            if (operands.get(i) instanceof Metadata.Wrapped wrapped
+                    && !kind.equals("DIArgList")
+                    && wrapped.valueIn(null) != wrapped.value()) {
+                surviving = surviving == operands ? new ArrayList<>(operands) : surviving;
+                surviving.set(i, NULL);
+            }
+        }
+        return surviving;
+    }
+
     /** The operand at this index, if there is one and it is a node. */
     public @Nullable MetadataNode nodeAt(int index) {
         return index < operands.size() && operands.get(index) instanceof MetadataNode node ? node : null;

@@ -5,6 +5,7 @@ import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.text.IrParser;
 import dev.irmill.ir.upgrade.Upgrades;
+import dev.irmill.ir.verify.Verifier;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +32,9 @@ public final class IrReader {
             throw CompileException.invalid("the file is empty");
         }
         Upgrades upgrades = new Upgrades(dataLayoutOverride);
-        IrParser.parse(bytes, upgrades, limits, job);
+        Verifier.Locator locator = IrParser.parse(bytes, upgrades, limits, job)::locate;
         upgrades.finish();
+        Verifier.verify(upgrades.module(), locator, job);
         return upgrades.module();
     }
 }

@@ -14,7 +14,6 @@ import dev.irmill.ir.io.Limits;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Makes the derived types that a module asks for, and refuses the malformed ones and those past the limits. */
 public final class TypeRules {
@@ -33,7 +32,7 @@ public final class TypeRules {
 
     private final Types types;
     private final Limits limits;
-    private Map<Type, Extent> extents = new IdentityHashMap<>();
+    private IdentityHashMap<Type, Extent> extents = new IdentityHashMap<>();
 
     public TypeRules(Types types, Limits limits) {
         this.types = types;

@@ -69,17 +69,13 @@ final class AttributeParser {
         lexer.expect(Token.OPEN_BRACE);
         AttributeChain chain = parseOfValue();
         if (lexer.at(Token.WORD)) {
-            throw unknown();
+            throw lexer.unknown(lexer.start, "an attribute", lexer.word.toString());
         }
         lexer.expect(Token.CLOSE_BRACE);
         if (chain.isEmpty()) {
             throw lexer.error(start, "the attribute group is empty");
         }
         groups.computeIfAbsent(number, unused -> new ArrayList<>()).addAll(chain.list(groups));
-    }
-
-    private CompileException unknown() {
-        return lexer.error(lexer.start, "'" + lexer.word + "' is no attribute of LLVM 22 or older");
     }
 
     private boolean atAttribute() {

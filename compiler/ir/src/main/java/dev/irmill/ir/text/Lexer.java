@@ -512,6 +512,11 @@ final class Lexer {
                 "expected " + what + ", found '" + found.lines().findFirst().orElse("") + "'");
     }
 
+    /** For a word that a later version of LLVM may have brought. */
+    CompileException unknown(int offset, String what, String found) {
+        return error(offset, "'" + found + "' is not " + what + " in LLVM 22; is the module from a newer LLVM?");
+    }
+
     CompileException error(int offset, String message) {
         return located(offset, CompileException.invalid(message));
     }

@@ -62,8 +62,12 @@ final class LocalNames {
         names[index] = name;
     }
 
+    Function function() {
+        return function;
+    }
+
     /** Whether the value stands in this function now. */
-    boolean has(Local value) {
+    private boolean has(Local value) {
         if (value instanceof Instruction instruction) {
             return !instruction.isErased() && instruction.function() == function;
         }

@@ -8,6 +8,8 @@ import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Metadata;
 import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.Type;
+import dev.irmill.ir.schema.DebugSchema;
+import dev.irmill.ir.schema.NumberLiterals;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,15 +22,24 @@ import org.jspecify.annotations.Nullable;
  * keywords stay text until someone asks for them.
  */
 final class MetadataParser {
-    private static final int SHARED_NUMBERS = 1 << 12;
 
     /** The names of a node's first fields. Nodes that are written alike share one, and so one list of names. */
     private static final class Shape {
         final List<String> names;
         final Map<Word, Shape> longer = new HashMap<>();
 
-        Shape(List<String> names) {
+        final DebugSchema schema;
+
+        /** The most bits of a number in the last field, or 0. */
+        final int unsignedBits;
+
+        final @Nullable String missing;
+
+        Shape(DebugSchema schema, List<String> names) {
+            this.schema = schema;
+            this.unsignedBits = names.isEmpty() ? 0 : DebugSchema.unsignedBits(names.get(names.size() - 1));
             this.names = names;
+            this.missing = schema.firstMissing(names);
         }
     }
 
@@ -55,7 +66,7 @@ final class MetadataParser {
     private final List<Slot> slots = new ArrayList<>();
     private final Map<Word, Shape> shapes = new HashMap<>();
     private final Map<Word, Metadata> keywords = new HashMap<>();
-    private final @Nullable Metadata[] numbers = new Metadata[SHARED_NUMBERS];
+    private final NumberLiterals numbers = new NumberLiterals();
     private final MetadataNode emptyExpression = new MetadataNode().define("DIExpression", false, List.of(), List.of());
 
     MetadataParser(Lexer lexer, IrModule module, TypeParser types, ValueParser values) {
@@ -212,27 +223,44 @@ final class MetadataParser {
         int start = lexer.start;
         lexer.enter("metadata");
         lexer.expect(Token.OPEN_PAREN);
-        Shape shape = shapes.computeIfAbsent(kind, unused -> new Shape(List.of()));
+        Shape shape = firstShape(kind, start);
         List<Metadata> operands = new ArrayList<>();
         if (!lexer.at(Token.CLOSE_PAREN)) {
             do {
                 switch (kind.text) {
-                    case "DIExpression" -> operands.add(parseLiteral());
+                    case "DIExpression" ->
+                        operands.add(
+                                lexer.at(Token.INTEGER) ? numbers.of(lexer.takeUnsigned(Long.SIZE)) : parseLiteral());
                     case "DIArgList" -> operands.add(new Metadata.Wrapped(values.parseTyped()));
                     default -> {
                         shape = parseFieldName(kind, shape);
-                        operands.add(parseFieldValue());
+                        operands.add(parseFieldValue(shape.unsignedBits));
                     }
                 }
             } while (lexer.accept(Token.COMMA));
         }
         lexer.expect(Token.CLOSE_PAREN);
         lexer.leave();
-        node.define(kind.text, distinct, shape.names, operands);
-        if (!kind.text.contains("DI")) {
-            throw lexer.error(start, "unknown kind of metadata !" + kind);
+        if (shape.missing != null) {
+            throw lexer.error(start, kind + " needs the field '" + shape.missing + "'");
         }
-        return node;
+        if (!distinct && (kind.text.equals("DICompileUnit") || kind.text.equals("DIAssignID"))) {
+            throw lexer.error(start, "a " + kind + " must be distinct");
+        }
+        return node.define(kind.text, distinct, shape.names, operands);
+    }
+
+    private Shape firstShape(Word kind, int start) {
+        Shape shape = shapes.get(kind);
+        if (shape == null) {
+            DebugSchema schema = DebugSchema.of(kind.text);
+            if (schema == null) {
+                throw lexer.unknown(start, "a kind of metadata", "!" + kind);
+            }
+            shape = new Shape(schema, List.of());
+            shapes.put(kind, shape);
+        }
+        return shape;
     }
 
     private Shape parseFieldName(Word kind, Shape before) {
@@ -240,18 +268,24 @@ final class MetadataParser {
         Word name = lexer.take(Token.LABEL);
         Shape shape = before.longer.get(name);
         if (shape == null) {
+            if (!before.schema.has(name.text)) {
+                throw lexer.unknown(start, "a field of " + kind, name.toString());
+            }
             if (before.names.contains(name.text)) {
                 throw lexer.error(start, "the field '" + name + "' of " + kind + " is given twice");
             }
             List<String> names = new ArrayList<>(before.names);
             names.add(name.text);
-            shape = new Shape(List.copyOf(names));
+            shape = new Shape(before.schema, List.copyOf(names));
             before.longer.put(name, shape);
         }
         return shape;
     }
 
-    private Metadata parseFieldValue() {
+    private Metadata parseFieldValue(int unsignedBits) {
+        if (unsignedBits > 0 && lexer.at(Token.INTEGER)) {
+            return numbers.of(lexer.takeUnsigned(unsignedBits));
+        }
         if (lexer.at(Token.STRING)) {
             return new Metadata.Text(lexer.takeString());
         }
@@ -274,20 +308,8 @@ final class MetadataParser {
     }
 
     private Metadata.Literal parseLiteral() {
-        if (lexer.at(Token.INTEGER) && lexer.fitsLong && lexer.number >= 0 && lexer.number < SHARED_NUMBERS) {
-            int number = (int) lexer.number;
-            lexer.advance();
-            if (numbers[number] instanceof Metadata.Literal known) {
-                return known;
-            }
-            Metadata.Literal literal = new Metadata.Literal(Integer.toString(number));
-            numbers[number] = literal;
-            return literal;
-        }
-        if (lexer.at(Token.INTEGER)) {
-            Metadata.Literal literal = new Metadata.Literal(lexer.spelling());
-            lexer.advance();
-            return literal;
+        if (lexer.at(Token.INTEGER) && lexer.fitsLong && lexer.number >= 0) {
+            return numbers.of(lexer.takeUnsigned(Long.SIZE));
         }
         if (lexer.atInteger()) {
             return new Metadata.Literal(lexer.takeBigInteger().toString());

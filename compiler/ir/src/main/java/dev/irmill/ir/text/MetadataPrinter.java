@@ -3,20 +3,18 @@ package dev.irmill.ir.text;
 import dev.irmill.ir.Attachments;
 import dev.irmill.ir.Metadata;
 import dev.irmill.ir.MetadataNode;
-import dev.irmill.ir.Symbol;
-import dev.irmill.ir.Value;
+import dev.irmill.ir.schema.DebugSchema;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Prints metadata. A node is numbered when it is first mentioned, and those that it leads to right after it. */
 final class MetadataPrinter {
     private final Output out;
     private final ValuePrinter values;
-    private final Map<MetadataNode, Integer> numbers = new IdentityHashMap<>();
+    private final IdentityHashMap<MetadataNode, Integer> numbers = new IdentityHashMap<>();
     private final List<MetadataNode> numbered = new ArrayList<>();
     private final Deque<MetadataNode> unvisited = new ArrayDeque<>();
 
@@ -67,11 +65,7 @@ final class MetadataPrinter {
         } else if (metadata instanceof Metadata.Literal literal) {
             out.put(literal.spelling());
         } else {
-            Value value = ((Metadata.Wrapped) metadata).value().resolve();
-            if (value instanceof Symbol symbol && !symbol.isBound()) {
-                value = value.type().poison();
-            }
-            values.printTyped(values.exists(value) ? value : value.type().poison());
+            values.printTyped(((Metadata.Wrapped) metadata).valueIn(values.function()));
         }
     }
 
@@ -106,22 +100,23 @@ final class MetadataPrinter {
     private void printContents(MetadataNode node) {
         out.put('!').put(node.kind()).put(node.isTuple() ? '{' : '(');
         List<String> names = node.fieldNames();
+        List<Metadata> operands = node.survivingOperands();
         if (names.isEmpty()) {
-            printList(node.operands());
+            printList(operands);
         }
         for (int i = 0; i < names.size(); i++) {
             if (i > 0) {
                 out.comma();
             }
             out.put(names.get(i)).put(':').put(' ');
-            printField(node, names.get(i), node.operands().get(i));
+            printField(node, names.get(i), operands.get(i));
         }
         out.put(node.isTuple() ? '}' : ')');
     }
 
     private void printField(MetadataNode owner, String name, Metadata value) {
         if (value instanceof Metadata.Text text) {
-            out.put(takesAnyMetadata(owner, name) ? "!" : "").quoted(text.text());
+            out.put(DebugSchema.holdsString(owner.kind(), name) ? "" : "!").quoted(text.text());
         } else if (name.equals("operands") && value instanceof MetadataNode list) {
             out.put('{');
             printList(list.operands());
@@ -129,10 +124,5 @@ final class MetadataPrinter {
         } else {
             print(value);
         }
-    }
-
-    /** Whether a string in this field stands where a node could, and so is written as in a tuple. */
-    private static boolean takesAnyMetadata(MetadataNode owner, String name) {
-        return name.equals("extraData") || (name.equals("value") && owner.kind().equals("DITemplateValueParameter"));
     }
 }

@@ -6,18 +6,17 @@ import dev.irmill.ir.Instruction;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Where a module's globals and instructions stand in its text, for messages about them. */
 public final class SourceMap {
     private static final int LONGEST_EXCERPT = 400;
 
-    /** A global's offset, and for a function, which part of {@code offsets} is its instructions'. */
+    /** A global's offset, and for a function, where its instructions' offsets are. */
     private record Span(int offset, int first, int count) {}
 
     private final byte[] source;
-    private final Map<Global, Span> spans = new IdentityHashMap<>();
+    private final IdentityHashMap<Global, Span> spans = new IdentityHashMap<>();
     private int[] offsets = new int[256];
     private int size;
     private int firstOfCurrent;

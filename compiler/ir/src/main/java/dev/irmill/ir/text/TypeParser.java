@@ -28,6 +28,8 @@ final class TypeParser {
     /** Types made from named ones, whose depth only the end of the file settles, each with its offset. */
     private final Map<Type, Integer> unmeasured = new LinkedHashMap<>();
 
+    private boolean sawTypedPointer;
+
     TypeParser(Lexer lexer, IrModule module, TypeRules rules) {
         this.lexer = lexer;
         this.module = module;
@@ -158,6 +160,7 @@ final class TypeParser {
             } else {
                 type = parseAddressSpace(0);
                 lexer.expect(Token.STAR);
+                sawTypedPointer = true;
             }
         }
         return type;
@@ -282,6 +285,10 @@ final class TypeParser {
         }
         rules.checkNesting(other);
         name.namedType = other;
+    }
+
+    boolean sawTypedPointer() {
+        return sawTypedPointer;
     }
 
     /** Returns the type, once it is safe to ask for its size or its parts. */

@@ -27,8 +27,8 @@ final class TypePrinter {
 
     private final Output out;
     private final Types types;
-    private final Map<Object, byte[]> spellings = new IdentityHashMap<>();
-    private final Map<StructType, Integer> structNumbers = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, byte[]> spellings = new IdentityHashMap<>();
+    private final IdentityHashMap<StructType, Integer> structNumbers = new IdentityHashMap<>();
     private final Map<AttributeSet, Integer> groups = new LinkedHashMap<>();
 
     TypePrinter(Output out, Types types) {

@@ -289,7 +289,7 @@ final class ValueParser {
             operands.add(parseTypedConstant());
         } while (lexer.accept(Token.COMMA));
         lexer.expect(Token.CLOSE_PAREN);
-        return expressions.gep(source, flags, operands, inRange);
+        return expressions.gep(source, flags, operands, inRange, types.sawTypedPointer());
     }
 
     /** Parses the type that a load or a GEP starts with, and the comma after it. */

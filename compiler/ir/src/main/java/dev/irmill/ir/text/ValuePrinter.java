@@ -23,7 +23,6 @@ import dev.irmill.ir.Value;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +31,11 @@ final class ValuePrinter {
     private final Output out;
     private final IrModule module;
     private final TypePrinter types;
-    private final Map<Symbol, Integer> symbolNumbers = new IdentityHashMap<>();
-    private final Map<Constant, byte[]> spellings = new IdentityHashMap<>();
+    private final IdentityHashMap<Symbol, Integer> symbolNumbers = new IdentityHashMap<>();
+    private final IdentityHashMap<Constant, byte[]> spellings = new IdentityHashMap<>();
 
     /** For the functions whose blocks have their address taken. */
-    private final Map<Function, LocalNames> labels = new IdentityHashMap<>();
+    private final IdentityHashMap<Function, LocalNames> labels = new IdentityHashMap<>();
 
     private @Nullable LocalNames locals;
 
@@ -55,9 +54,9 @@ final class ValuePrinter {
         return Objects.requireNonNull(locals, "no function is being printed");
     }
 
-    /** Whether a value that metadata names can still be printed. */
-    boolean exists(Value value) {
-        return !(value instanceof Local local) || (locals != null && locals.has(local));
+    @Nullable
+    Function function() {
+        return locals == null ? null : locals.function();
     }
 
     Output printBlock(Block block) {

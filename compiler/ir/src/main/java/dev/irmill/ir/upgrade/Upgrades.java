@@ -1,11 +1,7 @@
 package dev.irmill.ir.upgrade;
 
-import dev.irmill.ir.Block;
 import dev.irmill.ir.DataLayout;
-import dev.irmill.ir.Function;
-import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
-import dev.irmill.ir.Symbol;
 import org.jspecify.annotations.Nullable;
 
 /** The upgrades of one module. A reader reports to it while reading, and {@link #finish} rewrites what needs it. */
@@ -13,6 +9,7 @@ public final class Upgrades {
     private final IrModule module = new IrModule();
     private final ExpressionUpgrades expressions = new ExpressionUpgrades();
     private final boolean layoutIsFixed;
+    private String writtenLayout = "";
     private boolean undeclaredIntrinsics;
 
     /** The layout, if one is given, is used whatever the module says. */
@@ -33,11 +30,14 @@ public final class Upgrades {
 
     public void setTriple(String triple) {
         module.setTriple(triple);
+        setLayout(writtenLayout);
     }
 
     public void setLayout(String layout) {
-        if (!layoutIsFixed) {
-            module.setLayout(DataLayout.parse(layout));
+        writtenLayout = layout;
+        String present = LayoutUpgrades.upgrade(layout, module.triple());
+        if (!layoutIsFixed && !present.equals(module.layout().text())) {
+            module.setLayout(DataLayout.parse(present));
         }
     }
 
@@ -47,17 +47,8 @@ public final class Upgrades {
     }
 
     public void finish() {
-        if (!undeclaredIntrinsics) {
-            return;
-        }
-        for (Function function : module.definitions()) {
-            for (Block block : function.blocks()) {
-                for (Instruction call : block) {
-                    if (call.opcode().isCall() && call.callee() instanceof Symbol symbol && !symbol.isBound()) {
-                        module.addFunction(symbol, call.callSite().type());
-                    }
-                }
-            }
-        }
+        expressions.expandOld(module);
+        new IntrinsicUpgrades(module).run(undeclaredIntrinsics);
+        BrokenDebugInfo.drop(module);
     }
 }

@@ -1,0 +1,99 @@
+package dev.irmill.ir.verify;
+
+import dev.irmill.ir.Attr;
+import dev.irmill.ir.ConstantFloat;
+import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Metadata;
+import dev.irmill.ir.MetadataValue;
+import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Poison;
+import dev.irmill.ir.Type;
+import dev.irmill.ir.Value;
+import dev.irmill.ir.schema.IntrinsicSignature;
+import java.util.List;
+
+/** What passes and back ends take for granted about the intrinsics that they know. */
+final class IntrinsicRules {
+    private IntrinsicRules() {}
+
+    static void checkDeclaration(Function function) {
+        Require.that(function.isDeclaration(), "an intrinsic cannot have a body");
+        IntrinsicSignature signature = IntrinsicSignature.of(function.intrinsic(), function.name());
+        if (signature != null) {
+            Require.that(
+                    signature.nameFor(function.type()) != null,
+                    "this intrinsic cannot have the type %s",
+                    function.type());
+            Require.that(typesAgree(function), "this intrinsic cannot have the type %s", function.type());
+        }
+    }
+
+    /** What a signature leaves unsaid: the shapes of its types, and the lanes of its vectors. */
+    private static boolean typesAgree(Function function) {
+        Type result = function.type().result();
+        List<Type> parameters = function.type().parameters();
+        Type first = parameters.isEmpty() ? result : parameters.get(0);
+        Intrinsic intrinsic = function.intrinsic();
+        if (intrinsic.baseName().startsWith("llvm.vector.reduce.")) {
+            return intrinsic.baseName().startsWith("llvm.vector.reduce.f") ? result.isFloat() : result.isInt();
+        }
+        return switch (intrinsic) {
+            case BSWAP -> result.scalarBits() % Short.SIZE == 0;
+            case SCMP, UCMP -> result.scalarBits() > 1 && OperandRules.sameShape(result, first);
+            case LROUND, LLROUND, LRINT, LLRINT, FPTOSI_SAT, FPTOUI_SAT, EXPERIMENTAL_CONSTRAINED ->
+                OperandRules.sameShape(result, first);
+            case FREXP -> OperandRules.sameShape(result.elementAt(1), first);
+            case PTRMASK ->
+                result.scalar().isPointer()
+                        && parameters.get(1)
+                                == result.withScalar(function.module().layout().indexType(result));
+            case VECTOR_EXTRACT -> result.scalar() == first.scalar();
+            case VECTOR_INSERT -> result.scalar() == parameters.get(1).scalar();
+            case MASKED_GATHER -> first.scalar().isPointer() && OperandRules.sameShape(result, first);
+            case MASKED_SCATTER ->
+                parameters.get(1).scalar().isPointer() && OperandRules.sameShape(parameters.get(1), first);
+            case MEMCPY, MEMCPY_INLINE, MEMMOVE, MEMSET, MEMSET_INLINE ->
+                parameters.get(2).isInt();
+            case OBJECTSIZE, VSCALE -> result.isInt();
+            default -> true;
+        };
+    }
+
+    static void checkCall(Instruction call, Function callee) {
+        Intrinsic intrinsic = callee.intrinsic();
+        IntrinsicSignature signature = IntrinsicSignature.of(intrinsic, callee.name());
+        if (signature != null && callee.type().parameters().size() != signature.parameterCount()) {
+            checkDeclaration(callee);
+        }
+        for (int i = 0; i < callee.arguments().size(); i++) {
+            if (callee.attributes().parameter(i).has(Attr.IMMARG)
+                    || (signature != null && signature.needsNumberAt(i))) {
+                boolean number = call.operand(i) instanceof ConstantInt || call.operand(i) instanceof ConstantFloat;
+                Require.that(number, "argument %s of this intrinsic must be a number", i + 1);
+            }
+        }
+        Require.that(
+                call.is(Opcode.CALL) || intrinsic == Intrinsic.OTHER || intrinsic == Intrinsic.DONOTHING,
+                "%s cannot be invoked",
+                callee);
+        if (intrinsic.isLifetimeMarker()) {
+            Value object = call.operand(0);
+            Require.that(object.is(Opcode.ALLOCA) || object instanceof Poison, "a lifetime marker takes an alloca");
+        } else if (intrinsic == Intrinsic.VA_START) {
+            Require.that(call.function().type().isVarArgs(), "va_start needs a function with variable arguments");
+        } else if (intrinsic == Intrinsic.EXPERIMENTAL_CONSTRAINED) {
+            checkModes(call);
+        }
+    }
+
+    private static void checkModes(Instruction call) {
+        for (int i = 0; i < call.argumentCount(); i++) {
+            if (call.operand(i) instanceof MetadataValue mode) {
+                Require.that(mode.metadata() instanceof Metadata.Text, "a constrained operation's modes are strings");
+            }
+        }
+    }
+}
