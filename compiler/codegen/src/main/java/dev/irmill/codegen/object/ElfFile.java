@@ -4,7 +4,7 @@ import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,7 @@ final class ElfFile {
     private final List<Section> sections;
     private final List<Label> symbols;
     private final Map<Section.Group, List<Section>> groups = new LinkedHashMap<>();
-    private final Map<Section.Group, Integer> groupIndices = new IdentityHashMap<>();
+    private final Map<Section.Group, Integer> groupIndices = new HashMap<>();
 
     /** One string table serves both sections and symbols. */
     private final ByteSink names = new ByteSink().u8(0);

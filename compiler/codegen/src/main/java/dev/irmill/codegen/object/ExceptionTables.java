@@ -8,7 +8,6 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Symbol;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -163,7 +162,7 @@ final class ExceptionTables {
         final ByteSink records = new ByteSink();
         final ByteSink specifications = new ByteSink();
         private final Map<List<Integer>, Integer> chains = new HashMap<>();
-        private final Map<Constant, Integer> filters = new IdentityHashMap<>();
+        private final Map<Constant, Integer> filters = new HashMap<>();
 
         Actions(TypeIds ids) {
             this.ids = ids;

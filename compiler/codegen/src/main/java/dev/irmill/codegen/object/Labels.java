@@ -10,7 +10,6 @@ import dev.irmill.ir.Linkage;
 import dev.irmill.ir.Symbol;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -18,7 +17,7 @@ import java.util.Map;
 final class Labels {
     private final SymbolNames names;
     private final Map<Function, FunctionCode> codes;
-    private final Map<Symbol, Label> globals = new IdentityHashMap<>();
+    private final Map<Symbol, Label> globals = new HashMap<>();
     private final Map<String, Label> temporaries = new HashMap<>();
     private final List<Label> undefined = new ArrayList<>();
     private int counter;

@@ -2,7 +2,7 @@ package dev.irmill.codegen.object;
 
 import dev.irmill.ir.Function;
 import dev.irmill.ir.IrModule;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 
@@ -11,7 +11,7 @@ public final class ObjectEmitter {
     private final IrModule module;
     private final boolean positionIndependent;
     private final SymbolNames names;
-    private final Map<Function, FunctionCode> codes = new IdentityHashMap<>();
+    private final Map<Function, FunctionCode> codes = new HashMap<>();
 
     public ObjectEmitter(IrModule module, boolean positionIndependent) {
         this.module = module;

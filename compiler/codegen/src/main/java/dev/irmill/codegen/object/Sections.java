@@ -11,7 +11,6 @@ import dev.irmill.ir.Names;
 import dev.irmill.ir.Symbol;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -60,7 +59,7 @@ final class Sections {
     private final Labels labels;
     private final boolean positionIndependent;
     private final Map<Key, Section> sections = new HashMap<>();
-    private final Map<Comdat, Section.Group> groups = new IdentityHashMap<>();
+    private final Map<Comdat, Section.Group> groups = new HashMap<>();
     private final Set<Constant> retained = new HashSet<>();
 
     Sections(IrModule module, Labels labels, boolean positionIndependent) {

@@ -4,7 +4,7 @@ import dev.irmill.ir.Function;
 import dev.irmill.ir.Metadata;
 import dev.irmill.ir.MetadataNode;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +16,7 @@ final class SourceLines {
     record Row(int offset, int file, long line, long column, boolean endsPrologue) {}
 
     private final Map<String, Integer> files = new LinkedHashMap<>();
-    private final Map<MetadataNode, Integer> fileOfScope = new IdentityHashMap<>();
+    private final Map<MetadataNode, Integer> fileOfScope = new HashMap<>();
 
     /** The function's {@code DISubprogram}, if its unit asks for debug information. */
     static @Nullable MetadataNode subprogramOf(Function function) {

@@ -9,7 +9,7 @@ import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Linkage;
 import dev.irmill.ir.Symbol;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class SymbolNames {
     private static final char VERBATIM = '\1';
 
-    private final Map<Symbol, String> numbered = new IdentityHashMap<>();
-    private final Map<BlockAddress, String> blocks = new IdentityHashMap<>();
+    private final Map<Symbol, String> numbered = new HashMap<>();
+    private final Map<BlockAddress, String> blocks = new HashMap<>();
     private final boolean sharedLibrary;
 
     SymbolNames(IrModule module, boolean positionIndependent) {

@@ -5,7 +5,7 @@ import dev.irmill.ir.Function;
 import dev.irmill.ir.Metadata;
 import dev.irmill.ir.MetadataNode;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -20,7 +20,7 @@ public final class TypeIds {
 
     private final Function function;
     private final List<Constant> types = new ArrayList<>();
-    private final Map<Constant, Integer> ids = new IdentityHashMap<>();
+    private final Map<Constant, Integer> ids = new HashMap<>();
 
     public TypeIds(Function function) {
         this.function = function;

@@ -1,6 +1,6 @@
 package dev.irmill.codegen.object;
 
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ final class UnwindTable {
 
     private final Section section;
     private final ByteSink out;
-    private final Map<@Nullable Label, Integer> commonEntries = new IdentityHashMap<>();
+    private final Map<@Nullable Label, Integer> commonEntries = new HashMap<>();
 
     UnwindTable(Section section) {
         this.section = section;

@@ -1,0 +1,110 @@
+package dev.irmill.codegen.legalize;
+
+import dev.irmill.codegen.object.TypeIds;
+import dev.irmill.ir.Constant;
+import dev.irmill.ir.ConstantFloat;
+import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Type;
+import dev.irmill.ir.Value;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what becomes of each call of an intrinsic, and resolves those that are only hints. */
+final class Intrinsics {
+    private final Emitter emit;
+    private @Nullable TypeIds typeIds;
+
+    Intrinsics(Emitter emit) {
+        this.emit = emit;
+    }
+
+    /** What replaces the call, or null if it stays. */
+    @Nullable
+    Value expand(Instruction call) {
+        Intrinsic intrinsic = call.intrinsic();
+        Value resolved = resolveHint(call, intrinsic);
+        if (resolved != null) {
+            return resolved;
+        }
+        if ((intrinsic == Intrinsic.OTHER || hasLegalTypes(call)) && emit.target.selects(call)) {
+            return null;
+        }
+        if (intrinsic == Intrinsic.EXPERIMENTAL_CONSTRAINED) {
+            return ConstrainedCalls.expand(emit, call);
+        }
+        if (intrinsic.isMemoryCopy() || intrinsic.isMemorySet()) {
+            return BlockMemory.expand(emit, call);
+        }
+        if (intrinsic != Intrinsic.OTHER && VectorIntrinsics.involvesVectors(call)) {
+            return VectorIntrinsics.expand(emit, call);
+        }
+        Value expanded = IntegerIntrinsics.expand(emit, call);
+        expanded = expanded != null ? expanded : FloatIntrinsics.expand(emit, call);
+        return expanded != null ? expanded : expandOther(call, intrinsic);
+    }
+
+    private boolean hasLegalTypes(Instruction call) {
+        for (int i = 0; i < call.argumentCount(); i++) {
+            Type type = call.operand(i).type();
+            if (!emit.isLegal(type) || emit.isSoft(type)) {
+                return false;
+            }
+        }
+        return call.type().isAggregate() ? !call.type().elementAt(0).isVector() : emit.isLegal(call.type());
+    }
+
+    private @Nullable Value resolveHint(Instruction call, Intrinsic intrinsic) {
+        return switch (intrinsic) {
+            case ASSUME,
+                    EXPERIMENTAL_NOALIAS_SCOPE_DECL,
+                    SIDEEFFECT,
+                    DONOTHING,
+                    INVARIANT_END,
+                    VAR_ANNOTATION,
+                    FAKE_USE,
+                    VA_END -> call.callee();
+            case EXPECT,
+                    EXPECT_WITH_PROBABILITY,
+                    LAUNDER_INVARIANT_GROUP,
+                    STRIP_INVARIANT_GROUP,
+                    ANNOTATION,
+                    PTR_ANNOTATION,
+                    ARITHMETIC_FENCE -> call.operand(0);
+            case INVARIANT_START -> call.type().zero();
+            case IS_CONSTANT ->
+                emit.types.bool(call.operand(0) instanceof ConstantInt || call.operand(0) instanceof ConstantFloat);
+            case OBJECTSIZE -> Emitter.number(call.type(), Identities.isZero(call.operand(1)) ? -1 : 0);
+            case EH_TYPEID_FOR -> typeId(call);
+            default -> null;
+        };
+    }
+
+    private Value typeId(Instruction call) {
+        if (!(call.operand(0) instanceof Constant type)) {
+            throw emit.refuse("llvm.eh.typeid.for of what is not a global's name");
+        }
+        if (typeIds == null) {
+            typeIds = new TypeIds(emit.function);
+        }
+        int id = typeIds.idOf(type);
+        typeIds.save();
+        return Emitter.number(call.type(), id);
+    }
+
+    private Value expandOther(Instruction call, Intrinsic intrinsic) {
+        return switch (intrinsic) {
+            case PREFETCH, LIFETIME_START, LIFETIME_END -> call.callee();
+            case PTRMASK -> {
+                Value address = emit.bits(call.operand(0));
+                Value cleared = emit.and(address, emit.unsigned(emit.not(call.operand(1)), address.type()));
+                yield emit.builder.gep(emit.types.i8(), 0, call.operand(0), emit.negate(cleared));
+            }
+            case LOAD_RELATIVE -> {
+                Value entry = emit.builder.gep(emit.types.i8(), 0, call.operand(0), call.operand(1));
+                yield emit.builder.gep(emit.types.i8(), 0, call.operand(0), emit.load(emit.types.i32(), entry));
+            }
+            default -> throw emit.refuse("the intrinsic " + call.callee());
+        };
+    }
+}
