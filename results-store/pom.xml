@@ -28,6 +28,26 @@
     </dependency>
     <dependency>
       <groupId>dev.irmill</groupId>
+      <artifactId>irmill-x86</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.irmill</groupId>
+      <artifactId>irmill-amdgpu</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.14.1</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.16</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.irmill</groupId>
       <artifactId>irmill-ir</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>

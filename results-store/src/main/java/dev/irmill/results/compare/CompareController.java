@@ -1,0 +1,73 @@
+package dev.irmill.results.compare;
+
+import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.Page;
+import dev.irmill.results.batch.Batches;
+import dev.irmill.results.query.Filter;
+import dev.irmill.results.query.Paging;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.PatternMatchUtils;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The route that compares two batches. */
+@RestController
+class CompareController {
+    /** The value of {@code rule} that asks for the changes that no rule accounts for. */
+    private static final String NO_RULE = "none";
+
+    /**
+     * A page of a comparison. Filters and paging narrow its items alone.
+     *
+     * @param functionsDiffering in all, whatever the filters
+     */
+    record Answer(
+            Batch base,
+            Batch head,
+            Map<String, Comparison.Total> totals,
+            Comparison.Modules modules,
+            int functionsDiffering,
+            List<ChangeGroup> groups,
+            List<String> notes,
+            List<FunctionChange> items,
+            @Nullable String next) {}
+
+    private final Batches batches;
+    private final Comparer comparer;
+
+    CompareController(Batches batches, Comparer comparer) {
+        this.batches = batches;
+        this.comparer = comparer;
+    }
+
+    @GetMapping("/api/v1/compare")
+    Answer compare(@RequestParam long base, @RequestParam long head, Filter filter, Paging paging) {
+        Batch baseBatch = batches.get(base);
+        Batch headBatch = batches.get(head);
+        Comparison comparison = comparer.compare(baseBatch, headBatch);
+        Page<FunctionChange> page = paging.slice(comparison.changes().stream()
+                .filter(change -> matches(filter, change))
+                .toList());
+        return new Answer(
+                baseBatch,
+                headBatch,
+                comparison.totals(),
+                comparison.modules(),
+                comparison.changes().size(),
+                comparison.groups(),
+                comparison.notes(),
+                page.items(),
+                page.next());
+    }
+
+    private static boolean matches(Filter filter, FunctionChange change) {
+        return (filter.pass() == null || filter.pass().equals(change.firstDifferingPass()))
+                && (filter.rule() == null || filter.rule().equals(Objects.requireNonNullElse(change.rule(), NO_RULE)))
+                && (filter.function() == null || filter.function().equals(change.function()))
+                && (filter.module() == null || PatternMatchUtils.simpleMatch(filter.module(), change.module()));
+    }
+}

@@ -1,0 +1,39 @@
+package dev.irmill.results.compare;
+
+import dev.irmill.pipeline.api.Batch;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Says what a comparison lacks, so that "no difference" is never taken for more than it means. */
+final class ComparisonNotes {
+    private ComparisonNotes() {}
+
+    static List<String> of(Batch base, Batch head, Comparison.Modules counts, List<ModulePair> compiled) {
+        List<String> notes = new ArrayList<>();
+        for (Batch batch : base.id() == head.id() ? List.of(base) : List.of(base, head)) {
+            int unfinished = batch.counts().pending() + batch.counts().cancelled();
+            if (unfinished > 0) {
+                notes.add("Batch " + batch.id() + " is " + batch.state() + ", so " + unfinished
+                        + " of its modules have no result and are left out.");
+            }
+        }
+        if (counts.onlyInBase() + counts.onlyInHead() > 0) {
+            notes.add("Modules that only one batch has are left out: " + counts.onlyInBase() + " of the base's and "
+                    + counts.onlyInHead() + " of the head's.");
+        }
+        if (compiled.stream()
+                .anyMatch(
+                        pair -> (pair.base().backEnd() == null) != (pair.head().backEnd() == null))) {
+            notes.add("Only one of the batches made machine code, so only the IR is compared.");
+        }
+        if (!base.options().toolchain().isEmpty() || !head.options().toolchain().isEmpty()) {
+            notes.add("An LLVM toolchain's log has no fingerprint after each pass, so no pass is blamed.");
+        }
+        long unread = compiled.stream().filter(ModulePair::isUnread).count();
+        if (unread > 0) {
+            notes.add("For " + unread + " of the modules irmill could not read a toolchain's output, so their"
+                    + " functions are not compared.");
+        }
+        return notes;
+    }
+}

@@ -1,0 +1,43 @@
+package dev.irmill.results.compare;
+
+import dev.irmill.pipeline.api.Batch;
+import dev.irmill.results.query.StoredModule;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One module as two batches left it. */
+record ModulePair(StoredModule base, StoredModule head) {
+    boolean is(String inBase, String inHead) {
+        return base.item().state().equals(inBase) && head.item().state().equals(inHead);
+    }
+
+    /** Whether a toolchain made IR that irmill could not read, which leaves that side's log without any function. */
+    boolean isUnread() {
+        return base.unread() || head.unread();
+    }
+
+    /** Whether the digests leave room for a function that differs. For most modules they do not. */
+    boolean mayDiffer() {
+        return !isUnread() && (differ(base.middle(), head.middle()) || differ(base.backEnd(), head.backEnd()));
+    }
+
+    private static boolean differ(StoredModule.@Nullable Result one, StoredModule.@Nullable Result other) {
+        return one != null && other != null && one.digest() != other.digest();
+    }
+
+    Blame.Setting setting(PassAlignment passes, Batch.Options inBase, Batch.Options inHead) {
+        boolean sameCodeOptions = inBase.opt() == inHead.opt()
+                && inBase.mcpu().equals(inHead.mcpu())
+                && Objects.equals(base.item().target(), head.item().target());
+        return new Blame.Setting(
+                passes,
+                inBase.toolchain().isEmpty() && inHead.toolchain().isEmpty(),
+                Objects.equals(base.source(), head.source()),
+                sameBuild(base.middle(), head.middle()),
+                sameBuild(base.backEnd(), head.backEnd()) && sameCodeOptions);
+    }
+
+    private static boolean sameBuild(StoredModule.@Nullable Result one, StoredModule.@Nullable Result other) {
+        return one == null || other == null || one.build().equals(other.build());
+    }
+}

@@ -1,0 +1,119 @@
+package dev.irmill.results.export;
+
+import dev.irmill.pipeline.Failure;
+import dev.irmill.results.batch.Batches;
+import dev.irmill.results.query.Figures;
+import dev.irmill.results.query.Filter;
+import dev.irmill.results.query.FunctionItem;
+import dev.irmill.results.query.FunctionSearch;
+import dev.irmill.results.query.ModuleItem;
+import dev.irmill.results.query.ModuleSearch;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Streams every module or function that a filter matches. */
+@RestController
+class ExportController {
+    private static final int MODULES_PER_QUERY = 200;
+
+    private static final CsvTable<ModuleItem> MODULES = new CsvTable<ModuleItem>()
+            .column("batch", ModuleItem::batch)
+            .column("label", ModuleItem::label)
+            .column("createdAt", ModuleItem::createdAt)
+            .column("id", ModuleItem::id)
+            .column("name", ModuleItem::name)
+            .column("state", ModuleItem::state)
+            .column("cached", ModuleItem::cached)
+            .column("target", ModuleItem::target)
+            .column("build", ModuleItem::build)
+            .column("sourceBytes", ModuleItem::sourceBytes)
+            .column("functions", ModuleItem::functions)
+            .figures(ModuleItem::figures)
+            .part("compileNanos", ModuleItem::figures, Figures::compileNanos)
+            .part("errorKind", ModuleItem::error, Failure::kind)
+            .part("errorMessage", ModuleItem::error, Failure::message);
+
+    private static final CsvTable<FunctionItem> FUNCTIONS = new CsvTable<FunctionItem>()
+            .column("batch", FunctionItem::batch)
+            .column("label", FunctionItem::label)
+            .column("createdAt", FunctionItem::createdAt)
+            .column("moduleId", FunctionItem::moduleId)
+            .column("module", FunctionItem::module)
+            .column("function", FunctionItem::function)
+            .column("deleted", FunctionItem::deleted)
+            .column("fingerprint", FunctionItem::fingerprint)
+            .figures(FunctionItem::figures)
+            .column("passes", item -> String.join(" ", item.passes()));
+
+    private final Batches batches;
+    private final ModuleSearch modules;
+    private final FunctionSearch functions;
+    private final JsonMapper json;
+
+    ExportController(Batches batches, ModuleSearch modules, FunctionSearch functions, JsonMapper json) {
+        this.batches = batches;
+        this.modules = modules;
+        this.functions = functions;
+        this.json = json;
+    }
+
+    @GetMapping("/api/v1/export")
+    void export(
+            @RequestParam(defaultValue = "modules") String rows,
+            @RequestParam(defaultValue = "jsonl") String format,
+            Filter filter,
+            HttpServletResponse response)
+            throws IOException {
+        Filter.oneOf("rows", rows, List.of("modules", "functions"));
+        boolean csv = "csv".equals(Filter.oneOf("format", format, List.of("jsonl", "csv")));
+        if (filter.batch() != null) {
+            batches.get(filter.batch());
+        }
+        modules.check(filter);
+
+        response.setContentType(csv ? "text/csv;charset=UTF-8" : MediaType.APPLICATION_NDJSON_VALUE);
+        response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + rows + "." + format + "\"");
+        Writer out = new BufferedWriter(new OutputStreamWriter(response.getOutputStream(), StandardCharsets.UTF_8));
+        if (rows.equals("modules")) {
+            Consumer<ModuleItem> writer = start(csv ? MODULES : null, out);
+            modules.forEachPage(
+                    filter, MODULES_PER_QUERY, page -> page.forEach(module -> writer.accept(module.item())));
+        } else {
+            Consumer<FunctionItem> writer = start(csv ? FUNCTIONS : null, out);
+            modules.forEachPage(filter, MODULES_PER_QUERY, page -> functions.forEach(filter, page, writer));
+        }
+        out.flush();
+    }
+
+    /** Returns what writes an item: as a row of the table, or with no table as a line of JSON. */
+    private <T> Consumer<T> start(@Nullable CsvTable<T> table, Writer out) throws IOException {
+        if (table != null) {
+            table.writeHeader(out);
+        }
+        return item -> {
+            try {
+                if (table == null) {
+                    out.append(json.writeValueAsString(item)).append('\n');
+                } else {
+                    table.write(item, out);
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        };
+    }
+}

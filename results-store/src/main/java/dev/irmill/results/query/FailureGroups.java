@@ -1,0 +1,83 @@
+package dev.irmill.results.query;
+
+import dev.irmill.pipeline.Failure;
+import dev.irmill.pipeline.ShellWords;
+import dev.irmill.pipeline.api.Batch;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.LongFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Sorts a batch's failures by cause. */
+final class FailureGroups {
+    /** An intrinsic's name is kept: it is often the cause itself. */
+    private static final Pattern NAME = Pattern.compile("([@%])(?!llvm\\.)(?:\"[^\"]*\"|[-\\w$.]+)");
+
+    private static final Pattern NUMBER = Pattern.compile("(?<![\\w.])-?\\d+(?:\\.\\d+)?\\b");
+    private static final Pattern OWN_FRAME = Pattern.compile("\\tat dev\\.irmill\\.\\S*\\((\\S+)\\)");
+
+    private record Cause(String kind, String text) {}
+
+    private record Tally(int count, ModuleItem smallest) {
+        Tally plus(Tally other) {
+            boolean smaller = other.smallest.sourceBytes() < smallest.sourceBytes();
+            return new Tally(count + other.count, smaller ? other.smallest : smallest);
+        }
+    }
+
+    private final Map<Cause, Tally> tallies = new LinkedHashMap<>();
+
+    void add(ModuleItem module) {
+        Failure failure = Objects.requireNonNull(module.error());
+        tallies.merge(new Cause(failure.kind(), causeOf(failure)), new Tally(1, module), Tally::plus);
+    }
+
+    /** Two faults of the compiler can have one message, so the place that threw is part of the cause. */
+    static String causeOf(Failure failure) {
+        String nameless =
+                NAME.matcher(failure.message().lines().findFirst().orElse("")).replaceAll("$1…");
+        String cause = NUMBER.matcher(nameless).replaceAll("N");
+        Matcher frame = OWN_FRAME.matcher(Objects.requireNonNullElse(failure.trace(), ""));
+        return frame.find() ? cause + " (" + frame.group(1) + ")" : cause;
+    }
+
+    /**
+     * The groups, the largest first.
+     *
+     * @param fetchCommand for a module's id, a command that writes its source to standard output
+     */
+    List<FailureGroup> toList(Batch.Options options, LongFunction<String> fetchCommand) {
+        List<FailureGroup> groups = new ArrayList<>();
+        tallies.forEach((cause, tally) -> {
+            ModuleItem example = tally.smallest();
+            String file = "module-" + example.id() + (example.name().endsWith(".bc") ? ".bc" : ".ll");
+            String compile = compileCommand(file, options);
+            String reproduce = fetchCommand.apply(example.id()) + " > " + file + " && " + compile;
+            groups.add(new FailureGroup(cause.kind(), cause.text(), tally.count(), example, file, compile, reproduce));
+        });
+        groups.sort(Comparator.comparingInt(FailureGroup::count).reversed());
+        return groups;
+    }
+
+    private static String compileCommand(String file, Batch.Options options) {
+        List<String> words = new ArrayList<>(List.of("irmill", "compile", file, "-O" + options.opt()));
+        words.add(options.toolchain().isEmpty() ? "--local" : "--toolchain=" + options.toolchain());
+        words.add("--emit=" + options.emit());
+        if (options.passes() != null) {
+            words.add("--passes=" + options.passes());
+        }
+        if (options.target() != null) {
+            words.add("--target=" + options.target());
+        }
+        if (!options.mcpu().isEmpty()) {
+            words.add("--mcpu=" + options.mcpu());
+        }
+        return words.stream().map(ShellWords::quote).collect(Collectors.joining(" "));
+    }
+}

@@ -1,0 +1,80 @@
+// Numbers, times and the records that several pages show.
+
+import { pageUrl } from "./api.js";
+import { h, meter } from "./dom.js";
+
+const LONGEST_NAME = 90;
+
+export function number(value) {
+  return value == null ? "" : value.toLocaleString("en-US");
+}
+
+export function count(value, noun) {
+  return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+export function nanos(value) {
+  if (value == null) {
+    return "";
+  }
+  return value >= 1e9 ? `${(value / 1e9).toFixed(1)} s` : `${(value / 1e6).toFixed(value >= 1e7 ? 0 : 1)} ms`;
+}
+
+export function time(instant) {
+  const shown = new Date(instant).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return h("time.nowrap", { datetime: instant }, shown);
+}
+
+/** A change in something of which less is better. */
+export function delta(value, text = number(Math.abs(value))) {
+  return value === 0 ? h("span.muted", "0") : h(value < 0 ? "span.good" : "span.bad", value < 0 ? "−" : "+", text);
+}
+
+/** A module's or function's name. Mangled ones run to kilobytes, so the rest is left to the tooltip. */
+export function name(text) {
+  return h("span.name", { title: text }, text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME)}…` : text);
+}
+
+export function rules(counts, most = Infinity) {
+  const sorted = Object.entries(counts ?? {}).sort(([, one], [, other]) => other - one);
+  const shown = sorted.slice(0, most).map(([rule, times]) => `${rule} ×${number(times)}`);
+  return shown.join(", ") + (sorted.length > most ? `, and ${sorted.length - most} more` : "");
+}
+
+export function batchTitle(batch) {
+  return batch.label ? `#${batch.id} ${batch.label}` : `#${batch.id}`;
+}
+
+export function batchLink(id, label) {
+  return h("a", { href: pageUrl("batch", { id }) }, batchTitle({ id, label }));
+}
+
+export function moduleLink(id, text, functionName) {
+  return h("a", { href: pageUrl("module", { id, function: functionName }) }, name(text));
+}
+
+export function options({ opt, passes, target, mcpu, toolchain }) {
+  const list = passes == null ? `-O${opt}` : `${passes.split(",").length}-pass list`;
+  return h("span", { title: passes }, [toolchain, list, target, mcpu].filter(Boolean).join(" · "));
+}
+
+export function progress({ total, succeeded, failed }) {
+  const label = `${number(succeeded)} of ${number(total)} compiled, ${number(failed)} failed`;
+  return meter(label, ["good", succeeded / total], ["bad", failed / total]);
+}
+
+/** Columns for the figures that any of the items has. */
+export function figureColumns(items) {
+  const figures = [
+    ["instructionsBefore", "Input", number],
+    ["instructions", "Optimized", number],
+    ["codeSize", "Code bytes", number],
+    ["spills", "Spills", number],
+    ["vgprs", "VGPRs", number],
+    ["sgprs", "SGPRs", number],
+    ["compileNanos", "Time", nanos],
+  ];
+  return figures
+    .filter(([key]) => items.some((item) => item.figures?.[key] != null))
+    .map(([key, title, format]) => ({ title, kind: "number", cell: (item) => format(item.figures?.[key]) }));
+}
