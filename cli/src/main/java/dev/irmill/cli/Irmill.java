@@ -1,6 +1,7 @@
 package dev.irmill.cli;
 
 import dev.irmill.cli.compile.CancelCommand;
+import dev.irmill.cli.compile.CompileCommand;
 import dev.irmill.cli.compile.DeleteCommand;
 import dev.irmill.cli.compile.DownloadCommand;
 import dev.irmill.cli.compile.RetryCommand;
@@ -33,7 +34,8 @@ import picocli.CommandLine.ParameterException;
         mixinStandardHelpOptions = true,
         versionProvider = Irmill.class)
 public final class Irmill implements IVersionProvider {
-    private static final List<String> COMMANDS = List.of("opt", "download", "cancel", "retry", "delete");
+    private static final List<String> COMMANDS =
+            List.of("compile", "serve", "opt", "download", "cancel", "retry", "delete");
 
     public static void main(String[] arguments) {
         System.exit(run(Console.system(), arguments));
@@ -68,6 +70,8 @@ public final class Irmill implements IVersionProvider {
 
     private static Subcommand create(String name, Console console) {
         return switch (name) {
+            case "compile" -> new CompileCommand(console);
+            case "serve" -> new ServeCommand(console);
             case "opt" -> new OptCommand(console);
             case "download" -> new DownloadCommand(console);
             case "cancel" -> new CancelCommand(console);

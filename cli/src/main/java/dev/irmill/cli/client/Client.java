@@ -2,6 +2,7 @@ package dev.irmill.cli.client;
 
 import dev.irmill.cli.console.Refusal;
 import java.io.BufferedOutputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -33,9 +34,9 @@ public final class Client implements AutoCloseable {
 
     private final String base;
     private final @Nullable String token;
-    private final Runnable onClose;
+    private final Closeable onClose;
 
-    Client(URI url, @Nullable String token, Runnable onClose) {
+    Client(URI url, @Nullable String token, Closeable onClose) {
         this.base = url.toString().replaceFirst("/+$", "");
         this.token = token;
         this.onClose = onClose;
@@ -157,7 +158,7 @@ public final class Client implements AutoCloseable {
 
     /** Stops the embedded pipeline, if this client started it. */
     @Override
-    public void close() {
-        onClose.run();
+    public void close() throws IOException {
+        onClose.close();
     }
 }
