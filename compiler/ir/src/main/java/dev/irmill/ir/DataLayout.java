@@ -172,7 +172,11 @@ public final class DataLayout {
 
     /** The scalar integer in which a GEP on this type computes its offset. */
     public IntType indexType(Type pointer) {
-        return pointer.types().integer(pointer(spaceOf(pointer)).indexBits());
+        return pointer.types().integer(indexBits(pointer));
+    }
+
+    public int indexBits(Type pointer) {
+        return pointer(spaceOf(pointer)).indexBits();
     }
 
     private static int spaceOf(Type pointer) {
@@ -213,6 +217,9 @@ public final class DataLayout {
     public long abiAlignment(Type type) {
         if (type instanceof IntType integer && integer.width() <= Long.SIZE) {
             return narrowIntegerAlignments[integer.width()];
+        }
+        if (type instanceof PointerType pointer) {
+            return pointer(pointer.addressSpace()).alignment().abi();
         }
         if (type instanceof StructType struct) {
             return struct.isPacked()

@@ -18,6 +18,12 @@ public record GepOffset(long constant, List<Term> terms) {
         Instruction instruction =
                 gep instanceof ConstantExpr expression ? expression.toInstruction() : (Instruction) gep;
         Type type = instruction.sourceType();
+        if (instruction.operandCount() == 2
+                && type.isInt(Byte.SIZE)
+                && instruction.operand(1) instanceof ConstantInt bytes
+                && bytes.width() <= layout.indexBits(gep.type())) {
+            return new GepOffset(bytes.signed(), List.of());
+        }
         if (type.isScalable()) {
             return null;
         }
@@ -40,7 +46,7 @@ public record GepOffset(long constant, List<Term> terms) {
                 terms.add(new Term(index, scale));
             }
         }
-        int spare = Math.max(0, Long.SIZE - layout.indexType(instruction.type()).width());
+        int spare = Math.max(0, Long.SIZE - layout.indexBits(gep.type()));
         return new GepOffset((constant << spare) >> spare, terms);
     }
 

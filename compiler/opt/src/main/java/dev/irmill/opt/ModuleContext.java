@@ -2,13 +2,12 @@ package dev.irmill.opt;
 
 import dev.irmill.ir.Function;
 import java.util.SortedMap;
-import java.util.TreeMap;
 
 /** How a running {@link ModulePass} gets its changes into the log. */
 public final class ModuleContext {
     private final PassRunner runner;
     private final Step step;
-    private final SortedMap<String, Integer> rules = new TreeMap<>();
+    private final RuleCounts rules = new RuleCounts();
 
     ModuleContext(PassRunner runner, Step step) {
         this.runner = runner;
@@ -22,10 +21,10 @@ public final class ModuleContext {
 
     /** Counts a change to the module's variables or declarations. */
     public void fired(String rule) {
-        rules.merge(rule, 1, Integer::sum);
+        rules.add(rule);
     }
 
-    SortedMap<String, Integer> rules() {
-        return rules;
+    SortedMap<String, Integer> takeRules() {
+        return rules.take();
     }
 }

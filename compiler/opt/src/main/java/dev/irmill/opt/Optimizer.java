@@ -40,7 +40,7 @@ public final class Optimizer {
         log.setPassList(passes.names());
         List<Step> steps = passes.steps();
         List<Function> definitions = module.definitions();
-        boolean transforms = !steps.isEmpty();
+        boolean transforms = steps.stream().anyMatch(step -> !step.pass().equals(Passes.VERIFY));
         if (transforms && !definitions.isEmpty() && definitions.stream().allMatch(Optimizer::isOptnone)) {
             log.warn("every function is optnone, as clang emits them at -O0, so no pass changes them;"
                     + " emit IR with -O2 -Xclang -disable-llvm-passes, or add -Xclang -disable-O0-optnone");

@@ -15,8 +15,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +29,9 @@ public final class PassContext {
     private final Map<Class<?>, Object> moduleFacts;
     private @Nullable Dominators dominators;
     private @Nullable Loops loops;
-    private SortedMap<String, Integer> rules = new TreeMap<>();
-    private List<Remark> remarks = new ArrayList<>();
-    private Set<String> inlined = new LinkedHashSet<>();
+    private final RuleCounts rules = new RuleCounts();
+    private final List<Remark> remarks = new ArrayList<>();
+    private final Set<String> inlined = new LinkedHashSet<>();
 
     /** A context of its own, for running a pass outside a pass list. */
     public PassContext(Function function, Job job) {
@@ -82,7 +80,7 @@ public final class PassContext {
 
     /** Counts a rewrite under its name, which is in lower case with hyphens. */
     public void fired(String rule) {
-        rules.merge(rule, 1, Integer::sum);
+        rules.add(rule);
     }
 
     /** Says why a near miss was declined. The message is made only if there is room for it. */
@@ -123,13 +121,12 @@ public final class PassContext {
                 before,
                 function.instructionCount(),
                 fingerprint,
-                rules,
-                remarks,
+                rules.take(),
+                List.copyOf(remarks),
                 List.copyOf(inlined),
                 Collections.emptySortedMap());
-        rules = new TreeMap<>();
-        remarks = new ArrayList<>();
-        inlined = new LinkedHashSet<>();
+        remarks.clear();
+        inlined.clear();
         return entry;
     }
 }

@@ -8,9 +8,11 @@ import dev.irmill.ir.Job;
 import dev.irmill.ir.log.Fingerprint;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLog;
+import dev.irmill.ir.verify.Verifier;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -67,9 +69,10 @@ final class PassRunner {
         } catch (RuntimeException | StackOverflowError | AssertionError thrown) {
             throw CompileException.during("pass " + step.name(), null, thrown);
         }
-        if (!context.rules().isEmpty()) {
+        SortedMap<String, Integer> rules = context.takeRules();
+        if (!rules.isEmpty()) {
             log.add(new PassEntry(
-                    "", step.name(), step.number(), 0, 0, 0, context.rules(), List.of(), List.of(), new TreeMap<>()));
+                    "", step.name(), step.number(), 0, 0, 0, rules, List.of(), List.of(), new TreeMap<>()));
         }
         log.addTime(step.name(), System.nanoTime() - start);
         job.poll();
@@ -81,6 +84,9 @@ final class PassRunner {
         boolean changed;
         try {
             changed = pass.run(function, context);
+            if (changed && tracing.verifyEach() && !function.isDeclaration()) {
+                verifyOwnWork(function);
+            }
             if (changed || context.hasRemarks()) {
                 log.add(context.takeEntry(step.name(), step.number(), before, Fingerprint.of(function)));
             }
@@ -90,6 +96,15 @@ final class PassRunner {
         Tracing.Listener listener = tracing.listener();
         if (changed && listener != null) {
             listener.changed(step.name(), step.number(), function);
+        }
+    }
+
+    /** Invalid IR after a pass is the compiler's fault, not the input's. */
+    static void verifyOwnWork(Function function) {
+        try {
+            Verifier.verify(function);
+        } catch (CompileException invalid) {
+            throw new IllegalStateException("invalid IR: " + invalid.getMessage(), invalid);
         }
     }
 

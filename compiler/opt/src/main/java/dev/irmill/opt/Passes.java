@@ -1,5 +1,6 @@
 package dev.irmill.opt;
 
+import dev.irmill.ir.Function;
 import dev.irmill.opt.flow.JumpThreading;
 import dev.irmill.opt.flow.SimplifyCfg;
 import dev.irmill.opt.ipo.AttributeInference;
@@ -24,6 +25,8 @@ import java.util.TreeMap;
 /** The table of all passes, and the lists that the optimization levels run. */
 final class Passes {
     private static final Map<String, Pass> BY_NAME = new TreeMap<>();
+
+    static final Pass VERIFY = add(Pass.function("verify", Passes::verify).asRequired());
 
     private static final Pass SROA = function("sroa", ScalarReplacement::run);
     private static final Pass INSTCOMBINE = function("instcombine", new InstCombine());
@@ -98,5 +101,10 @@ final class Passes {
 
     static List<String> names() {
         return List.copyOf(BY_NAME.keySet());
+    }
+
+    private static boolean verify(Function function, PassContext context) {
+        PassRunner.verifyOwnWork(function);
+        return false;
     }
 }

@@ -1,6 +1,7 @@
 package dev.irmill.opt.flow;
 
 import dev.irmill.ir.Block;
+import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.MetadataNode;
@@ -51,7 +52,29 @@ public final class Branches {
         if (end.opcode() != Opcode.COND_BR || end.successor(0) == end.successor(1)) {
             return Truth.UNKNOWN;
         }
+        if (testsOtherValue(end.operand(0), condition)) {
+            return Truth.UNKNOWN;
+        }
         return Implication.of(end.operand(0), end.successor(0) == target, condition, new ValueFacts(source.function()));
+    }
+
+    /** A quick answer for the usual case: two compares of unrelated loads, calls, phis or arguments with constants. */
+    private static boolean testsOtherValue(Value first, Value second) {
+        Value one = opaqueSubject(first);
+        Value other = one == null ? null : opaqueSubject(second);
+        return other != null && one != other;
+    }
+
+    private static @Nullable Value opaqueSubject(Value condition) {
+        if (condition instanceof Instruction compare
+                && compare.opcode() == Opcode.ICMP
+                && compare.operand(1) instanceof Constant) {
+            return compare.operand(0) instanceof Instruction made
+                            && made.opcode().isPure()
+                    ? null
+                    : compare.operand(0);
+        }
+        return null;
     }
 
     /** Whether the profile says that a conditional branch nearly always goes one way. */
