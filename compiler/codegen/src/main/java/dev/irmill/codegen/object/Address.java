@@ -75,7 +75,7 @@ public record Address(@Nullable Constant base, @Nullable Constant minus, long of
     }
 
     private Address negated() {
-        return new Address(minus, base, -offset);
+        return new Address(/* base= */ minus, /* minus= */ base, -offset);
     }
 
     private @Nullable Address plus(Address other) {

@@ -127,7 +127,7 @@ public final class FunctionCode {
         return frame;
     }
 
-    /** A call between two offsets unwinds to the code at {@code pad}, which is that of this {@code landingpad}. */
+    /** A call between two offsets unwinds to the code at {@code pad}, which is that of {@code landingPad}. */
     public void invoke(int start, int end, int pad, Instruction landingPad) {
         invokes.add(new Invoke(start, end, pad, landingPad));
         labelled.set(start);
