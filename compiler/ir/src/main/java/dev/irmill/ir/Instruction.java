@@ -273,7 +273,7 @@ public final class Instruction extends Local {
         targets().set(this, index, source);
     }
 
-    /** The index of a phi's first entry for this predecessor, or -1. */
+    /** The index of a phi's entry for this predecessor, or -1. */
     public int incomingIndex(Block source) {
         return targets().indexOf(source);
     }

@@ -1,16 +1,23 @@
 package dev.irmill.ir;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The blocks that a terminator or a phi names. For a terminator in a block it keeps their edge lists current. */
 final class Targets {
+    private static final int INDEXED_FROM = 512;
+
     private Block[] blocks;
     private int count;
 
     /** Where each edge stands in its block's list; null while there are no edges. */
     private int @Nullable [] edgeIndices;
+
+    /** In a huge phi, where each block was last seen, so that editing all of its entries is not quadratic. */
+    private @Nullable Map<Block, Integer> hints;
 
     Targets(Block[] blocks) {
         this.blocks = blocks;
@@ -25,9 +32,31 @@ final class Targets {
         return blocks[Objects.checkIndex(slot, count)];
     }
 
+    /** A slot that holds the block, or -1. */
     int indexOf(Block block) {
+        if (count >= INDEXED_FROM) {
+            return indexOfByHint(block);
+        }
         for (int slot = 0; slot < count; slot++) {
             if (blocks[slot] == block) {
+                return slot;
+            }
+        }
+        return -1;
+    }
+
+    private int indexOfByHint(Block block) {
+        if (hints == null) {
+            hints = new HashMap<>();
+            for (int slot = count - 1; slot >= 0; slot--) {
+                hints.put(blocks[slot], slot);
+            }
+        }
+        Integer hint = hints.get(block);
+        for (int step = 0; hint != null && step < count; step++) {
+            int slot = (hint + step) % count;
+            if (blocks[slot] == block) {
+                hints.put(block, slot);
                 return slot;
             }
         }
@@ -78,6 +107,9 @@ final class Targets {
 
     private void place(Instruction owner, int slot, Block block) {
         blocks[slot] = block;
+        if (hints != null) {
+            hints.put(block, slot);
+        }
         if (edgeIndices != null) {
             edgeIndices[slot] = block.addEdge(owner, slot);
         }

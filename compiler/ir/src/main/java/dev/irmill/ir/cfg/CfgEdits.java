@@ -8,7 +8,6 @@ import dev.irmill.ir.Opcode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -33,18 +32,17 @@ public final class CfgEdits {
     /** After a terminator has moved from one block to another, tells the phis of its successors. */
     public static void renamePredecessor(Block former, Block current) {
         Instruction terminator = current.terminator();
-        Set<Block> seen = terminator.successorCount() > 2 ? new HashSet<>() : null;
         for (int slot = 0; slot < terminator.successorCount(); slot++) {
-            Block target = terminator.successor(slot);
-            if (!target.hasPhis() || (seen != null && !seen.add(target))) {
-                continue;
-            }
-            for (Instruction phi = target.first(); phi != null && phi.opcode() == Opcode.PHI; phi = phi.next()) {
-                for (int i = 0; i < phi.operandCount(); i++) {
-                    if (phi.incomingBlock(i) == former) {
-                        phi.setIncomingBlock(i, current);
-                    }
-                }
+            renamePhiEntries(terminator.successor(slot), former, current);
+        }
+    }
+
+    /** Renames one edge's entry in each phi. An edge that the former block did not have has none. */
+    private static void renamePhiEntries(Block target, Block former, Block current) {
+        for (Instruction phi = target.first(); phi != null && phi.opcode() == Opcode.PHI; phi = phi.next()) {
+            int index = phi.incomingIndex(former);
+            if (index >= 0) {
+                phi.setIncomingBlock(index, current);
             }
         }
     }
@@ -80,9 +78,7 @@ public final class CfgEdits {
         middle.placeBefore(target);
         middle.append(Instructions.br(source.function().types(), target));
         source.terminator().setSuccessor(slot, middle);
-        for (Instruction phi = target.first(); phi != null && phi.opcode() == Opcode.PHI; phi = phi.next()) {
-            phi.setIncomingBlock(phi.incomingIndex(source), middle);
-        }
+        renamePhiEntries(target, source, middle);
         return middle;
     }
 

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Removes blocks that only pass control on. */
 final class BlockMerging {
-    /** Bypassing a block costs its predecessors times its target's phi entries; past this it is left alone. */
-    private static final long MAX_PHI_WORK = 1 << 20;
+    /** Looking for an edge takes a scan of one of its ends; with this many on both, the block is left alone. */
+    private static final int MAX_EDGES_SCANNED = 1024;
 
     private BlockMerging() {}
 
@@ -75,9 +75,7 @@ final class BlockMerging {
             return null;
         }
         Block target = jump.successor(0);
-        boolean tooMuch =
-                target.hasPhis() && (long) block.predecessorCount() * target.predecessorCount() > MAX_PHI_WORK;
-        if (target == block || tooMuch || !phisOnlyFeed(block, target)) {
+        if (target == block || !phisOnlyFeed(block, target)) {
             return null;
         }
         List<Instruction> phis = target.phis();
@@ -126,7 +124,8 @@ final class BlockMerging {
 
     /** A predecessor that already leads to the target must bring it the same values by either way. */
     private static boolean canRedirect(Block source, Block block, List<Instruction> phis, List<Value> passed) {
-        if (source.terminator().opcode() == Opcode.CALL_BR) {
+        int scanned = Math.min(source.successorCount(), block.successor(0).predecessorCount());
+        if (source.terminator().opcode() == Opcode.CALL_BR || (!phis.isEmpty() && scanned > MAX_EDGES_SCANNED)) {
             return false;
         }
         if (phis.isEmpty() || !Branches.hasEdge(source, block.successor(0))) {
