@@ -56,7 +56,7 @@ final class ElfFile {
 
         ByteSink file = new ByteSink();
         int osAbi = usesGnuExtension ? Elf.OSABI_GNU : Elf.OSABI_NONE;
-        long tableOffset = Elf.HEADER_SIZE + body.size();
+        long tableOffset = (long) Elf.HEADER_SIZE + body.size();
         new Elf.Header(Elf.ET_REL, Elf.EM_X86_64, osAbi, 0, 0, 0, tableOffset, count, NAMES_INDEX).write(file);
         file.bytes(body);
         new Elf.SectionHeader(0, 0, 0, 0, 0, count < Elf.SHN_LORESERVE ? 0 : count, 0, 0, 0, 0).write(file);
@@ -224,7 +224,7 @@ final class ElfFile {
 
     /** Adds contents to the file, and returns their offset in it. */
     private long append(ByteSink contents, long alignment) {
-        long offset = Elf.HEADER_SIZE + body.align(alignment).size();
+        long offset = (long) Elf.HEADER_SIZE + body.align(alignment).size();
         body.bytes(contents);
         return offset;
     }
