@@ -2,7 +2,9 @@ package dev.irmill.codegen.mir;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MachineBlock {
     private static final int[] NO_VALUES = {};
+    private static final float[] NO_FREQUENCIES = {};
+    private static final int SEARCHED_SUCCESSORS = 16;
 
     private final int id;
     private final List<MachineBlock> successors = new ArrayList<>(2);
@@ -21,6 +25,8 @@ public final class MachineBlock {
     private IntList code = new IntList();
     private int[] parameters = NO_VALUES;
     private int @Nullable [] @Nullable [] arguments;
+    private float[] edgeFrequencies = NO_FREQUENCIES;
+    private @Nullable Map<MachineBlock, Integer> edgeIndices;
     private float frequency = 1;
     private int loopDepth;
     private int alignment = 1;
@@ -62,23 +68,62 @@ public final class MachineBlock {
         target.predecessors.add(this);
     }
 
-    /** Records an edge to a block that is no successor yet, with the virtual registers for its parameters. */
-    public void addSuccessor(MachineBlock target, int[] values) {
+    /** Records an edge with the virtual registers for its target's parameters, and how often it is taken. */
+    public void addSuccessor(MachineBlock target, int[] values, float taken) {
+        int edge = successors.size();
         addSuccessor(target);
-        if (values.length == 0) {
-            return;
+        if (edge >= edgeFrequencies.length) {
+            edgeFrequencies = Arrays.copyOf(edgeFrequencies, edge * 2 + 2);
         }
-        if (arguments == null) {
-            arguments = new int[successors.size() + 1][];
-        } else if (arguments.length < successors.size()) {
-            arguments = Arrays.copyOf(arguments, successors.size() * 2);
+        edgeFrequencies[edge] = taken;
+        if (values.length > 0) {
+            if (arguments == null || edge >= arguments.length) {
+                arguments = arguments == null ? new int[edge + 2][] : Arrays.copyOf(arguments, edge * 2);
+            }
+            arguments[edge] = values;
         }
-        arguments[successors.size() - 1] = values;
+    }
+
+    /** The index of a successor. */
+    public int edgeTo(MachineBlock target) {
+        if (successors.size() <= SEARCHED_SUCCESSORS) {
+            return successors.indexOf(target);
+        }
+        Integer known = edgeIndices == null ? null : edgeIndices.get(target);
+        if (known != null && known < successors.size() && successors.get(known) == target) {
+            return known;
+        }
+        edgeIndices = new HashMap<>();
+        for (int edge = 0; edge < successors.size(); edge++) {
+            edgeIndices.put(successors.get(edge), edge);
+        }
+        return edgeIndices.getOrDefault(target, -1);
+    }
+
+    /** How often an edge is taken. Once edges have been removed, this is only a bound from the blocks at its ends. */
+    public float edgeFrequency(int edge) {
+        float known = edge < edgeFrequencies.length ? edgeFrequencies[edge] : 0;
+        return known > 0 ? known : Math.min(frequency, successors.get(edge).frequency);
+    }
+
+    public float frequencyTo(MachineBlock target) {
+        return edgeFrequency(edgeTo(target));
+    }
+
+    public int[] argumentsFor(MachineBlock target) {
+        return arguments(edgeTo(target));
+    }
+
+    void forgetEdges() {
+        successors.clear();
+        predecessors.clear();
+        edgeFrequencies = NO_FREQUENCIES;
     }
 
     /** Forgets an edge. Not for code in SSA form. */
     public void removeSuccessor(MachineBlock target) {
         successors.remove(target);
+        edgeFrequencies = NO_FREQUENCIES;
         target.predecessors.remove(this);
     }
 
@@ -88,6 +133,7 @@ public final class MachineBlock {
             target.predecessors.remove(this);
         }
         successors.clear();
+        edgeFrequencies = NO_FREQUENCIES;
         arguments = null;
     }
 

@@ -93,11 +93,47 @@ public final class MachineFunction {
         }
     }
 
+    /**
+     * Leads a block's edges through detours, in one sweep however many there are. {@link #recomputePredecessors} must
+     * follow.
+     *
+     * @param detours by the id of a successor, the block that takes its place; they are all null afterwards
+     */
+    public void retarget(MachineBlock block, @Nullable MachineBlock[] detours) {
+        IntList code = block.code();
+        for (int i = 0; i < code.size(); i++) {
+            for (int at = starts[code.get(i)]; at < starts[code.get(i) + 1]; at++) {
+                MachineBlock detour = Operand.isBlock(operands[at]) ? detours[Operand.index(operands[at])] : null;
+                if (detour != null) {
+                    operands[at] = Operand.block(detour);
+                }
+            }
+        }
+        List<MachineBlock> successors = block.successors();
+        for (int edge = 0; edge < successors.size(); edge++) {
+            MachineBlock detour = detours[successors.get(edge).id()];
+            if (detour != null) {
+                detours[successors.set(edge, detour).id()] = null;
+            }
+        }
+    }
+
+    /** Sets every listed block's predecessors from the successors of the listed blocks. */
+    public void recomputePredecessors() {
+        for (MachineBlock block : blocks) {
+            block.predecessors().clear();
+        }
+        for (MachineBlock block : blocks) {
+            for (int edge = 0; edge < block.successors().size(); edge++) {
+                block.successors().get(edge).predecessors().add(block);
+            }
+        }
+    }
+
     /** Sets every listed block's successors and predecessors from its operands. Not for code in SSA form. */
     public void recomputeEdges() {
         for (MachineBlock block : blocksById) {
-            block.successors().clear();
-            block.predecessors().clear();
+            block.forgetEdges();
         }
         int[] lastSource = new int[blockCount()];
         for (MachineBlock block : blocks) {
