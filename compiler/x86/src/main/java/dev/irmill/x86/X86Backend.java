@@ -1,0 +1,66 @@
+package dev.irmill.x86;
+
+import dev.irmill.codegen.Artifacts;
+import dev.irmill.codegen.Backend;
+import dev.irmill.codegen.CodegenOptions;
+import dev.irmill.codegen.object.ObjectEmitter;
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Job;
+import dev.irmill.ir.Linkage;
+import dev.irmill.ir.log.PassLog;
+import dev.irmill.x86.select.Linking;
+import java.util.List;
+import java.util.Set;
+
+/** Compiles modules to x86-64 ELF objects and assembly text for the System V ABI. */
+public final class X86Backend implements Backend {
+    /** What tests can have done besides. */
+    public enum Check {
+        /** Prove each register allocation right, which is slow. */
+        ALLOCATION,
+        /** Remove every memory annotation after selection, which must leave the code right. */
+        WITHOUT_ANNOTATIONS
+    }
+
+    private static final String LAYOUT =
+            "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
+
+    private final Set<Check> checks;
+
+    public X86Backend() {
+        this(Set.of());
+    }
+
+    public X86Backend(Set<Check> checks) {
+        this.checks = Set.copyOf(checks);
+    }
+
+    @Override
+    public Artifacts compile(IrModule module, CodegenOptions options, PassLog log, Job job) {
+        if (module.layout().text().isEmpty()) {
+            module.setLayout(DataLayout.parse(LAYOUT));
+        }
+        if (module.layout().isBigEndian() || module.layout().pointerBits(0) != Long.SIZE) {
+            throw CompileException.unsupported(
+                    "the data layout \"" + module.layout().text() + "\" is not x86-64's");
+        }
+        int declared = module.functions().size();
+        ObjectEmitter emitter = new ObjectEmitter(module, options.positionIndependent());
+        Linking linking = new Linking(module, options.positionIndependent());
+        List<Function> functions = module.definitions();
+        functions.removeIf(function -> function.linkage() == Linkage.AVAILABLE_EXTERNALLY);
+        job.forEach(functions, index -> {
+            Function function = functions.get(index);
+            new FunctionCompiler(function, options, checks, log).compile(linking, emitter.begin(function));
+        });
+        module.sortFunctionsFrom(declared);
+        long start = System.nanoTime();
+        Artifacts artifacts = new Artifacts(
+                options.object() ? emitter.object() : null, options.assembly() ? emitter.assembly() : null);
+        log.addTime("object", System.nanoTime() - start);
+        return artifacts;
+    }
+}

@@ -1,0 +1,119 @@
+package dev.irmill.x86.emit;
+
+import dev.irmill.codegen.mir.Operand;
+import dev.irmill.ir.Symbol;
+import dev.irmill.x86.isa.Memory;
+import dev.irmill.x86.isa.Op;
+import dev.irmill.x86.isa.Registers;
+import dev.irmill.x86.isa.Trait;
+import java.util.StringJoiner;
+import java.util.function.LongFunction;
+
+/** Spells one instruction in AT&amp;T syntax. */
+final class InstructionPrinter {
+    private static final String SUFFIXES = "bwlq";
+
+    private final Fields fields;
+    private final LongFunction<String> names;
+
+    /** The names are those of reference operands. */
+    InstructionPrinter(Fields fields, LongFunction<String> names) {
+        this.fields = fields;
+        this.names = names;
+    }
+
+    /** The instruction that the fields hold, which is no branch to a block. */
+    String print() {
+        return switch (fields.op.form()) {
+            case PLAIN -> fields.op.mnemonic();
+            case TRANSFER -> fields.op.mnemonic() + "\t" + target();
+            case THREAD_LOCAL ->
+                ".byte\t0x66\n\tleaq\t" + names.apply(fields.reference)
+                        + "@TLSGD(%rip), %rdi\n\t.value\t0x6666\n\trex64\n\tcallq\t__tls_get_addr@PLT";
+            default -> ((fields.opcode & Op.LOCKED) != 0 ? "lock " : "") + mnemonic() + "\t" + operands();
+        };
+    }
+
+    private String mnemonic() {
+        Op op = fields.op;
+        if (op == Op.MOV_TO_SSE || op == Op.MOV_FROM_SSE) {
+            return fields.size == Op.QUAD ? "movq" : "movd";
+        }
+        if (op == Op.MOV_IMMEDIATE && fields.size == Op.QUAD && fields.immediate != (int) fields.immediate) {
+            return "movabsq";
+        }
+        String condition =
+                op.has(Trait.CONDITIONAL) ? Op.condition(fields.opcode).suffix() : "";
+        return op.mnemonic()
+                + condition
+                + (op.has(Trait.SUFFIX) ? SUFFIXES.substring(fields.size, fields.size + 1) : "");
+    }
+
+    private String operands() {
+        StringJoiner list = new StringJoiner(", ");
+        if (fields.hasImmediate) {
+            list.add("$" + fields.immediate);
+        } else if (fields.countInRegister) {
+            list.add("%cl");
+        }
+        if (fields.register != Fields.ABSENT && !fields.registerIsDestination) {
+            list.add(Registers.name(fields.register, fields.size));
+        }
+        if (fields.inMemory) {
+            list.add(address());
+        } else if (fields.rmRegister != Fields.ABSENT) {
+            list.add(Registers.name(fields.rmRegister, fields.op.sourceSize(fields.size)));
+        }
+        if (fields.registerIsDestination) {
+            list.add(Registers.name(fields.register, fields.size));
+        }
+        return list.toString();
+    }
+
+    private String target() {
+        if (fields.inMemory) {
+            return "*" + address();
+        }
+        if (fields.rmRegister != Fields.ABSENT) {
+            return "*" + Registers.name(fields.rmRegister, Op.QUAD);
+        }
+        boolean local = fields.function.referent(fields.reference) instanceof Symbol symbol
+                && symbol.global().isDsoLocal();
+        return names.apply(fields.reference) + (local ? "" : "@PLT");
+    }
+
+    private String address() {
+        StringBuilder text = new StringBuilder();
+        if (fields.segment != Memory.NO_SEGMENT) {
+            text.append(fields.segment == Memory.FS ? "%fs:" : "%gs:");
+        }
+        boolean hasRegisters = fields.base != Fields.ABSENT || fields.index != Fields.ABSENT;
+        if (fields.reference != Operand.NONE) {
+            text.append(names.apply(fields.reference)).append(modifier());
+            text.append(fields.displacement > 0 ? "+" : "");
+        }
+        if (fields.displacement != 0 || (fields.reference == Operand.NONE && !hasRegisters)) {
+            text.append(fields.displacement);
+        }
+        if (fields.isRelativeToRip()) {
+            text.append("(%rip)");
+        } else if (hasRegisters) {
+            text.append('(').append(fields.base == Fields.ABSENT ? "" : Registers.name(fields.base, Op.QUAD));
+            if (fields.index != Fields.ABSENT) {
+                text.append(',').append(Registers.name(fields.index, Op.QUAD));
+                text.append(fields.scaleLog2 == 0 ? "" : "," + (1 << fields.scaleLog2));
+            }
+            text.append(')');
+        }
+        return text.toString();
+    }
+
+    private String modifier() {
+        return switch (Operand.modifier(fields.reference)) {
+            case Memory.GOT -> "@GOTPCREL";
+            case Memory.GOT_THREAD_OFFSET -> "@GOTTPOFF";
+            case Memory.THREAD_OFFSET -> "@TPOFF";
+            default -> "";
+        };
+    }
+}

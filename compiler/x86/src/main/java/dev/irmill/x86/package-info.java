@@ -1,0 +1,5 @@
+/** The x86-64 back end for Linux. {@link dev.irmill.x86.FunctionCompiler} lists its steps in order. */
+@NullMarked
+package dev.irmill.x86;
+
+import org.jspecify.annotations.NullMarked;

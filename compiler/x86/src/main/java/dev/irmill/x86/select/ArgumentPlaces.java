@@ -1,0 +1,145 @@
+package dev.irmill.x86.select;
+
+import static dev.irmill.x86.isa.Registers.R8;
+import static dev.irmill.x86.isa.Registers.R9;
+import static dev.irmill.x86.isa.Registers.RAX;
+import static dev.irmill.x86.isa.Registers.RCX;
+import static dev.irmill.x86.isa.Registers.RDI;
+import static dev.irmill.x86.isa.Registers.RDX;
+import static dev.irmill.x86.isa.Registers.RSI;
+
+import dev.irmill.ir.Attr;
+import dev.irmill.ir.AttributeSet;
+import dev.irmill.ir.CallingConventions;
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.Type;
+import dev.irmill.x86.isa.Registers;
+
+/** Deals out registers and stack space to arguments, from left to right, as the System V ABI does. */
+final class ArgumentPlaces {
+    static final int ON_STACK = -1;
+    static final int INTEGER_REGISTERS = 6;
+    static final int SSE_REGISTERS = 8;
+    static final int INTEGER_RESULTS = 3;
+    static final int SSE_RESULTS = 4;
+    static final int X87_RESULTS = 2;
+
+    private static final int[] INTEGER_ORDER = {RDI, RSI, RDX, RCX, R8, R9};
+    private static final int[] RESULT_ORDER = {RAX, RDX, RCX};
+    private static final int PRESERVE_MOST = 14;
+    private static final long MOST_STACK_BYTES = 1 << 30;
+
+    /**
+     * Where one argument goes.
+     *
+     * @param register or {@link #ON_STACK}
+     * @param copiedBytes for {@code byval}, the size of what the pointer points to; else -1
+     */
+    record Place(int register, int offset, int copiedBytes) {
+        boolean isByValue() {
+            return copiedBytes >= 0;
+        }
+    }
+
+    private final Selection selection;
+    private int integers;
+    private int sses;
+    private long stackBytes;
+    private int stackAlignment = Long.BYTES;
+
+    ArgumentPlaces(Selection selection) {
+        this.selection = selection;
+    }
+
+    /** Refuses a convention that places or preserves otherwise than C's, unless no other compiler's code can tell. */
+    static void checkConvention(Selection selection, int convention, boolean isCaller) {
+        boolean preservesMore = convention == CallingConventions.COLD || convention == PRESERVE_MOST;
+        boolean same = convention == CallingConventions.C
+                || convention == CallingConventions.FAST
+                || convention == CallingConventions.X86_64_SYSV;
+        if (!same && !(preservesMore && (isCaller || selection.source.linkage().isLocal()))) {
+            throw selection.unsupported("calling convention " + convention);
+        }
+    }
+
+    static int integerRegister(int index) {
+        return INTEGER_ORDER[index];
+    }
+
+    /** The register of each field of a result, or {@link #ON_STACK} for one on the x87's stack. */
+    static int[] resultRegisters(Type type) {
+        int[] registers = new int[type.isVoid() ? 0 : type.isAggregate() ? (int) type.elementCount() : 1];
+        int integerCount = 0;
+        int sseCount = 0;
+        for (int i = 0; i < registers.length; i++) {
+            Type field = fieldOf(type, i);
+            if (Emitter.classOf(field) == Registers.GENERAL) {
+                registers[i] = RESULT_ORDER[integerCount++];
+            } else {
+                registers[i] = X87Selector.isExtended(field) ? ON_STACK : Registers.XMM0 + sseCount++;
+            }
+        }
+        return registers;
+    }
+
+    /** A struct's field, or a scalar itself. */
+    static Type fieldOf(Type type, int index) {
+        return type.isAggregate() ? type.elementAt(index) : type;
+    }
+
+    Place next(Type type, AttributeSet attributes) {
+        if (attributes.has(Attr.INALLOCA)
+                || attributes.has(Attr.PREALLOCATED)
+                || attributes.has(Attr.SWIFTERROR)
+                || attributes.has(Attr.SWIFTSELF)
+                || attributes.has(Attr.SWIFTASYNC)) {
+            throw selection.unsupported("an inalloca, preallocated or Swift argument");
+        }
+        Type copied = attributes.type(Attr.BYVAL);
+        if (copied != null) {
+            long given = attributes.number(Attr.ALIGN);
+            long size = selection.layout.allocSize(copied);
+            return new Place(
+                    ON_STACK, push(size, given != 0 ? given : selection.layout.abiAlignment(copied)), (int) size);
+        }
+        if (attributes.has(Attr.NEST)) {
+            return new Place(Registers.R10, 0, -1);
+        }
+        int registerClass = Emitter.classOf(type);
+        if (registerClass == Registers.GENERAL && integers < INTEGER_REGISTERS) {
+            return new Place(INTEGER_ORDER[integers++], 0, -1);
+        }
+        if (registerClass != Registers.GENERAL && sses < SSE_REGISTERS && !X87Selector.isExtended(type)) {
+            return new Place(Registers.XMM0 + sses++, 0, -1);
+        }
+        int size = registerClass == Registers.VECTOR ? 2 * Long.BYTES : Long.BYTES;
+        return new Place(ON_STACK, push(size, size), -1);
+    }
+
+    private int push(long size, long alignment) {
+        long offset = DataLayout.alignUp(stackBytes, alignment);
+        stackBytes = DataLayout.alignUp(offset + size, Long.BYTES);
+        if (stackBytes > MOST_STACK_BYTES || size < 0 || alignment > MOST_STACK_BYTES) {
+            throw CompileException.limit("more than 1 GiB of arguments on the stack, in " + selection.source);
+        }
+        stackAlignment = Math.max(stackAlignment, (int) alignment);
+        return (int) offset;
+    }
+
+    int integersUsed() {
+        return integers;
+    }
+
+    int ssesUsed() {
+        return sses;
+    }
+
+    int stackBytes() {
+        return (int) stackBytes;
+    }
+
+    int stackAlignment() {
+        return stackAlignment;
+    }
+}

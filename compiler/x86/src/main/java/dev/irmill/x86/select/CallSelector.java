@@ -1,0 +1,255 @@
+package dev.irmill.x86.select;
+
+import static dev.irmill.x86.select.ArgumentPlaces.ON_STACK;
+
+import dev.irmill.codegen.mir.MachineBlock;
+import dev.irmill.codegen.mir.Operand;
+import dev.irmill.ir.Argument;
+import dev.irmill.ir.Attr;
+import dev.irmill.ir.AttributeSet;
+import dev.irmill.ir.Constant;
+import dev.irmill.ir.Flags;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Symbol;
+import dev.irmill.ir.Type;
+import dev.irmill.ir.Types;
+import dev.irmill.ir.Value;
+import dev.irmill.x86.isa.Memory;
+import dev.irmill.x86.isa.Op;
+import dev.irmill.x86.isa.Registers;
+import dev.irmill.x86.select.ArgumentPlaces.Place;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Selects calls, tail calls and returns. */
+final class CallSelector {
+    private static final int SSE_BYTES = 16;
+    private static final int LONGEST_INLINE_COPY = 256;
+    private static final long STACK = Operand.physical(Registers.RSP, Operand.USE);
+
+    private final Selection selection;
+    private final Values values;
+    private final Extensions extensions;
+    private final Accesses accesses;
+    private final X87Selector x87;
+    private final Emitter out;
+    private boolean returnsTwice;
+
+    CallSelector(Selection selection, Values values, Extensions extensions, Accesses accesses, X87Selector x87) {
+        this.selection = selection;
+        this.values = values;
+        this.extensions = extensions;
+        this.accesses = accesses;
+        this.x87 = x87;
+        out = selection.out;
+    }
+
+    /** Whether the function calls {@code setjmp} or its like. */
+    boolean callsReturningTwice() {
+        return returnsTwice;
+    }
+
+    /** Calls, and returns the registers that the results arrive in, for {@link #takeResults}. */
+    int[] call(Instruction call, @Nullable MachineBlock pad) {
+        ArgumentPlaces dealt = new ArgumentPlaces(selection);
+        long[] arguments = passArguments(call, dealt);
+        long target = target(call);
+        long landing = call.callHas(Attr.RETURNS_TWICE) || call.callHas(Attr.NOMERGE) ? Op.NEVER_MERGED : Operand.NONE;
+        if (pad != null) {
+            landing = selection.function.reference(call.successor(1).firstNonPhi(), 0);
+        }
+        returnsTwice |= call.callHas(Attr.RETURNS_TWICE);
+        selection.frame.noteCall(dealt.stackBytes(), dealt.stackAlignment());
+        out.emit(Op.CALL.code(), target, pad == null ? Operand.NONE : Operand.block(pad))
+                .with(landing);
+        addAll(arguments);
+        int[] physical = ArgumentPlaces.resultRegisters(call.type());
+        int[] arriving = new int[physical.length];
+        for (int i = 0; i < physical.length; i++) {
+            arriving[i] = physical[i] == ON_STACK ? Values.NONE : values.requestedPart(call, i);
+            if (arriving[i] != Values.NONE) {
+                arriving[i] = ArgumentPlaces.fieldOf(call.type(), i).isInt(1) ? out.newGeneral() : arriving[i];
+                out.with(Operand.fixed(Operand.def(arriving[i]), physical[i]));
+            }
+        }
+        return arriving;
+    }
+
+    /** Finishes the results that do not arrive as their users expect. */
+    void takeResults(Instruction call, int[] arriving) {
+        for (int i = 0; i < arriving.length; i++) {
+            Type type = ArgumentPlaces.fieldOf(call.type(), i);
+            int result = values.requestedPart(call, i);
+            if (X87Selector.isExtended(type)) {
+                int start = out.position();
+                int popped = x87.pop(type);
+                if (result != Values.NONE) {
+                    out.deliver(start, popped, result);
+                }
+            } else if (type.isInt(1) && result != Values.NONE) {
+                out.lowBitInto(result, arriving[i]);
+            }
+        }
+    }
+
+    private void addAll(long[] operands) {
+        for (long operand : operands) {
+            if (operand != Operand.NONE) {
+                out.with(operand);
+            }
+        }
+    }
+
+    private long target(Instruction call) {
+        ArgumentPlaces.checkConvention(selection, call.callSite().callingConvention(), true);
+        if (!call.callSite().bundles().isEmpty()) {
+            throw selection.unsupported(
+                    "the operand bundle \"" + call.callSite().bundles().get(0).tag() + "\"");
+        }
+        if (call.callee() instanceof Symbol symbol) {
+            return selection.function.reference(symbol, Memory.DIRECT);
+        }
+        return Operand.fixed(Operand.use(values.fleeting(call.callee())), Registers.R11);
+    }
+
+    /** The attributes that bear on how an argument is passed. The call's own count first. */
+    static AttributeSet attributesOf(Instruction call, int index) {
+        AttributeSet own = call.callSite().attributes().parameter(index);
+        Function callee = call.calledFunction();
+        if (callee == null || own.has(Attr.BYVAL)) {
+            return own;
+        }
+        AttributeSet declared = callee.attributes().parameter(index);
+        return declared.has(Attr.BYVAL) || declared.has(Attr.NEST) ? declared : own;
+    }
+
+    /** Stores the arguments that go on the stack, and returns operands for the others. */
+    private long[] passArguments(Instruction call, ArgumentPlaces dealt) {
+        long[] operands = new long[call.argumentCount() + 1];
+        for (int i = 0; i < call.argumentCount(); i++) {
+            Value argument = call.operand(i);
+            Place place = dealt.next(argument.type(), attributesOf(call, i));
+            if (place.isByValue()) {
+                copy(Rm.memory(STACK, place.offset()), Rm.memory(values.use(argument), 0), place.copiedBytes());
+            } else if (place.register() != ON_STACK) {
+                operands[i] = Operand.fixed(Operand.use(widenArgument(call, i)), place.register());
+            } else if (Emitter.classOf(argument.type()) != Registers.GENERAL
+                    || Emitter.sizeOf(argument.type()) >= Op.LONG) {
+                accesses.store(argument, Rm.memory(STACK, place.offset()));
+            } else {
+                out.emit(Op.STORE.code(Op.LONG), Operand.use(widenArgument(call, i)), Rm.memory(STACK, place.offset()));
+            }
+        }
+        if (call.callSite().type().isVarArgs()) {
+            int count = values.number(dealt.ssesUsed());
+            operands[call.argumentCount()] = Operand.fixed(Operand.use(count), Registers.RAX);
+        }
+        return operands;
+    }
+
+    private int widenArgument(Instruction call, int index) {
+        Value argument = call.operand(index);
+        if (!argument.type().isInt() || argument.type().scalarBits() >= Integer.SIZE) {
+            return values.fleeting(argument);
+        }
+        return widen(argument, call.argumentHas(index, Attr.SIGNEXT), call.argumentHas(index, Attr.ZEROEXT));
+    }
+
+    private int widen(Value value, boolean signed, boolean unsigned) {
+        if (signed) {
+            return extensions.signExtended(value, Op.LONG);
+        }
+        return unsigned ? extensions.zeroExtended(value, Op.LONG) : values.fleeting(value);
+    }
+
+    private void copy(Rm to, Rm from, int bytes) {
+        if (bytes > LONGEST_INLINE_COPY) {
+            int[] registers = {Registers.RDI, Registers.RSI, Registers.RCX};
+            int[] inputs = {out.unary(Op.LEA, Op.QUAD, to), out.unary(Op.LEA, Op.QUAD, from), values.number(bytes)};
+            out.emit(Op.REP_MOVSB.code());
+            for (int i = 0; i < registers.length; i++) {
+                out.with(Operand.fixed(Operand.use(inputs[i]), registers[i]));
+                out.with(Operand.fixed(Operand.def(out.newGeneral()), registers[i]));
+            }
+            return;
+        }
+        Types types = selection.source.types();
+        int done = 0;
+        while (done < bytes) {
+            int piece = Math.min(SSE_BYTES, Integer.highestOneBit(bytes - done));
+            Type type = piece == SSE_BYTES ? types.vector(types.i64(), 2) : types.integer(piece * Byte.SIZE);
+            int register = out.unary(Accesses.loadOpcode(type), Emitter.classOf(type), from.plus(done));
+            out.emit(Accesses.storeOpcode(type), Operand.use(register), to.plus(done));
+            done += piece;
+        }
+    }
+
+    /** Leaves the function by a jump. Stack arguments are gathered apart first, since they may be made of the old ones. */
+    void tailCall(Instruction call) {
+        if (call.has(Flags.MUST_TAIL) && call.callSite().type().isVarArgs()) {
+            throw selection.unsupported("a musttail call with variable arguments");
+        }
+        ArgumentPlaces dealt = new ArgumentPlaces(selection);
+        long[] arguments = passArguments(call, dealt);
+        if (dealt.stackBytes() > 0) {
+            selection.frame.noteCall(dealt.stackBytes(), dealt.stackAlignment());
+            copy(Rm.memory(Operand.slot(selection.frame.incomingSlot()), 0), Rm.memory(STACK, 0), dealt.stackBytes());
+        }
+        out.emit(Op.TAIL_CALL.code(), target(call));
+        addAll(arguments);
+    }
+
+    void ret(Instruction ret) {
+        if (ret.operandCount() == 0) {
+            Argument result = resultPointer(selection.source);
+            long operand = result == null ? Operand.NONE : Operand.fixed(values.use(result), Registers.RAX);
+            out.emit(Op.RETURN.code(), operand);
+            return;
+        }
+        Value whole = ret.operand(0);
+        int[] registers = ArgumentPlaces.resultRegisters(whole.type());
+        AttributeSet attributes = selection.source.attributes().result();
+        long[] operands = new long[registers.length];
+        for (int i = registers.length - 1; i >= 0; i--) {
+            Value field = whole.type().isAggregate() ? fieldOf(whole, i) : whole;
+            if (registers[i] == ON_STACK) {
+                x87.push(field);
+            } else if (!(field instanceof Constant constant && constant.isUndefOrPoison())) {
+                boolean narrow = field.type().isInt() && field.type().scalarBits() < Integer.SIZE;
+                int register =
+                        widen(field, narrow && attributes.has(Attr.SIGNEXT), narrow && attributes.has(Attr.ZEROEXT));
+                operands[i] = Operand.fixed(Operand.use(register), registers[i]);
+            }
+        }
+        out.emit(Op.RETURN.code());
+        addAll(operands);
+    }
+
+    /** The {@code sret} parameter, which a function gives back in {@code rax}. */
+    static @Nullable Argument resultPointer(Function function) {
+        List<Argument> arguments = function.arguments();
+        for (int i = 0; i < Math.min(2, arguments.size()); i++) {
+            if (arguments.get(i).attributes().has(Attr.SRET)) {
+                return arguments.get(i);
+            }
+        }
+        return null;
+    }
+
+    private Value fieldOf(Value aggregate, int index) {
+        Value at = aggregate;
+        while (at instanceof Instruction insertion && insertion.opcode() == Opcode.INSERT_VALUE) {
+            if (insertion.indices().get(0) == index) {
+                return insertion.operand(1);
+            }
+            at = insertion.operand(0);
+        }
+        Constant element = at instanceof Constant constant ? constant.element(index) : null;
+        if (element == null) {
+            throw selection.unsupported("returning a " + aggregate.type() + " as a whole");
+        }
+        return element;
+    }
+}

@@ -1,0 +1,302 @@
+package dev.irmill.x86.select;
+
+import dev.irmill.codegen.mir.IntList;
+import dev.irmill.codegen.mir.MachineBlock;
+import dev.irmill.ir.Attr;
+import dev.irmill.ir.Block;
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.InlineAsm;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Type;
+import dev.irmill.ir.Value;
+import dev.irmill.x86.frame.FrameNeeds;
+import dev.irmill.x86.isa.Condition;
+import dev.irmill.x86.isa.Op;
+import dev.irmill.x86.isa.Registers;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Walks a legalized function backward, and hands each instruction that is needed to the selector for its kind. */
+public final class InstructionSelector {
+    private final Selection selection;
+    private final TailCalls tailCalls;
+    private final boolean oneComputedJump;
+    private final Values values;
+    private final Extensions extensions;
+    private final Addresses addresses;
+    private final Accesses accesses;
+    private final X87Selector x87;
+    private final Conditions conditions;
+    private final IntegerSelector integers;
+    private final BitSelector bits;
+    private final FloatSelector floats;
+    private final VectorSelector vectors;
+    private final EntrySelector entry;
+    private final CallSelector calls;
+    private final SystemSelector system;
+    private final Edges edges;
+    private final ControlSelector control;
+    private final Emitter out;
+
+    private InstructionSelector(Selection selection, TailCalls tailCalls, boolean oneComputedJump) {
+        this.selection = selection;
+        this.tailCalls = tailCalls;
+        this.oneComputedJump = oneComputedJump;
+        out = selection.out;
+        values = new Values(selection);
+        extensions = new Extensions(selection, values);
+        addresses = new Addresses(selection, values, extensions);
+        accesses = new Accesses(selection, values, addresses);
+        x87 = new X87Selector(selection, values, addresses, extensions);
+        conditions = new Conditions(selection, values, accesses, x87);
+        integers = new IntegerSelector(selection, values, extensions, accesses, conditions);
+        bits = new BitSelector(selection, values, accesses, integers);
+        floats = new FloatSelector(selection, values, extensions, accesses, conditions);
+        vectors = new VectorSelector(selection, values, addresses, floats);
+        entry = new EntrySelector(selection, values, addresses, tailCalls.hasMandatory());
+        calls = new CallSelector(selection, values, extensions, accesses, x87);
+        system = new SystemSelector(selection, values, addresses, extensions, entry);
+        edges = new Edges(selection, values);
+        control = new ControlSelector(selection, values, conditions, calls, edges);
+    }
+
+    public static SelectedFunction select(Function function, Linking linking, boolean optimizing) {
+        if (function.has(Attr.NAKED) || function.garbageCollector() != null) {
+            throw CompileException.unsupported(function.has(Attr.NAKED) ? "naked" : "garbage collection", function);
+        }
+        Preparation preparation = new Preparation(function);
+        if (linking.hasThreadLocals()) {
+            preparation.exposeThreadLocals();
+        }
+        boolean oneComputedJump = preparation.prepareComputedJumps();
+        Instruction guard = preparation.protectStack();
+        TailCalls tailCalls = new TailCalls(function, optimizing);
+        tailCalls.expose();
+        function.renumber();
+        return new InstructionSelector(new Selection(function, linking), tailCalls, oneComputedJump).run(guard);
+    }
+
+    private SelectedFunction run(@Nullable Instruction guard) {
+        List<Block> order = selection.loops.nestedOrder();
+        bindSlots(guard);
+        for (Block block : order) {
+            bindParameters(block);
+        }
+        List<MachineBlock> blocks = new ArrayList<>(order.size() + 4);
+        for (int i = order.size() - 1; i >= 0; i--) {
+            selectBlock(order.get(i));
+            for (int added = edges.added().size() - 1; added >= 0; added--) {
+                blocks.add(edges.added().get(added));
+            }
+            blocks.add(selection.head(order.get(i)));
+        }
+        Collections.reverse(blocks);
+        MachineBlock first = blocks.get(0);
+        blocks.removeIf(block -> block != first && block.predecessors().isEmpty());
+        selection.function.setBlocks(blocks);
+        Map<Block, MachineBlock> addressTargets = new LinkedHashMap<>();
+        for (Block block : order) {
+            if (block.isAddressTaken()) {
+                addressTargets.put(block, control.addressTarget(block));
+            }
+        }
+        return new SelectedFunction(
+                selection.function, selection.recipes, selection.frame, addressTargets, calls.callsReturningTwice());
+    }
+
+    private void bindSlots(@Nullable Instruction guard) {
+        for (Instruction at = selection.source.entry().first(); at != null; at = at.next()) {
+            boolean plain = at.opcode() == Opcode.ALLOCA && at.alignment() <= FrameNeeds.STACK_ALIGNMENT;
+            if (plain && SystemSelector.isStatic(at) && !at.isUnused()) {
+                values.bindSlot(at, system.newSlot(at));
+            }
+        }
+        if (guard != null) {
+            selection.frame.setGuardSlot(values.slotOf(guard));
+        }
+    }
+
+    private void bindParameters(Block block) {
+        MachineBlock head = selection.head(block);
+        if (!block.hasPhis()) {
+            return;
+        }
+        IntList parameters = new IntList();
+        for (Instruction phi = block.first(); phi != null && phi.opcode() == Opcode.PHI; phi = phi.next()) {
+            if (!phi.isUnused()) {
+                parameters.add(values.register(phi));
+            }
+        }
+        head.setParameters(parameters.toArray());
+    }
+
+    /** Each instruction's code is written forward and then reversed, and at the end the whole block is. */
+    private void selectBlock(Block block) {
+        IntList code = selection.head(block).code();
+        out.appendTo(code);
+        Instruction next = selectTerminator(block.terminator());
+        out.appendTo(code);
+        code.reverseFrom(0);
+        for (Instruction at = next; at != null && at.opcode() != Opcode.PHI; at = at.previous()) {
+            if (values.isNeeded(at) || !Folding.isRemovable(at)) {
+                int start = code.size();
+                selection.setRoot(at);
+                deliver(at, start, select(at));
+                code.reverseFrom(start);
+            }
+        }
+        if (block.isEntry()) {
+            int start = code.size();
+            out.begin(null);
+            entry.receive();
+            code.reverseFrom(start);
+        }
+        code.reverseFrom(0);
+    }
+
+    /** Puts what a selector returned, and a flag that it left, into the registers that users asked for. */
+    private void deliver(Instruction instruction, int start, int register) {
+        if (register == Values.NONE) {
+            return;
+        }
+        int result = values.requestedPart(instruction, 0);
+        if (result != Values.NONE) {
+            out.deliver(start, register, result);
+        }
+        Condition flag = instruction.type().isAggregate() ? Conditions.flagOf(instruction) : null;
+        if (flag != null && values.requestedPart(instruction, 1) != Values.NONE) {
+            out.deliver(start, out.materialize(flag), values.requestedPart(instruction, 1));
+        }
+    }
+
+    /** Returns the instruction to go on with. */
+    private @Nullable Instruction selectTerminator(Instruction terminator) {
+        selection.setRoot(terminator);
+        edges.begin(terminator);
+        switch (terminator.opcode()) {
+            case RET -> {
+                Instruction call = tailCalls.endingIn(terminator);
+                if (call != null) {
+                    selection.setRoot(call);
+                    calls.tailCall(call);
+                    return call.previous();
+                }
+                calls.ret(terminator);
+            }
+            case BR -> edges.jump(selection.head(terminator.successor(0)));
+            case COND_BR -> control.conditionalBranch(terminator);
+            case SWITCH -> new SwitchSelector(selection, values, extensions, edges, terminator).select();
+            case INDIRECT_BR -> control.indirectBranch(terminator, oneComputedJump);
+            case INVOKE -> {
+                if (terminator.callee() instanceof InlineAsm || terminator.intrinsic() != Intrinsic.NONE) {
+                    throw selection.unsupported("an invoke of inline assembly or of an intrinsic");
+                }
+                control.invoke(terminator);
+            }
+            case UNREACHABLE -> control.unreachable(terminator);
+            default -> throw selection.unsupported(terminator.opcode().keyword());
+        }
+        return terminator.previous();
+    }
+
+    /** Returns the register of the result, or {@link Values#NONE} if there is none or it is in place already. */
+    private int select(Instruction at) {
+        switch (at.opcode()) {
+            case STORE -> {
+                if (X87Selector.isExtended(at.accessType())) {
+                    x87.store(at);
+                } else {
+                    accesses.store(at);
+                }
+            }
+            case FENCE -> accesses.fence(at);
+            case LANDING_PAD -> control.landingPad(at);
+            case CALL -> {
+                return selectCall(at);
+            }
+            default -> {
+                return selectValue(at);
+            }
+        }
+        return Values.NONE;
+    }
+
+    private int selectValue(Instruction at) {
+        Type type = at.type();
+        return switch (at.opcode()) {
+            case LOAD -> X87Selector.isExtended(type) ? x87.load(at) : accesses.load(at);
+            case GEP -> addresses.compute(at);
+            case ALLOCA -> system.allocate(at);
+            case CMPXCHG -> accesses.compareAndExchange(at);
+            case ATOMIC_RMW -> accesses.readModifyWrite(at);
+            case VA_ARG -> entry.next(at);
+            case SELECT -> Emitter.classOf(type) == Registers.GENERAL ? integers.select(at) : floats.select(at);
+            case ICMP, FCMP -> out.materialize(conditions.compare(at));
+            default -> selectArithmetic(at);
+        };
+    }
+
+    private int selectArithmetic(Instruction at) {
+        Opcode opcode = at.opcode();
+        if (!opcode.isPure() || at.type().isAggregate()) {
+            throw selection.unsupported(opcode.keyword());
+        }
+        if (VectorSelector.involvesVectors(at)) {
+            return vectors.select(at);
+        }
+        Type input = at.operand(0).type();
+        if (opcode.isIntBinary()) {
+            return integers.binary(at);
+        }
+        if (X87Selector.isExtended(input) || X87Selector.isExtended(at.type())) {
+            return opcode == Opcode.FNEG
+                    ? x87.unary(Op.FCHS, at.operand(0))
+                    : opcode.isCast() ? x87.cast(at) : x87.binary(at);
+        }
+        if (opcode.isCast()) {
+            return input.isFloat() || at.type().isFloat() ? floats.cast(at) : integers.cast(at);
+        }
+        return opcode == Opcode.FNEG ? floats.negate(at.operand(0)) : floats.binary(at);
+    }
+
+    private int selectCall(Instruction call) {
+        if (call.callee() instanceof InlineAsm asm) {
+            system.inlineAssembly(call, asm);
+            return Values.NONE;
+        }
+        if (call.intrinsic() == Intrinsic.NONE) {
+            calls.takeResults(call, calls.call(call, null));
+            return Values.NONE;
+        }
+        if (VectorSelector.involvesVectors(call)) {
+            return vectors.select(call);
+        }
+        if (X86Legality.selectsFloatIntrinsic(call)) {
+            return selectFloatIntrinsic(call);
+        }
+        if (BitSelector.selects(call, true)) {
+            return bits.select(call);
+        }
+        if (SystemSelector.selects(call)) {
+            return system.select(call);
+        }
+        throw selection.unsupported(call.callee().toString());
+    }
+
+    private int selectFloatIntrinsic(Instruction call) {
+        Value input = call.operand(0);
+        boolean extended = X87Selector.isExtended(call.type());
+        return switch (call.intrinsic()) {
+            case FABS -> extended ? x87.unary(Op.FABS, input) : floats.absolute(input);
+            case SQRT -> extended ? x87.unary(Op.FSQRT, input) : floats.squareRoot(input);
+            default -> floats.copySign(input, call.operand(1));
+        };
+    }
+}

@@ -1,0 +1,97 @@
+package dev.irmill.x86.select;
+
+import dev.irmill.codegen.legalize.Legality;
+import dev.irmill.codegen.legalize.StrictFloat;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.IrBuilder;
+import dev.irmill.ir.RmwOperation;
+import dev.irmill.ir.Type;
+import dev.irmill.ir.Value;
+import dev.irmill.ir.VectorType;
+import dev.irmill.x86.isa.Registers;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the legalizer what the selectors take. */
+public final class X86Legality implements Legality {
+    private static final int VECTOR_BITS = 128;
+
+    private final boolean hasPopcnt;
+
+    /** For one function, whose attributes may allow more than the baseline processor has. */
+    public X86Legality(Function function) {
+        String features = function.attributes().function().string("target-features");
+        hasPopcnt = features != null && features.contains("+popcnt");
+    }
+
+    @Override
+    public boolean selects(Instruction candidate) {
+        if (VectorSelector.involvesVectors(candidate)) {
+            return VectorSelector.selects(candidate);
+        }
+        return switch (candidate.opcode()) {
+            case CALL ->
+                selectsFloatIntrinsic(candidate)
+                        || BitSelector.selects(candidate, hasPopcnt)
+                        || SystemSelector.selects(candidate);
+            case ATOMIC_RMW -> selectsAtomic(candidate);
+            case UITOFP -> candidate.operand(0).type().isInt(Integer.SIZE);
+            case FPTOUI -> candidate.type().isInt(Integer.SIZE) && !StrictFloat.isStrict(candidate);
+            case SELECT -> true;
+            default -> false;
+        };
+    }
+
+    static boolean selectsFloatIntrinsic(Instruction call) {
+        boolean sse =
+                Emitter.classOf(call.type()) == Registers.SCALAR && call.type().scalarBits() >= Float.SIZE;
+        return switch (call.intrinsic()) {
+            case FABS, SQRT -> sse || X87Selector.isExtended(call.type());
+            case COPYSIGN -> sse;
+            default -> false;
+        };
+    }
+
+    private static boolean selectsAtomic(Instruction atomic) {
+        RmwOperation operation = atomic.atomicity().operation();
+        return Emitter.classOf(atomic.type()) == Registers.GENERAL
+                && (operation == RmwOperation.XCHG
+                        || operation == RmwOperation.ADD
+                        || operation == RmwOperation.SUB
+                        || (atomic.isUnused() && Accesses.lockedOp(operation) != null));
+    }
+
+    @Override
+    public boolean isRegister(VectorType type) {
+        int bits = type.scalarBits();
+        boolean lanes = type.scalar().isInt()
+                ? bits >= Byte.SIZE && bits <= Long.SIZE
+                : bits == Float.SIZE || bits == Double.SIZE;
+        return lanes && !type.isScalable() && (long) bits * type.length() == VECTOR_BITS;
+    }
+
+    @Override
+    public boolean canReturn(List<Type> values) {
+        int integers = 0;
+        int extended = 0;
+        for (Type type : values) {
+            integers += Emitter.classOf(type) == Registers.GENERAL ? 1 : 0;
+            extended += X87Selector.isExtended(type) ? 1 : 0;
+        }
+        return integers <= ArgumentPlaces.INTEGER_RESULTS
+                && extended <= ArgumentPlaces.X87_RESULTS
+                && values.size() - integers - extended <= ArgumentPlaces.SSE_RESULTS;
+    }
+
+    @Override
+    public int integerArgumentRegisters() {
+        return ArgumentPlaces.INTEGER_REGISTERS;
+    }
+
+    @Override
+    public @Nullable Value signBits(IrBuilder builder, Value vector) {
+        String name = VectorSelector.signBitsIntrinsic(vector.type());
+        return name == null ? null : builder.call(name, builder.types().i32(), vector);
+    }
+}
