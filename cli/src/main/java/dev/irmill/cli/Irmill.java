@@ -9,6 +9,7 @@ import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Diagnostics;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.cli.console.Subcommand;
+import dev.irmill.cli.tools.CheckPassCommand;
 import dev.irmill.cli.tools.LlvmSpelling;
 import dev.irmill.cli.tools.OptCommand;
 import dev.irmill.ir.CompileException;
@@ -35,7 +36,7 @@ import picocli.CommandLine.ParameterException;
         versionProvider = Irmill.class)
 public final class Irmill implements IVersionProvider {
     private static final List<String> COMMANDS =
-            List.of("compile", "serve", "opt", "download", "cancel", "retry", "delete");
+            List.of("compile", "serve", "opt", "check-pass", "download", "cancel", "retry", "delete");
 
     public static void main(String[] arguments) {
         System.exit(run(Console.system(), arguments));
@@ -73,6 +74,7 @@ public final class Irmill implements IVersionProvider {
             case "compile" -> new CompileCommand(console);
             case "serve" -> new ServeCommand(console);
             case "opt" -> new OptCommand(console);
+            case "check-pass" -> new CheckPassCommand(console);
             case "download" -> new DownloadCommand(console);
             case "cancel" -> new CancelCommand(console);
             case "retry" -> new RetryCommand(console);

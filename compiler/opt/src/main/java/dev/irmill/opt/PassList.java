@@ -59,6 +59,11 @@ public final class PassList {
         return passes.stream().map(Pass::name).toList();
     }
 
+    /** Whether a pass may change internal functions and variables to suit all their uses. */
+    public boolean changesWholeModule() {
+        return passes.stream().anyMatch(pass -> pass.scope() == Pass.Scope.MODULE);
+    }
+
     List<Step> steps() {
         List<Step> steps = new ArrayList<>();
         for (Pass pass : passes) {

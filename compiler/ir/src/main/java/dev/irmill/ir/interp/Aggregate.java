@@ -28,7 +28,7 @@ public final class Aggregate implements Datum {
     }
 
     /** The value of any type that has this scalar everywhere. */
-    static Datum filled(Type type, Scalar scalar) {
+    public static Datum filled(Type type, Scalar scalar) {
         return isCompound(type) ? of(type, i -> filled(type.elementAt(i), scalar)) : scalar;
     }
 

@@ -96,13 +96,16 @@ final class Memory {
 
     private void initialize(Contents target, int offset, Constant value) {
         Type type = value.type();
+        if (value.isZero() || layout.storeSize(type) == 0) {
+            return;
+        }
         if (value instanceof ConstantBytes text) {
             System.arraycopy(text.bytes(), 0, target.bits, offset, text.bytes().length);
-        } else if (type.isAggregate() && !value.isZero()) {
+        } else if (type.isAggregate()) {
             for (long i = 0; i < type.elementCount(); i++) {
                 initialize(target, offset + (int) layout.offsetOf(type, i), Objects.requireNonNull(value.element(i)));
             }
-        } else if (!value.isZero()) {
+        } else {
             write(target, offset, run.valueOf(value), type);
         }
     }

@@ -1,0 +1,149 @@
+package dev.irmill.cli.tools;
+
+import dev.irmill.cli.compile.LocalLimits;
+import dev.irmill.cli.console.Console;
+import dev.irmill.cli.console.Refusal;
+import dev.irmill.cli.console.Subcommand;
+import dev.irmill.cli.console.Words;
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.Job;
+import dev.irmill.ir.io.IrReader;
+import dev.irmill.ir.io.Limits;
+import dev.irmill.opt.PassList;
+import dev.irmill.opt.check.PassChecker;
+import dev.irmill.opt.check.Verdict;
+import dev.irmill.pipeline.Failure;
+import dev.irmill.pipeline.input.InputSet;
+import dev.irmill.pipeline.stage.CompileThreads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "check-pass",
+        description = "Run functions before and after passes on seeded inputs, and report where they disagree.",
+        sortOptions = false,
+        abbreviateSynopsis = true)
+public final class CheckPassCommand extends Subcommand {
+    private static final int REASONS_SHOWN = 8;
+
+    @Parameters(arity = "1..*", paramLabel = "PATH", description = "Modules, folders and archives, as for compile.")
+    List<Path> paths = new ArrayList<>();
+
+    @Option(names = "--passes", paramLabel = "LIST", description = "The passes to check. Default: those of -O2.")
+    String passes = "default<O2>";
+
+    @Option(names = "--trials", paramLabel = "N", description = "The most inputs for a function. Default: 100.")
+    int trials = PassChecker.DEFAULT.trials();
+
+    @Option(names = "--steps", paramLabel = "N", description = "The most instructions for a run. Default: 50000.")
+    long steps = PassChecker.DEFAULT.stepLimit();
+
+    @Option(names = "--seed", paramLabel = "N", description = "Chooses other inputs. Default: 1.")
+    long seed = PassChecker.DEFAULT.seed();
+
+    @Option(names = "--verbose", description = "List every function that could not be run, and why.")
+    boolean verbose;
+
+    private final List<Verdict> verdicts = new ArrayList<>();
+    private int failedModules;
+
+    public CheckPassCommand(Console console) {
+        super(console);
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (trials < 1 || steps < 1 || steps > Integer.MAX_VALUE) {
+            throw new Refusal("--trials and --steps take a number from 1 to " + Integer.MAX_VALUE);
+        }
+        PassList list;
+        try {
+            list = PassList.parse(passes);
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(e.getMessage(), e);
+        }
+        LocalLimits limits = LocalLimits.of(console);
+        InputSet.of(paths, limits.archives())
+                .forEach((member, content) -> check(member, content, list, limits.modules()));
+        summarize();
+        return failedModules > 0 || count(Verdict.Status.DISAGREES, false) > 0 ? Console.FAILED : Console.OK;
+    }
+
+    private void check(InputSet.Member member, InputStream content, PassList list, Limits limits) throws IOException {
+        if (member.size() > limits.moduleBytes()) {
+            fail(member, limits.tooLarge(member.size()));
+            return;
+        }
+        byte[] bytes = content.readAllBytes();
+        PassChecker checker = new PassChecker(trials, steps, seed);
+        FutureTask<List<Verdict>> task = new FutureTask<>(
+                () -> checker.check(() -> IrReader.read(bytes, limits, Job.UNLIMITED), list, Job.UNLIMITED));
+        new CompileThreads().newThread(task).start();
+        try {
+            for (Verdict verdict : task.get()) {
+                report(member, verdict);
+            }
+        } catch (ExecutionException e) {
+            fail(member, Objects.requireNonNullElse(e.getCause(), e));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("interrupted", e);
+        }
+    }
+
+    private void fail(InputSet.Member member, Throwable cause) {
+        failedModules++;
+        diagnostics().failure(member.name(), Failure.of(CompileException.during("the checker", null, cause)));
+    }
+
+    private void report(InputSet.Member member, Verdict verdict) {
+        verdicts.add(verdict);
+        boolean wrong = verdict.status() == Verdict.Status.DISAGREES;
+        if (wrong || (verbose && verdict.status() == Verdict.Status.NOT_RUN)) {
+            String finding = wrong ? " disagrees " : " was not run: ";
+            console.out()
+                    .println(Words.printable(member.name() + ": @" + verdict.function() + finding + verdict.detail()));
+            console.out().flush();
+        }
+    }
+
+    private long count(Verdict.Status status, boolean onlyChanged) {
+        return verdicts.stream()
+                .filter(verdict -> verdict.status() == status && (verdict.changed() || !onlyChanged))
+                .count();
+    }
+
+    private void summarize() {
+        long changed = verdicts.stream().filter(Verdict::changed).count();
+        long inputs = verdicts.stream().mapToLong(Verdict::runs).sum();
+        PrintStream out = console.out();
+        out.println("Ran " + Words.number(verdicts.size() - count(Verdict.Status.NOT_RUN, false)) + " of "
+                + Words.count(verdicts.size(), "function") + " on " + Words.count(inputs, "input") + "; of the "
+                + Words.number(changed) + " that changed, "
+                + Words.number(changed - count(Verdict.Status.NOT_RUN, true))
+                + ".");
+        Map<String, Long> reasons = verdicts.stream()
+                .filter(verdict -> verdict.status() == Verdict.Status.NOT_RUN)
+                .collect(Collectors.groupingBy(Verdict::detail, TreeMap::new, Collectors.counting()));
+        reasons.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(REASONS_SHOWN)
+                .forEach(reason -> out.println(
+                        "  " + Words.number(reason.getValue()) + " not run: " + Words.printable(reason.getKey())));
+        String failed = failedModules == 0 ? "" : "; " + Words.count(failedModules, "module") + " failed";
+        out.println(Words.count(count(Verdict.Status.DISAGREES, false), "disagreement") + failed + ".");
+    }
+}
