@@ -9,13 +9,13 @@ import java.util.Objects;
 /** Collects the code of a module's functions, and makes an x86-64 ELF object or assembly text of the whole module. */
 public final class ObjectEmitter {
     private final IrModule module;
-    private final boolean positionIndependent;
+    
     private final SymbolNames names;
     private final Map<Function, FunctionCode> codes = new HashMap<>();
 
     public ObjectEmitter(IrModule module, boolean positionIndependent) {
         this.module = module;
-        this.positionIndependent = positionIndependent;
+        
         this.names = new SymbolNames(module, positionIndependent);
         for (Function function : module.definitions()) {
             codes.put(function, new FunctionCode(function, codes.size(), names));
@@ -33,7 +33,7 @@ public final class ObjectEmitter {
     /** The relocatable ELF file. */
     public byte[] object() {
         Labels labels = new Labels(names, codes);
-        Sections sections = new Sections(module, labels, positionIndependent);
+        Sections sections = new Sections(module, labels);
 
         return write(new ElfAssembler(module.sourceFileName(), labels, sections), labels, sections);
     }
@@ -41,7 +41,7 @@ public final class ObjectEmitter {
     /** The same as text for the GNU assembler. The functions must have been given their text. */
     public byte[] assembly() {
         Labels labels = new Labels(names, codes);
-        Sections sections = new Sections(module, labels, positionIndependent);
+        Sections sections = new Sections(module, labels);
         return write(new TextAssembler(module.sourceFileName(), labels), labels, sections);
     }
 

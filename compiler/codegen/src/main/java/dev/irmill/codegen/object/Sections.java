@@ -57,15 +57,15 @@ final class Sections {
 
     private final IrModule module;
     private final Labels labels;
-    private final boolean positionIndependent;
+    
     private final Map<Key, Section> sections = new HashMap<>();
     private final Map<Comdat, Section.Group> groups = new HashMap<>();
     private final Set<Constant> retained = new HashSet<>();
 
-    Sections(IrModule module, Labels labels, boolean positionIndependent) {
+    Sections(IrModule module, Labels labels) {
         this.module = module;
         this.labels = labels;
-        this.positionIndependent = positionIndependent;
+        
         Symbol used = module.findSymbol("llvm.used");
         if (used != null && used.global() instanceof GlobalVariable list && list.initializer() != null) {
             retained.addAll(list.initializer().operands());
@@ -158,7 +158,8 @@ final class Sections {
         if (!variable.isConstant()) {
             return Initializer.isBlank(initializer) ? Kind.ZEROS : Kind.DATA;
         }
-        boolean relocated = positionIndependent && Initializer.hasAddress(initializer, module.layout(), true);
+        // Even at a fixed address the loader may have to fill in a symbol, such as a weak one.
+ boolean relocated = Initializer.hasAddress(initializer, module.layout(), true);
         return relocated ? Kind.READ_ONLY_AFTER_RELOCATION : Kind.READ_ONLY;
     }
 

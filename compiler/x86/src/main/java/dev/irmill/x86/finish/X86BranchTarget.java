@@ -44,10 +44,12 @@ public final class X86BranchTarget implements BranchTarget {
 
     @Override
     public boolean mayMerge(MachineFunction function, int instruction) {
-        return switch (Op.of(function.opcode(instruction))) {
+        Op op = Op.of(function.opcode(instruction));
+        return switch (op) {
             case JMP_TO, SWITCH, BARRIER -> false;
             case CALL -> function.operand(instruction, 2) != Op.NEVER_MERGED;
-            default -> true;
+            // What reads the flags stays with what set them: a prologue may be put between two blocks.
+            default -> !op.has(Trait.READS_FLAGS | Trait.CONDITIONAL);
         };
     }
 

@@ -1,0 +1,86 @@
+package dev.irmill.x86;
+
+import dev.irmill.codegen.Artifacts;
+import dev.irmill.codegen.CodegenOptions;
+import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Job;
+import dev.irmill.ir.io.IrReader;
+import dev.irmill.ir.log.PassLog;
+import dev.irmill.testing.Command;
+import dev.irmill.testing.Llvm;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Compiles, links and runs programs in one test's folder. */
+record Workbench(Path folder) {
+    static Path resource(String name) {
+        try {
+            return Path.of(Workbench.class.getResource("/" + name).toURI());
+        } catch (URISyntaxException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    static Artifacts compile(IrModule module, int level, boolean positionIndependent, PassLog log) {
+        CodegenOptions options = new CodegenOptions(level, "", positionIndependent, true, true);
+        return new X86Backend(Set.of(X86Backend.Check.ALLOCATION)).compile(module, options, log, Job.UNLIMITED);
+    }
+
+    static Artifacts compile(String ir, int level) {
+        return compile(IrReader.parse(ir), level, true, new PassLog());
+    }
+
+    /** The IR of a file: itself, or what clang makes of it. */
+    static String irOf(Path source, String... clangFlags) throws IOException {
+        if (source.toString().endsWith(".ll")) {
+            return Files.readString(source);
+        }
+        List<Object> words = new ArrayList<>(List.of(Llvm.tool("clang"), "-S", "-emit-llvm", "-w", "-o", "-", source));
+        words.add(source.toString().endsWith(".cpp") ? "-std=c++14" : "-std=gnu11");
+        words.addAll(List.of(clangFlags));
+        return Command.run(words.toArray()).succeeded().text();
+    }
+
+    Path write(String name, byte[] contents) throws IOException {
+        return Files.write(folder.resolve(name), contents);
+    }
+
+    Path write(String name, String text) throws IOException {
+        return Files.writeString(folder.resolve(name), text);
+    }
+
+    /** The object that the GNU assembler makes of the assembly text. */
+    Path assemble(String name, Artifacts artifacts) throws IOException {
+        Path object = folder.resolve(name + ".o");
+        Command.run("as", "--fatal-warnings", "-o", object, write(name + ".s", artifacts.assembly()))
+                .succeeded();
+        return object;
+    }
+
+    Path compileWithLlvm(String name, String ir) throws IOException {
+        Path object = folder.resolve(name + ".o");
+        Path source = write(name + ".ll", ir);
+        Command.run(Llvm.tool("llc"), "-O1", "-relocation-model=pic", "-filetype=obj", "-o", object, source)
+                .succeeded();
+        return object;
+    }
+
+    Path link(String name, Object... inputs) {
+        Path output = folder.resolve(name);
+        List<Object> words = new ArrayList<>(List.of("gcc", "-Wl,--fatal-warnings", "-o", output));
+        words.addAll(List.of(inputs));
+        words.addAll(List.of("-lm", "-latomic"));
+        Command.run(words.toArray()).succeeded();
+        return output;
+    }
+
+    /** Links and runs a program that must exit with 0, and returns its output. */
+    String run(Object... inputs) {
+        return Command.run(link("program", inputs)).succeeded().text();
+    }
+}
