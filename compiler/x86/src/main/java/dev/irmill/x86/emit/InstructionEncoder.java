@@ -262,7 +262,7 @@ final class InstructionEncoder {
 
     private void number(long value, int count) {
         for (int i = 0; i < count; i++) {
-            put((int) (value >> i * Byte.SIZE));
+            put((int) (value >> (i * Byte.SIZE)));
         }
     }
 

@@ -83,7 +83,7 @@ final class Accesses {
             out.emit(
                     Op.STORE_IMMEDIATE.code(Emitter.sizeOf(type)), Operand.immediate(Values.immediate(value)), address);
         } else if (value instanceof ConstantFloat number && type.scalarBits() == Float.SIZE) {
-            out.emit(Op.STORE_IMMEDIATE.code(Op.LONG), Operand.immediate((int) number.lowBits()), address);
+            out.emit(Op.STORE_IMMEDIATE.code(Op.LONG), Operand.immediate(Values.lowHalf(number.lowBits())), address);
         } else if (value instanceof ConstantFloat number && type.scalarBits() == Double.SIZE && number.isZero()) {
             out.emit(Op.STORE_IMMEDIATE.code(Op.QUAD), Operand.immediate(0), address);
         } else {

@@ -195,15 +195,15 @@ final class Conditions {
     /** Tests with the narrowest immediate that covers the mask, if any does. */
     private boolean testMask(Value value, long mask, int size) {
         int skipped = Long.numberOfTrailingZeros(mask | Long.MIN_VALUE) / Byte.SIZE;
+        long shifted = mask >>> (skipped * Byte.SIZE);
         boolean inMemory = selection.matchLoad(value) != null;
-        if (inMemory && mask != 0 && mask >>> skipped * Byte.SIZE <= 0xff && mask > 0) {
+        if (inMemory && shifted >>> Byte.SIZE == 0 && mask != 0) {
             Rm address = accesses.exact(value).plus(skipped);
-            out.emit(
-                    Op.TEST_IMMEDIATE.code(Op.BYTE), Operand.immediate((byte) (mask >>> skipped * Byte.SIZE)), address);
+            out.emit(Op.TEST_IMMEDIATE.code(Op.BYTE), Operand.immediate((byte) shifted), address);
         } else if (mask >>> Byte.SIZE == 0) {
             out.emit(Op.TEST_IMMEDIATE.code(Op.BYTE), Operand.immediate((byte) mask), accesses.exact(value));
         } else if (mask >>> Integer.SIZE == 0) {
-            out.emit(Op.TEST_IMMEDIATE.code(Op.LONG), Operand.immediate((int) mask), accesses.working(value));
+            out.emit(Op.TEST_IMMEDIATE.code(Op.LONG), Operand.immediate(Values.lowHalf(mask)), accesses.working(value));
         } else if (mask == (int) mask) {
             out.emit(Op.TEST_IMMEDIATE.code(size), Operand.immediate(mask), accesses.exact(value));
         } else {

@@ -166,7 +166,7 @@ final class IntegerSelector {
             return extensions.zeroExtend(kept, accesses.exact(left));
         }
         if (mask >>> Integer.SIZE == 0) {
-            return out.binary(Op.AND, Op.LONG, values.register(left), (int) mask);
+            return out.binary(Op.AND, Op.LONG, values.register(left), Values.lowHalf(mask));
         }
         return general(Op.AND, left, right, size);
     }

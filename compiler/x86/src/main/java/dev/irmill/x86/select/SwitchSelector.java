@@ -132,8 +132,8 @@ final class SwitchSelector {
         return clusters;
     }
 
-    private static boolean isWithin(long low, long high, long distance) {
-        return Long.compareUnsigned(high - low, distance) < 0;
+    private static boolean isWithin(long from, long to, long distance) {
+        return Long.compareUnsigned(to - from, distance) < 0;
     }
 
     private static boolean spansAtMost(List<Range> run, long values) {
@@ -244,7 +244,7 @@ final class SwitchSelector {
             return clean || !asIndex ? input : out.unary(Op.LOAD, Op.LONG, Rm.register(input));
         }
         if (size == Op.LONG || -low == (int) -low) {
-            return out.binary(Op.ADD, size, input, (int) -low);
+            return out.binary(Op.ADD, size, input, Values.lowHalf(-low));
         }
         return out.binary(Op.SUB, size, input, Rm.register(values.number(low)));
     }

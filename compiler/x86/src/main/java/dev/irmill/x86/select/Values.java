@@ -42,7 +42,7 @@ final class Values {
     private final MachineFunction function;
     private final int[] registers;
     private final int[] slots;
-    private final int @Nullable [][] parts;
+    private final int[] @Nullable [] parts;
     private final Map<Scoped, Integer> constants = new HashMap<>();
 
     Values(Selection selection) {
@@ -190,6 +190,11 @@ final class Values {
         return value instanceof ConstantInt number ? number.signed() : 0;
     }
 
+    /** A number's low 32 bits, as the immediate of a 32-bit instruction spells them. */
+    static int lowHalf(long value) {
+        return (int) value;
+    }
+
     /** A register with this number in all its 64 bits. */
     int number(long value) {
         return constant(selection.source.types().i64().constant(value), true);
@@ -263,7 +268,7 @@ final class Values {
         int high = (int) (value >> Integer.SIZE);
         int opcode = Op.MOV_IMMEDIATE.code(high == 0 ? Op.LONG : Op.QUAD);
         int instruction =
-                function.create(opcode, Operand.NONE, Operand.immediate((int) value), Operand.immediate(high));
+                function.create(opcode, Operand.NONE, Operand.immediate(lowHalf(value)), Operand.immediate(high));
         return selection.recipes.add(Registers.GENERAL, instruction, scope);
     }
 
@@ -286,7 +291,8 @@ final class Values {
         for (int lane = 0; lane < lanes; lane++) {
             Constant element = constant.type().isVector() ? constant.element(lane) : constant;
             for (int i = 0; i < size / lanes; i++) {
-                bytes[lane * (size / lanes) + i] = (byte) (word(element, i / Long.BYTES) >> i % Long.BYTES * Byte.SIZE);
+                bytes[lane * (size / lanes) + i] =
+                        (byte) (word(element, i / Long.BYTES) >> (i % Long.BYTES * Byte.SIZE));
             }
         }
         return Rm.memory(function.reference(ByteBuffer.wrap(bytes), Memory.DIRECT), 0);
