@@ -31,6 +31,8 @@
               <goal>test-jar</goal>
             </goals>
             <configuration>
+              <!-- The launcher's build compiles no tests, but the other modules must still find this jar. -->
+              <skip>false</skip>
               <includes>
                 <include>dev/irmill/testing/**</include>
               </includes>
