@@ -8,13 +8,13 @@ import { pagedTable, table } from "../table.js";
 
 const BACK_END_STEP = 10000;
 
-function notesOf(entry) {
-  const figures = Object.entries(entry.figures).map(([figure, value]) => `${figure} ${format.number(value)}`);
+function notesOf({ rules, inlined = [], remarks = [], figures = {} }) {
+  const measured = Object.entries(figures).map(([figure, value]) => `${figure} ${format.number(value)}`);
   return [
-    h("div", format.rules(entry.rules)),
-    entry.inlined.length > 0 && h("div", "inlined ", format.name(entry.inlined.join(", "))),
-    h("div", figures.join(", ")),
-    entry.remarks.map(({ kind, message, file, line }) => h("div.muted", `${line ? `${file}:${line}: ` : ""}${kind}: ${message}`)),
+    h("div", format.rules(rules)),
+    inlined.length > 0 && h("div", "inlined ", format.name(inlined.join(", "))),
+    h("div", measured.join(", ")),
+    remarks.map(({ kind, message, file, line }) => h("div.muted", `${line ? `${file}:${line}: ` : ""}${kind}: ${message}`)),
   ];
 }
 

@@ -73,7 +73,7 @@ class ExportController {
 
     @GetMapping("/api/v1/export")
     void export(
-            @RequestParam(defaultValue = "modules") String rows,
+            @RequestParam(defaultValue = "functions") String rows,
             @RequestParam(defaultValue = "jsonl") String format,
             Filter filter,
             HttpServletResponse response)
