@@ -9,7 +9,16 @@ import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Diagnostics;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.cli.console.Subcommand;
+import dev.irmill.cli.history.BatchesCommand;
+import dev.irmill.cli.history.CompareCommand;
+import dev.irmill.cli.history.DiffCommand;
+import dev.irmill.cli.history.ExportCommand;
+import dev.irmill.cli.history.FindCommand;
+import dev.irmill.cli.history.HistoryCommand;
+import dev.irmill.cli.history.ReplayCommand;
+import dev.irmill.cli.history.ShowCommand;
 import dev.irmill.cli.tools.CheckPassCommand;
+import dev.irmill.cli.tools.LlcCommand;
 import dev.irmill.cli.tools.LlvmSpelling;
 import dev.irmill.cli.tools.OptCommand;
 import dev.irmill.ir.CompileException;
@@ -19,8 +28,10 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -35,8 +46,28 @@ import picocli.CommandLine.ParameterException;
         mixinStandardHelpOptions = true,
         versionProvider = Irmill.class)
 public final class Irmill implements IVersionProvider {
-    private static final List<String> COMMANDS =
-            List.of("compile", "serve", "opt", "check-pass", "download", "cancel", "retry", "delete");
+    /** Every command, in the order of the help. */
+    private static final Map<String, Function<Console, Subcommand>> COMMANDS = new LinkedHashMap<>();
+
+    static {
+        COMMANDS.put("compile", CompileCommand::new);
+        COMMANDS.put("serve", ServeCommand::new);
+        COMMANDS.put("batches", BatchesCommand::new);
+        COMMANDS.put("show", ShowCommand::new);
+        COMMANDS.put("download", DownloadCommand::new);
+        COMMANDS.put("compare", CompareCommand::new);
+        COMMANDS.put("diff", DiffCommand::new);
+        COMMANDS.put("replay", ReplayCommand::new);
+        COMMANDS.put("find", FindCommand::new);
+        COMMANDS.put("history", HistoryCommand::new);
+        COMMANDS.put("export", ExportCommand::new);
+        COMMANDS.put("cancel", CancelCommand::new);
+        COMMANDS.put("retry", RetryCommand::new);
+        COMMANDS.put("delete", DeleteCommand::new);
+        COMMANDS.put("opt", OptCommand::new);
+        COMMANDS.put("llc", LlcCommand::new);
+        COMMANDS.put("check-pass", CheckPassCommand::new);
+    }
 
     public static void main(String[] arguments) {
         System.exit(run(Console.system(), arguments));
@@ -46,9 +77,11 @@ public final class Irmill implements IVersionProvider {
     public static int run(Console console, String... arguments) {
         CommandLine line = new CommandLine(new Irmill());
         String name = arguments.length == 0 ? "" : arguments[0];
-        for (String needed : COMMANDS.contains(name) ? List.of(name) : COMMANDS) {
-            line.addSubcommand(needed, create(needed, console));
-        }
+        COMMANDS.forEach((each, create) -> {
+            if (each.equals(name) || !COMMANDS.containsKey(name)) {
+                line.addSubcommand(each, create.apply(console));
+            }
+        });
         line.setOut(new PrintWriter(new OutputStreamWriter(console.out(), StandardCharsets.UTF_8), true));
         line.setErr(new PrintWriter(new OutputStreamWriter(console.err(), StandardCharsets.UTF_8), true));
         line.setExpandAtFiles(false);
@@ -67,20 +100,6 @@ public final class Irmill implements IVersionProvider {
         int exitCode = line.execute(isLlvmTool ? LlvmSpelling.normalize(arguments) : arguments);
         console.out().flush();
         return exitCode;
-    }
-
-    private static Subcommand create(String name, Console console) {
-        return switch (name) {
-            case "compile" -> new CompileCommand(console);
-            case "serve" -> new ServeCommand(console);
-            case "opt" -> new OptCommand(console);
-            case "check-pass" -> new CheckPassCommand(console);
-            case "download" -> new DownloadCommand(console);
-            case "cancel" -> new CancelCommand(console);
-            case "retry" -> new RetryCommand(console);
-            case "delete" -> new DeleteCommand(console);
-            default -> throw new IllegalArgumentException(name);
-        };
     }
 
     private static int reportUsage(Console console, ParameterException wrong) {

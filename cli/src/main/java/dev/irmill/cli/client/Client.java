@@ -10,11 +10,11 @@ import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Talks to one service. It uses {@link HttpURLConnection}, which starts in a fraction of the time that the newer
@@ -79,17 +79,22 @@ public final class Client implements AutoCloseable {
         return parse(answerTo(request));
     }
 
-    /** Up to that many items of a list, over as many pages as it takes. */
-    public List<JsonNode> list(Route route, int limit) throws IOException {
-        List<JsonNode> items = new ArrayList<>();
-        String after = null;
-        do {
-            JsonNode page = get(route.with("limit", Math.min(PAGE_SIZE, limit - items.size()))
-                    .with("after", after));
+    /** A list's first page, grown to that many items with those of the following pages. */
+    public JsonNode list(Route route, int limit) throws IOException {
+        ObjectNode whole = get(route.with("limit", Math.min(PAGE_SIZE, limit))).asObject();
+        ArrayNode items = whole.withArrayProperty("items");
+        while (whole.hasNonNull("next") && items.size() < limit) {
+            int wanted = Math.min(PAGE_SIZE, limit - items.size());
+            JsonNode page = get(route.with("limit", wanted).with("after", Json.text(whole, "next")));
             page.path("items").forEach(items::add);
-            after = Json.text(page, "next");
-        } while (after != null && items.size() < limit);
-        return items;
+            whole.put("next", Json.text(page, "next"));
+        }
+        return whole;
+    }
+
+    /** Every item of a list. */
+    public JsonNode all(Route route) throws IOException {
+        return list(route, Integer.MAX_VALUE).path("items");
     }
 
     /** The batch that a user named: by its number, or else the newest one with that label. */
@@ -97,11 +102,20 @@ public final class Client implements AutoCloseable {
         if (name.matches("[0-9]{1,18}")) {
             return Long.parseLong(name);
         }
-        List<JsonNode> labelled = list(Route.to("/batches").with("label", name), 1);
-        if (labelled.isEmpty()) {
+        JsonNode labelled = list(Route.to("/batches").with("label", name), 1).path("items");
+        if (labelled.isEmpty() || name.isEmpty()) {
             throw new Refusal("no batch has the label '" + name + "'");
         }
-        return labelled.get(0).path("id").asLong();
+        return labelled.path(0).path("id").asLong();
+    }
+
+    /** The batch's module with exactly that name. */
+    public JsonNode module(long batch, String name) throws IOException {
+        return all(Route.toBatch(batch, "/modules").with("module", name))
+                .valueStream()
+                .filter(module -> module.path("name").asString().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new Refusal("batch " + batch + " has no module named " + name));
     }
 
     private HttpURLConnection open(String method, Route route) throws IOException {

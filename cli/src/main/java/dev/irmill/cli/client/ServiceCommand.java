@@ -17,10 +17,14 @@ public abstract class ServiceCommand extends Subcommand {
         super(console);
     }
 
+    /** Refuses wrong usage before the embedded pipeline, which takes a while to start, is asked anything. */
+    protected void checkUsage() {}
+
     protected abstract int run(Client client) throws IOException, InterruptedException;
 
     @Override
     public final Integer call() throws IOException, InterruptedException {
+        checkUsage();
         try (Client client = service.connect(console)) {
             int exitCode = run(client);
             console.out().flush();

@@ -37,13 +37,17 @@ public final class DownloadCommand extends ServiceCommand {
     }
 
     @Override
-    protected int run(Client client) throws IOException, InterruptedException {
-        long start = System.nanoTime();
+    protected void checkUsage() {
         try {
             ArtifactKind.parseList(Objects.requireNonNullElse(emit, "obj"));
         } catch (IllegalArgumentException e) {
             throw new Refusal(e.getMessage(), e);
         }
+    }
+
+    @Override
+    protected int run(Client client) throws IOException, InterruptedException {
+        long start = System.nanoTime();
         RemoteBatch remote = new RemoteBatch(client, client.batchId(batch), console, service, output);
         return remote.collect(emit, 0).report(console, diagnostics(), output.folder, start);
     }

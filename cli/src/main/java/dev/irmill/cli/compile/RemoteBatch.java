@@ -129,8 +129,7 @@ final class RemoteBatch {
         Batch.Counts counts = countsOf(batch);
         SortedMap<String, Failure> failures = new TreeMap<>();
         if (counts.failed() > 0) {
-            for (JsonNode module :
-                    client.list(Route.toBatch(id, "/modules").with("state", "failed"), counts.failed())) {
+            for (JsonNode module : client.all(Route.toBatch(id, "/modules").with("state", "failed"))) {
                 failures.put(module.path("name").asString(), Json.failure(module.path("error")));
             }
         }

@@ -3,6 +3,7 @@ package dev.irmill.cli.console;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -26,9 +27,11 @@ public record Console(
     /** Wrong usage, or no service. */
     public static final int REFUSED = 2;
 
+    private static final int BUFFER_BYTES = 1 << 16;
+
     /** This process's own. Java cannot tell whether standard error is a terminal, so the launcher says. */
     public static Console system() {
-        OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
+        OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), BUFFER_BYTES);
         return new Console(
                 System.in,
                 new PrintStream(out, false, StandardCharsets.UTF_8),
@@ -41,6 +44,17 @@ public record Console(
     public @Nullable String variable(String name) {
         String value = environment.get(name);
         return value == null || value.isEmpty() ? null : value;
+    }
+
+    /** Copies to standard output, and stops when that fails, as it does on a full disk or a closed pipe. */
+    public void copyOut(InputStream content) throws IOException {
+        byte[] buffer = new byte[BUFFER_BYTES];
+        for (int read = content.read(buffer); read >= 0; read = content.read(buffer)) {
+            out.write(buffer, 0, read);
+            if (out.checkError()) {
+                throw new IOException("cannot write to standard output");
+            }
+        }
     }
 
     /** The text in a colour for standard error, if it goes to a terminal. */

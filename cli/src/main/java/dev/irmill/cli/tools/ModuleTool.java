@@ -12,6 +12,7 @@ import dev.irmill.ir.io.Limits;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.pipeline.Failure;
 import dev.irmill.pipeline.stage.CompileThreads;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -102,10 +103,7 @@ abstract class ModuleTool extends Subcommand {
 
     final void write(String destination, byte[] bytes) throws IOException {
         if (destination.equals(STANDARD)) {
-            console.out().write(bytes);
-            if (console.out().checkError()) {
-                throw new IOException("cannot write to standard output");
-            }
+            console.copyOut(new ByteArrayInputStream(bytes));
             return;
         }
         Path file = Path.of(destination);

@@ -1,0 +1,27 @@
+package dev.irmill.cli.history;
+
+import dev.irmill.cli.client.Route;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Narrows a list to some batches. */
+final class BatchFilterFlags {
+    @Option(names = "--label", paramLabel = "TEXT", description = "Only batches with this label.")
+    @Nullable
+    String label;
+
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            description = "Only batches since a date, a time or an age like 7d.")
+    @Nullable
+    String since;
+
+    @Option(names = "--until", paramLabel = "TIME", description = "Only batches before it.")
+    @Nullable
+    String until;
+
+    Route narrow(Route route) {
+        return route.with("label", label).with("since", since).with("until", until);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.irmill.cli.history;
+
+import dev.irmill.cli.client.Client;
+import dev.irmill.cli.client.Route;
+import dev.irmill.cli.console.Console;
+import dev.irmill.cli.console.Refusal;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "history",
+        description = "Show a module's or a function's figures over time.",
+        sortOptions = false,
+        abbreviateSynopsis = true)
+public final class HistoryCommand extends QueryCommand {
+    @Parameters(index = "0", arity = "0..1", paramLabel = "MODULE", description = "Its name, such as lua/lvm.ll.")
+    @Nullable
+    String module;
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "FUNCTION", description = "Its name, without the @.")
+    @Nullable
+    String function;
+
+    @Mixin
+    FilterFlags filter = new FilterFlags();
+
+    @Mixin
+    LimitFlag limit = new LimitFlag();
+
+    public HistoryCommand(Console console) {
+        super(console);
+    }
+
+    @Override
+    protected void checkUsage() {
+        filter.module = module == null ? filter.module : module;
+        filter.function = function == null ? filter.function : function;
+        if (filter.module == null && filter.function == null) {
+            throw new Refusal("name a module, or a function with --function");
+        }
+    }
+
+    @Override
+    protected int run(Client client) throws IOException {
+        Table table = new Table()
+                .number("BATCH", item -> item.path("batch").asString())
+                .text("LABEL", "/label")
+                .text("SUBMITTED", item -> Cells.time(item.path("createdAt")))
+                .text("MODULE", "/module")
+                .text("STATE", "/state")
+                .figures()
+                .text("FINGERPRINT", "/fingerprint");
+        return printList(client.list(filter.narrow(Route.to("/history")), limit.value()), table);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.irmill.cli.tools;
+
+import dev.irmill.cli.console.Console;
+import dev.irmill.cli.console.Refusal;
+import dev.irmill.codegen.Artifacts;
+import dev.irmill.codegen.Backend;
+import dev.irmill.codegen.CodegenOptions;
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Job;
+import dev.irmill.ir.log.PassLog;
+import dev.irmill.pipeline.CompileOptions;
+import dev.irmill.pipeline.Target;
+import dev.irmill.pipeline.input.ModuleNames;
+import dev.irmill.x86.X86Backend;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "llc",
+        description = "Turn one module into assembly or an object, with LLVM's flags and no mid-level pass.",
+        sortOptions = false,
+        abbreviateSynopsis = true)
+public final class LlcCommand extends ModuleTool {
+    @Option(names = "-mcpu", paramLabel = "CPU", description = "The processor, such as gfx1100.")
+    String cpu = "";
+
+    @Option(names = "-march", paramLabel = "ARCH", description = "x86-64 or amdgcn, in place of the triple's.")
+    @Nullable
+    String architecture;
+
+    @Option(names = "-filetype", paramLabel = "TYPE", description = "asm (the default), obj or null.")
+    String fileType = "asm";
+
+    @Option(names = "-relocation-model", paramLabel = "MODEL", description = "pic (the default) or static.")
+    String relocationModel = "pic";
+
+    /** Asks LLVM to check itself and changes no output. Many RUN lines carry it. */
+    @Option(names = "-verify-machineinstrs", hidden = true)
+    boolean verifyMachineInstructions;
+
+    public LlcCommand(Console console) {
+        super(console);
+    }
+
+    @Override
+    void process(PassLog log, Job job) throws IOException {
+        requireOneOf("-filetype", fileType, "asm", "obj", "null");
+        requireOneOf("-relocation-model", relocationModel, "pic", "static");
+        if (architecture != null) {
+            requireOneOf("-march", architecture, "x86-64", "amdgcn");
+        }
+
+        IrModule module = read(null, job);
+        Target target = targetOf(module);
+        if (target != Target.X86_64) {
+            throw CompileException.unsupported("this build has no back end for " + target.label());
+        }
+        Backend backend = new X86Backend();
+        boolean assembly = fileType.equals("asm");
+        CodegenOptions options = new CodegenOptions(level(2), cpu, relocationModel.equals("pic"), !assembly, assembly);
+        Artifacts artifacts = backend.compile(module, options, log, job);
+        if (!fileType.equals("null")) {
+            String suffix = assembly ? ".s" : target.objectSuffix();
+            String beside = input.equals(STANDARD) ? STANDARD : ModuleNames.stem(input) + suffix;
+            byte[] bytes = Objects.requireNonNull(assembly ? artifacts.assembly() : artifacts.object());
+            write(Objects.requireNonNullElse(output, beside), bytes);
+        }
+    }
+
+    private Target targetOf(IrModule module) {
+        if (architecture != null) {
+            return architecture.equals("amdgcn") ? Target.AMDGPU : Target.X86_64;
+        }
+        return Objects.requireNonNull(CompileOptions.DEFAULT.backEndFor(module.triple()));
+    }
+
+    private static void requireOneOf(String flag, String value, String... choices) {
+        if (!List.of(choices).contains(value)) {
+            throw new Refusal(flag + "=" + value + " is not supported: choose from " + String.join(", ", choices));
+        }
+    }
+}
