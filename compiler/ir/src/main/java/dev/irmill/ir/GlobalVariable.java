@@ -5,6 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A global variable or constant. */
 public final class GlobalVariable extends Global {
+    /** What {@link #sanitizers()} may hold, in the order of their bits in bitcode. */
+    public static final List<String> SANITIZERS =
+            List.of("no_sanitize_address", "no_sanitize_hwaddress", "sanitize_memtag", "sanitize_address_dyninit");
+
+    public static final List<String> CODE_MODELS = List.of("tiny", "small", "kernel", "medium", "large");
+
     private @Nullable Constant initializer;
     private boolean constant;
     private boolean externallyInitialized;

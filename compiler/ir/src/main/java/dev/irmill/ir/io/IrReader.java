@@ -3,6 +3,7 @@ package dev.irmill.ir.io;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
+import dev.irmill.ir.bitcode.BitcodeReader;
 import dev.irmill.ir.text.IrParser;
 import dev.irmill.ir.upgrade.Upgrades;
 import dev.irmill.ir.verify.Verifier;
@@ -28,11 +29,18 @@ public final class IrReader {
         if (bytes.length > limits.moduleBytes()) {
             throw limits.tooLarge(bytes.length);
         }
-        if (bytes.length == 0) {
-            throw CompileException.invalid("the file is empty");
-        }
         Upgrades upgrades = new Upgrades(dataLayoutOverride);
-        Verifier.Locator locator = IrParser.parse(bytes, upgrades, limits, job)::locate;
+        Verifier.Locator locator = Verifier.Locator.NONE;
+        if (BitcodeReader.isBitcode(bytes)) {
+            BitcodeReader.read(bytes, upgrades, limits, job);
+        } else {
+            ForeignInput.refuse(bytes);
+            try {
+                locator = IrParser.parse(bytes, upgrades, limits, job)::locate;
+            } catch (CompileException failure) {
+                throw ForeignInput.explain(failure, bytes);
+            }
+        }
         upgrades.finish();
         Verifier.verify(upgrades.module(), locator, job);
         return upgrades.module();

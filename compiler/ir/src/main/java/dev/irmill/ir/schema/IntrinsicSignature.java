@@ -137,10 +137,6 @@ public final class IntrinsicSignature {
         return BY_NAME.get(end < 0 ? name : name.substring(0, end));
     }
 
-    public int parameterCount() {
-        return parameters.size();
-    }
-
     public boolean needsNumberAt(int index) {
         return parameters.get(index).charAt(0) == '#';
     }

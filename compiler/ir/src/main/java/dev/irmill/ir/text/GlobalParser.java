@@ -35,9 +35,6 @@ final class GlobalParser {
             "localdynamic", Global.ThreadLocalMode.LOCAL_DYNAMIC,
             "initialexec", Global.ThreadLocalMode.INITIAL_EXEC,
             "localexec", Global.ThreadLocalMode.LOCAL_EXEC);
-    private static final List<String> SANITIZERS =
-            List.of("no_sanitize_address", "no_sanitize_hwaddress", "sanitize_memtag", "sanitize_address_dyninit");
-    private static final List<String> CODE_MODELS = List.of("tiny", "small", "kernel", "medium", "large");
 
     /** What stands first in any global. The linkage is null if none is written. */
     private record Binding(
@@ -183,12 +180,12 @@ final class GlobalParser {
             variable.setMetadata(metadata.parseAttachment(variable.metadata()));
         } else if (lexer.accept("code_model")) {
             variable.setCodeModel(lexer.takeString());
-            if (!CODE_MODELS.contains(variable.codeModel())) {
-                throw lexer.error(start, "a code model is one of " + String.join(", ", CODE_MODELS));
+            if (!GlobalVariable.CODE_MODELS.contains(variable.codeModel())) {
+                throw lexer.error(start, "a code model is one of " + String.join(", ", GlobalVariable.CODE_MODELS));
             }
-        } else if (lexer.at(Token.WORD) && SANITIZERS.contains(lexer.word.text)) {
+        } else if (lexer.at(Token.WORD) && GlobalVariable.SANITIZERS.contains(lexer.word.text)) {
             String added = lexer.take(Token.WORD).text;
-            List<String> sanitizers = new ArrayList<>(SANITIZERS);
+            List<String> sanitizers = new ArrayList<>(GlobalVariable.SANITIZERS);
             sanitizers.removeIf(
                     keyword -> !keyword.equals(added) && !variable.sanitizers().contains(keyword));
             variable.setSanitizers(List.copyOf(sanitizers));

@@ -36,18 +36,20 @@ final class MemoryParser {
         Type held = types.parse();
         Value count = module.types().i32().constant(1);
         long alignment = 0;
-        int space = 0;
-        for (boolean first = true; lexer.acceptOperandComma(); first = false) {
-            if (lexer.accept("align")) {
-                alignment = attributes.parseAlignment();
-            } else if (lexer.at("addrspace")) {
-                space = types.parseAddressSpace(0).addressSpace();
-            } else if (first) {
-                count = values.parseTyped();
-            } else {
-                throw lexer.expected("'align' or 'addrspace'");
-            }
+
+        boolean more = lexer.acceptOperandComma();
+        if (more && !lexer.at("align") && !lexer.at("addrspace")) {
+            count = values.parseTyped();
+            more = lexer.acceptOperandComma();
         }
+        if (more && lexer.accept("align")) {
+            alignment = attributes.parseAlignment();
+            more = lexer.acceptOperandComma();
+        }
+        if (more && !lexer.at("addrspace")) {
+            throw lexer.expected("'align' or 'addrspace'");
+        }
+        int space = more ? types.parseAddressSpace(0).addressSpace() : 0;
         if (alignment == 0) {
             alignment = module.layout().preferredAlignment(sized(held));
         }

@@ -120,7 +120,8 @@ final class ValueParser {
             case OPEN_BRACKET -> {
                 require(type instanceof ArrayType, "an array", type);
                 lexer.advance();
-                yield parseElements(type, Token.CLOSE_BRACKET);
+                Constant array = parseElements(type, Token.CLOSE_BRACKET);
+                yield type.elementCount() == 0 ? type.poison() : array;
             }
             case OPEN_BRACE -> parseStruct(type, false);
             case OPEN_ANGLE -> parseAfterAngle(type);

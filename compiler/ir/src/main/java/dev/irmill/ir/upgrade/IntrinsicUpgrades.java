@@ -19,7 +19,6 @@ import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Metadata;
 import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.MetadataValue;
-import dev.irmill.ir.Names;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
@@ -27,6 +26,7 @@ import dev.irmill.ir.Value;
 import dev.irmill.ir.schema.IntrinsicSignature;
 import dev.irmill.ir.schema.TypeRules;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -55,7 +55,7 @@ final class IntrinsicUpgrades {
     private static final Set<String> DEBUG_INTRINSICS =
             Set.of("llvm.dbg.value", "llvm.dbg.declare", "llvm.dbg.addr", "llvm.dbg.assign", "llvm.dbg.label");
 
-    /** The arguments of a call that is being rewritten, with their attributes. */
+    /** The arguments of a call that is being rewritten. Their only attributes are the alignments that were arguments. */
     private static final class Arguments {
         final List<Value> values = new ArrayList<>();
         final List<AttributeSet> attributes = new ArrayList<>();
@@ -107,6 +107,7 @@ final class IntrinsicUpgrades {
         undeclared.sort(Comparator.comparing(Symbol::toString));
         module.remove(old);
         for (Symbol symbol : undeclared) {
+            Collections.reverse(Objects.requireNonNull(calls.get(symbol)));
             rewriteCalls(symbol, null);
         }
         for (Function function : old) {
@@ -187,7 +188,11 @@ final class IntrinsicUpgrades {
             }
         }
         MetadataNode location = call.location();
-        if (location != null && !kind.equals("addr")) {
+        boolean described = kind.equals("label")
+                || (operands.size() >= 3
+                        && operands.get(1) instanceof MetadataNode
+                        && operands.get(2) instanceof MetadataNode);
+        if (location != null && described && !kind.equals("addr")) {
             operands.add(location);
             records.add(new DebugRecord(kind, List.copyOf(operands)));
         }
@@ -201,7 +206,9 @@ final class IntrinsicUpgrades {
         Intrinsic intrinsic = Intrinsic.named(name);
         Map<FunctionType, Symbol> declared = new HashMap<>();
         List<Instruction> found = calls.getOrDefault(symbol, List.of());
-        if (found.isEmpty() && declaration != null) {
+        if (declaration != null && intrinsic.isLifetimeMarker()) {
+            declareLeftover(intrinsic, declaration.type());
+        } else if (found.isEmpty() && declaration != null) {
             // An unused declaration is upgraded through a call that stands nowhere.
             List<Value> nothing = new ArrayList<>();
             declaration.type().parameters().forEach(type -> nothing.add(type.zero()));
@@ -216,6 +223,9 @@ final class IntrinsicUpgrades {
             Arguments arguments = argumentsOf(call);
             FunctionType type = written;
             if (hasOldSignature(intrinsic, written) && !written.isVarArgs()) {
+                if (intrinsic.isLifetimeMarker()) {
+                    declareLeftover(intrinsic, written);
+                }
                 if (!upgradeArguments(intrinsic, call, arguments)) {
                     erase(call);
                     continue;
@@ -229,6 +239,19 @@ final class IntrinsicUpgrades {
         }
     }
 
+    /**
+     * Upgrading a lifetime marker, LLVM 22 leaves this declaration behind, which nothing can call. It is made here too,
+     * so that a module reads the same as the bitcode that LLVM makes of it.
+     */
+    private void declareLeftover(Intrinsic marker, FunctionType old) {
+        Type size = module.types().i64();
+        if (hasOldSignature(marker, old)) {
+            module.declare(
+                    marker.nameFor(List.of(size)),
+                    module.types().function(module.types().voidType(), size));
+        }
+    }
+
     private static List<Type> typesOf(List<Value> values) {
         List<Type> types = new ArrayList<>();
         values.forEach(value -> types.add(value.type()));
@@ -239,7 +262,7 @@ final class IntrinsicUpgrades {
         Arguments arguments = new Arguments();
         for (int i = 0; i < call.argumentCount(); i++) {
             arguments.values.add(call.operand(i));
-            arguments.attributes.add(call.callSite().attributes().parameter(i));
+            arguments.attributes.add(AttributeSet.EMPTY);
         }
         return arguments;
     }
@@ -307,6 +330,14 @@ final class IntrinsicUpgrades {
         IntrinsicSignature signature = IntrinsicSignature.of(intrinsic, name);
         String present = Objects.requireNonNullElse(signature == null ? null : signature.nameFor(type), name);
         Symbol symbol = module.findSymbol(present);
+        if (symbol != null
+                && signature == null
+                && old == null
+                && symbol.global().valueType() != type) {
+            // Which types belong in the name is not known here. LLVM corrects any name that starts as it should.
+            present = name + "." + Intrinsic.mangle(module.types().struct(TypeRules.partsOf(type), false));
+            symbol = module.findSymbol(present);
+        }
         if (symbol == null) {
             Function function = module.addFunction(present, type);
             if (old != null) {
@@ -315,10 +346,7 @@ final class IntrinsicUpgrades {
             }
             return function.symbol();
         }
-        if (signature == null && old == null && symbol.global().valueType() != type) {
-            throw CompileException.unsupported(
-                    "@" + Names.display(name) + " is called with several types: declare each, by its full name");
-        }
+
         return symbol;
     }
 
@@ -328,11 +356,10 @@ final class IntrinsicUpgrades {
             call.setOperand(call.operandCount() - 1, callee);
             return;
         }
-        Attributes attributes =
-                new Attributes(site.attributes().function(), site.attributes().result(), arguments.attributes);
+        Attributes attributes = new Attributes(AttributeSet.EMPTY, AttributeSet.EMPTY, arguments.attributes);
         CallSite present = new CallSite(type, site.callingConvention(), attributes, List.of());
         Instruction made = Instructions.call(present, callee, arguments.values).insertBefore(call);
-        made.setFlags(call.flags());
+
         made.setName(call.name());
         made.setMetadata(call.metadata());
         made.setLocation(call.location());

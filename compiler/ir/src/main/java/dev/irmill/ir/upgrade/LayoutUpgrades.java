@@ -10,18 +10,51 @@ final class LayoutUpgrades {
 
     private LayoutUpgrades() {}
 
-    static String upgrade(String layout, String triple) {
-        boolean x86 = triple.startsWith("x86_64") && !triple.endsWith("x32");
-        if (!layout.isEmpty()) {
-            // Before LLVM 18, x86's layout gave i128 less alignment than its ABI does.
-            return x86 && !layout.contains("-i128:") && layout.startsWith("e-")
-                    ? layout.replace("-i64:64-f80:", "-i64:64-i128:128-f80:")
-                    : layout;
-        }
+    /** The layout of a module that gives none; empty for a target that has no back end here. */
+    static String implied(String triple) {
         if (triple.startsWith("amdgcn")) {
             return AMDGPU;
         }
-        return x86 ? "e-m:" + manglingOf(triple) + X86_64_REST : layout;
+        return triple.startsWith("x86_64") && !triple.endsWith("x32") ? "e-m:" + manglingOf(triple) + X86_64_REST : "";
+    }
+
+    /** Adds what later versions have added to the target's layout. LLVM does so for bitcode, and not for text. */
+    static String modernized(String layout, String triple) {
+        String architecture = triple.split("-", -1)[0];
+        if (architecture.matches("x86_64h?|i[3-6]86")) {
+            // Before LLVM 18, the layout gave i128 less alignment than the ABI does.
+            String spaced = withX86Pointers(layout);
+            return spaced.contains("-i128:")
+                    ? spaced
+                    : spaced.replaceFirst("^(e(-[mpi][^-]*+)*+)(?!.*-[mpi])", "$1-i128:128");
+        }
+        return switch (architecture) {
+            case "amdgcn" -> modernizedAmdgpu(layout);
+            case "aarch64", "arm64" -> withX86Pointers(withPart(layout, "Fn32", "Fn32"));
+            case "riscv64", "loongarch64" -> layout.replace("-n64-", "-n32:64-");
+            case "spir", "spir64", "r600" -> withPart(layout, "G", "G1");
+            case "powerpc64", "powerpc64le", "wasm32", "wasm64", "sparcv9" ->
+                layout.contains("-i128:") ? layout : layout.replace("-i64:64", "-i64:64-i128:128");
+            default -> layout;
+        };
+    }
+
+    private static String withX86Pointers(String layout) {
+        return layout.contains(X86_POINTERS)
+                ? layout
+                : layout.replaceFirst("^([Ee]-m:[a-z](-p:32:32)?+)-", "$1" + X86_POINTERS + "-");
+    }
+
+    private static String modernizedAmdgpu(String old) {
+        String layout = withPart(withPart(old, "G", "G1"), "ni", "ni:7").replaceFirst("ni:7(:8)?$", "ni:7:8:9");
+        layout = withPart(layout, "p7", "p7:160:256:256:32");
+        layout = withPart(layout, "p8", "p8:128:128").replaceFirst("p8:128:128(-|$)", "p8:128:128:128:48$1");
+        layout = withPart(layout, "p9", "p9:192:256:256:32");
+        return layout.contains("m:e") ? layout : "m:e-" + layout;
+    }
+
+    private static String withPart(String layout, String prefix, String part) {
+        return ("-" + layout).contains("-" + prefix) ? layout : layout + "-" + part;
     }
 
     private static char manglingOf(String triple) {

@@ -10,6 +10,7 @@ public final class Upgrades {
     private final ExpressionUpgrades expressions = new ExpressionUpgrades();
     private final boolean layoutIsFixed;
     private String writtenLayout = "";
+    private boolean modernizesLayout;
     private boolean undeclaredIntrinsics;
 
     /** The layout, if one is given, is used whatever the module says. */
@@ -28,6 +29,11 @@ public final class Upgrades {
         return expressions;
     }
 
+    /** From now on, an older version's layout of the module's target is brought up to date. */
+    public void modernizeLayout() {
+        modernizesLayout = true;
+    }
+
     public void setTriple(String triple) {
         module.setTriple(triple);
         setLayout(writtenLayout);
@@ -35,7 +41,12 @@ public final class Upgrades {
 
     public void setLayout(String layout) {
         writtenLayout = layout;
-        String present = LayoutUpgrades.upgrade(layout, module.triple());
+        String present = layout;
+        if (layout.isEmpty()) {
+            present = LayoutUpgrades.implied(module.triple());
+        } else if (modernizesLayout) {
+            present = LayoutUpgrades.modernized(layout, module.triple());
+        }
         if (!layoutIsFixed && !present.equals(module.layout().text())) {
             module.setLayout(DataLayout.parse(present));
         }

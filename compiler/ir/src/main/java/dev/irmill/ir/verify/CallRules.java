@@ -37,6 +37,7 @@ final class CallRules {
             "convergencectrl");
 
     private final AttributeRules attributes;
+    private final IntrinsicRules intrinsics = new IntrinsicRules();
     private final Set<CallSite> checked = Collections.newSetFromMap(new IdentityHashMap<>());
 
     CallRules(AttributeRules attributes) {
@@ -56,7 +57,7 @@ final class CallRules {
         Function function = callee instanceof Symbol symbol ? symbol.asFunction() : null;
         if (function != null && function.intrinsic() != Intrinsic.NONE) {
             Require.that(function.type() == type, "%s is called with another signature than its own", callee);
-            IntrinsicRules.checkCall(call, function);
+            intrinsics.checkCall(call, function);
         } else {
             checkOrdinary(call, site);
         }

@@ -13,14 +13,23 @@ import dev.irmill.ir.Poison;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.schema.IntrinsicSignature;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** What passes and back ends take for granted about the intrinsics that they know. */
 final class IntrinsicRules {
-    private IntrinsicRules() {}
+    private final Set<Function> called = new HashSet<>();
 
+    /** LLVM 22 leaves declarations such as {@code llvm.lifetime.end.i64(i64)} behind, which only a call makes wrong. */
     static void checkDeclaration(Function function) {
         Require.that(function.isDeclaration(), "an intrinsic cannot have a body");
+        if (!function.intrinsic().isLifetimeMarker() || !function.name().endsWith(".i64")) {
+            checkSignature(function);
+        }
+    }
+
+    private static void checkSignature(Function function) {
         IntrinsicSignature signature = IntrinsicSignature.of(function.intrinsic(), function.name());
         if (signature != null) {
             Require.that(
@@ -62,11 +71,11 @@ final class IntrinsicRules {
         };
     }
 
-    static void checkCall(Instruction call, Function callee) {
+    void checkCall(Instruction call, Function callee) {
         Intrinsic intrinsic = callee.intrinsic();
         IntrinsicSignature signature = IntrinsicSignature.of(intrinsic, callee.name());
-        if (signature != null && callee.type().parameters().size() != signature.parameterCount()) {
-            checkDeclaration(callee);
+        if (called.add(callee)) {
+            checkSignature(callee);
         }
         for (int i = 0; i < callee.arguments().size(); i++) {
             if (callee.attributes().parameter(i).has(Attr.IMMARG)

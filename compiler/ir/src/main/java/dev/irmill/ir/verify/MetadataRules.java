@@ -102,11 +102,7 @@ final class MetadataRules {
         };
         List<Metadata> operands = record.operands();
         Require.that(operands.size() == expected, "#dbg_%s has the wrong number of operands", record.kind());
-        for (int i = 1; i < expected; i++) {
-            boolean address = expected == 7 && i == 4;
-            Require.that(
-                    address || operands.get(i) instanceof MetadataNode, "#dbg_%s needs a node here", record.kind());
-        }
+        Require.that(operands.get(expected - 1) instanceof MetadataNode, "#dbg_%s ends with a location", record.kind());
     }
 
     static void checkAttachments(Function function) {
