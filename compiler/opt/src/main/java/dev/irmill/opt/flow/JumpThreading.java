@@ -36,6 +36,10 @@ public final class JumpThreading {
     private static final int MAX_DEPTH = 3;
     private static final int MAX_BLOCKS_BACK = 3;
 
+    /** These predecessors of a block always go on to that target. */
+    private record Shortcut(Block block, Set<Block> sources, Block target) {}
+
+    private final List<Shortcut> shortcuts = new ArrayList<>();
     private final PassContext context;
     private final BlockDuplicator duplicator;
     private final int maxCopied;
@@ -64,17 +68,19 @@ public final class JumpThreading {
         return false;
     }
 
+    /** All is decided before anything is copied: from then on, an operand's definition no longer tells its value. */
     private boolean round() {
         Dominators dominators = context.dominators();
-        List<Block> candidates = new ArrayList<>();
         for (Block block : dominators.reversePostOrder()) {
-            if (block.predecessorCount() > 1
-                    && block.predecessorCount() <= MAX_PREDECESSORS
-                    && isForwardChoice(block, dominators)) {
-                candidates.add(block);
+            int ways = block.predecessorCount();
+            if (ways > 1 && ways <= MAX_PREDECESSORS && isForwardChoice(block, dominators)) {
+                findShortcuts(block);
             }
         }
-        candidates.forEach(this::thread);
+        for (Shortcut shortcut : shortcuts) {
+            duplicator.copyFor(shortcut.block(), shortcut.sources(), shortcut.target());
+            context.fired("thread-jump");
+        }
         return duplicator.finish(context);
     }
 
@@ -92,7 +98,7 @@ public final class JumpThreading {
         return true;
     }
 
-    private void thread(Block block) {
+    private void findShortcuts(Block block) {
         boolean small = duplicator.canCopy(block, maxCopied);
         if (!small && (maxCopied == 0 || !duplicator.canCopy(block, 2 * maxCopied))) {
             return;
@@ -113,10 +119,7 @@ public final class JumpThreading {
                     end, "TooLarge", () -> "a branch is known from a predecessor, but its block is too long to copy");
             return;
         }
-        sourcesByTarget.forEach((target, sources) -> {
-            duplicator.copyFor(block, sources, target);
-            context.fired("thread-jump");
-        });
+        sourcesByTarget.forEach((target, sources) -> shortcuts.add(new Shortcut(block, sources, target)));
     }
 
     /** What a value in the block is when control comes from this predecessor: a constant if that can be told. */
