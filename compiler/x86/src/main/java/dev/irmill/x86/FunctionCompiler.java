@@ -85,8 +85,8 @@ final class FunctionCompiler {
         if (optimizing) {
             begin("branch-folder");
             foldBranches(function, frame);
-            TailDuplication.run(function, frame.size() <= Long.BYTES); // after folding, which would undo it
             BlockLayout.alignLoops(function);
+            TailDuplication.run(function, frame.size() <= Long.BYTES); // after folding, which would undo it
         }
 
         begin("encode");
@@ -103,8 +103,9 @@ final class FunctionCompiler {
     private RegisterAllocator.Result allocate(SelectedFunction selected) {
         MachineFunction function = selected.function();
         Registers registers = new Registers(selected.frame().hasFramePointer());
-        AllocationChecker checker =
-                checks.contains(X86Backend.Check.ALLOCATION) ? new AllocationChecker(function, registers) : null;
+        AllocationChecker checker = checks.contains(X86Backend.Check.ALLOCATION)
+                ? new AllocationChecker(function, registers, selected.recipes())
+                : null;
         RegisterAllocator.Result result =
                 RegisterAllocator.run(function, registers, selected.recipes(), !selected.returnsTwice());
         if (checker != null) {

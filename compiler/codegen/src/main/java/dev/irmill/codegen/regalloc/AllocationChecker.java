@@ -21,13 +21,15 @@ import java.util.TreeSet;
 public final class AllocationChecker {
     private final MachineFunction function;
     private final RegisterFile file;
+    private final Recipes recipes;
     private final Map<Integer, long[]> originals = new HashMap<>();
     private final Map<MachineBlock, int[]> parameters = new HashMap<>();
     private final Map<List<MachineBlock>, int[]> arguments = new HashMap<>();
 
     /** Remembers the function as it is before allocation. */
-    public AllocationChecker(MachineFunction function, RegisterFile file) {
+    public AllocationChecker(MachineFunction function, RegisterFile file, Recipes recipes) {
         this.function = function;
+        this.recipes = recipes;
         this.file = file;
         for (MachineBlock block : function.blocks()) {
             parameters.put(block, block.parameters());
@@ -80,6 +82,7 @@ public final class AllocationChecker {
             }
             for (int i = 0; i < names.length; i++) {
                 arriving.alsoName(contents, values[i], names[i]);
+                arriving.setUndefined(names[i], recipes.isUndefined(values[i]) || contents.isUndefined(values[i]));
             }
         }
         return arriving;
@@ -134,7 +137,7 @@ public final class AllocationChecker {
     private boolean findsInputs(int instruction, long[] original, Contents contents) {
         for (int i = 0; i < original.length; i++) {
             boolean input = Operand.isVirtual(original[i]) && Operand.has(original[i], Operand.USE);
-            if (input && !contents.get(place(function.operand(instruction, i))).contains(Operand.index(original[i]))) {
+            if (input && !contents.holds(place(function.operand(instruction, i)), Operand.index(original[i]))) {
                 return false;
             }
         }
@@ -188,9 +191,29 @@ public final class AllocationChecker {
     private static final class Contents {
         private final Map<Long, Set<Integer>> places = new HashMap<>();
 
+        /** The values that are undefined on every path here, which any place may be taken to hold. */
+        private final Set<Integer> undefined = new HashSet<>();
+
+        boolean holds(long place, int value) {
+            return get(place).contains(value) || isUndefined(value);
+        }
+
+        boolean isUndefined(int value) {
+            return undefined.contains(value);
+        }
+
+        void setUndefined(int value, boolean isUndefined) {
+            if (isUndefined) {
+                undefined.add(value);
+            } else {
+                undefined.remove(value);
+            }
+        }
+
         Contents copy() {
             Contents copy = new Contents();
             copy.places.putAll(places);
+            copy.undefined.addAll(undefined);
             return copy;
         }
 
@@ -227,11 +250,15 @@ public final class AllocationChecker {
 
         /** Keeps what both states know, and tells whether that is less than before. */
         boolean keepCommon(Contents other) {
-            boolean changed = false;
+            Set<Integer> defined = new HashSet<>(undefined);
+            defined.removeAll(other.undefined);
+            boolean changed = undefined.removeAll(defined);
+            for (int value : defined) {
+                alsoName(other, value, value);
+            }
             for (Map.Entry<Long, Set<Integer>> entry : places.entrySet()) {
-                if (!other.get(entry.getKey()).containsAll(entry.getValue())) {
-                    Set<Integer> common = new HashSet<>(entry.getValue());
-                    common.retainAll(other.get(entry.getKey()));
+                Set<Integer> common = new HashSet<>(entry.getValue());
+                if (common.removeIf(value -> !other.holds(entry.getKey(), value))) {
                     entry.setValue(common);
                     changed = true;
                 }

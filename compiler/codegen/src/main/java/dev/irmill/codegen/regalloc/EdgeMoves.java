@@ -62,6 +62,9 @@ final class EdgeMoves {
             }
             int to = entry.registerOf(parameters[i]);
             int from = exit.registerOf(arguments[i]);
+            if (liveness.recipes.isUndefined(arguments[i])) {
+                continue;
+            }
             if (to == HOME) {
                 plan.noteRead(parameters[i]);
                 // A parameter that lives at home is always clean, so passing it to itself takes nothing.

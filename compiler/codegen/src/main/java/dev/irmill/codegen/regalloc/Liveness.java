@@ -149,6 +149,7 @@ final class Liveness {
         usePositions = new int[uses.size() / 2];
         useBlocks = new int[usePositions.length];
         useSums = new float[usePositions.length];
+        float[] weights = new float[valueCount];
         int[] next = Arrays.copyOf(useStarts, valueCount);
         int block = 0;
         for (int i = 0; i < uses.size(); i += 2) {
@@ -160,7 +161,36 @@ final class Liveness {
             int use = next[value]++;
             usePositions[use] = position;
             useBlocks[use] = block;
-            useSums[use] = blocks[block].frequency() + (use > useStarts[value] ? useSums[use - 1] : 0);
+            useSums[use] = position == exit(block) ? 0 : blocks[block].frequency();
+            weights[value] += useSums[use];
+        }
+        weighArguments(weights);
+        for (int value = 0; value < valueCount; value++) {
+            for (int use = useStarts[value] + 1; use < useStarts[value + 1]; use++) {
+                useSums[use] += useSums[use - 1];
+            }
+        }
+    }
+
+    /**
+     * Being passed to a parameter counts as a use only so far as that parameter is used in turn. Otherwise a variable
+     * that merely passes through a loop's phis would seem as hot as the loop.
+     */
+    private void weighArguments(float[] weights) {
+        for (int index = blocks.length - 1; index >= 0; index--) {
+            MachineBlock block = blocks[index];
+            for (int edge = 0; edge < block.successors().size(); edge++) {
+                int[] arguments = block.arguments(edge);
+                MachineBlock target = block.successors().get(edge);
+                for (int i = 0; i < arguments.length; i++) {
+                    if (!recipes.contains(arguments[i])) {
+                        float share = Math.min(1, weights[target.parameters()[i]] / target.frequency());
+                        float weight = block.edgeFrequency(edge) * share;
+                        useSums[usesUpTo(arguments[i], exit(index)) - 1] += weight;
+                        weights[arguments[i]] += weight;
+                    }
+                }
+            }
         }
     }
 
@@ -337,6 +367,12 @@ final class Liveness {
     }
 
     private float weightUpTo(int value, int position) {
+        int end = usesUpTo(value, position);
+        return end == useStarts[value] ? 0 : useSums[end - 1];
+    }
+
+    /** The number of the value's first use after a position. */
+    private int usesUpTo(int value, int position) {
         int low = useStarts[value];
         int high = useStarts[value + 1];
         while (low < high) {
@@ -347,6 +383,6 @@ final class Liveness {
                 high = middle;
             }
         }
-        return low == useStarts[value] ? 0 : useSums[low - 1];
+        return low;
     }
 }

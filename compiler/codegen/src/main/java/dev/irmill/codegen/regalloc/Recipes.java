@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * The allocator makes one where it needs it, and never stores it.
  */
 public final class Recipes {
+    private static final int UNDEFINED = -2;
+
     private final MachineFunction function;
     private int[] instructions = new int[0];
     private @Nullable MachineBlock[] scopes = new MachineBlock[0];
@@ -34,6 +36,15 @@ public final class Recipes {
         instructions[register] = instruction + 1;
         scopes[register] = scope;
         return register;
+    }
+
+    /** A new virtual register whose value does not matter, for an edge to pass. */
+    public int addUndefined(int registerClass) {
+        return add(registerClass, UNDEFINED, null);
+    }
+
+    public boolean isUndefined(int register) {
+        return contains(register) && instruction(register) == UNDEFINED;
     }
 
     public boolean contains(int register) {

@@ -3,6 +3,7 @@ package dev.irmill.x86.select;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.ir.Block;
+import dev.irmill.ir.Constant;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
@@ -61,7 +62,13 @@ final class Edges {
         int next = 0;
         for (Instruction phi = target.first(); phi != null && phi.opcode() == Opcode.PHI; phi = phi.next()) {
             if (!phi.isUnused()) {
-                registers[next++] = values.fleeting(incoming(phi, source));
+                Value value = incoming(phi, source);
+                boolean arbitrary = value instanceof Constant constant
+                        && constant.isUndefOrPoison()
+                        && !selection.upperBits.isKnown(phi);
+                registers[next++] = arbitrary
+                        ? selection.recipes.addUndefined(Emitter.classOf(phi.type()))
+                        : values.fleeting(value);
             }
         }
         return registers;

@@ -79,6 +79,7 @@ public final class InstructionSelector {
         Instruction guard = preparation.protectStack();
         TailCalls tailCalls = new TailCalls(function, optimizing);
         tailCalls.expose();
+        preparation.sinkSteps();
         function.renumber();
         return new InstructionSelector(new Selection(function, linking), tailCalls, oneComputedJump).run(guard);
     }

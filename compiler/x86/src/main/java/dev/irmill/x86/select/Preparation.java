@@ -11,6 +11,7 @@ import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.IrBuilder;
+import dev.irmill.ir.Local;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Symbol;
@@ -61,6 +62,57 @@ final class Preparation {
         Value pointer = builder.offset(builder.intrinsic(Intrinsic.THREADLOCAL_ADDRESS, symbol), address.offset(), 0);
         user.setOperand(
                 index, operand.type().isPointer() ? pointer : builder.cast(Opcode.PTRTOINT, pointer, operand.type()));
+    }
+
+    /**
+     * Moves each step of a variable, such as {@code p + 1}, down to its first use. The old value's last use then tends to
+     * come before it, and one register serves for both.
+     */
+    void sinkSteps() {
+        boolean[] steps = new boolean[function.valueCount()];
+        boolean[] blocksWithSteps = new boolean[function.blockCount()];
+        for (Block block = function.firstBlock(); block != null; block = block.next()) {
+            for (Instruction phi = block.first(); phi != null && phi.opcode() == Opcode.PHI; phi = phi.next()) {
+                for (int i = 0; i < phi.operandCount(); i++) {
+                    if (phi.operand(i) instanceof Instruction input && isStep(input)) {
+                        steps[input.id()] = true;
+                        blocksWithSteps[input.block().id()] = true;
+                    }
+                }
+            }
+        }
+        for (Block block = function.firstBlock(); block != null; block = block.next()) {
+            if (blocksWithSteps[block.id()]) {
+                sinkSteps(block, steps);
+            }
+        }
+    }
+
+    private static boolean isStep(Instruction instruction) {
+        return (instruction.opcode() == Opcode.ADD || instruction.opcode() == Opcode.GEP)
+                && instruction.operandCount() == 2
+                && instruction.operand(1) instanceof ConstantInt
+                && instruction.operand(0) instanceof Local old
+                && !old.hasOneUse();
+    }
+
+    /** Walks forward with the steps that are passed and not yet used, and drops each before its first user. */
+    private static void sinkSteps(Block block, boolean[] steps) {
+        Set<Instruction> carried = new LinkedHashSet<>();
+        for (Instruction at : block) {
+            if (at.isTerminator() || at.opcode().isCall()) {
+                carried.forEach(step -> step.moveBefore(at));
+                carried.clear();
+            }
+            for (int i = 0; i < at.operandCount() && !carried.isEmpty(); i++) {
+                if (at.operand(i) instanceof Instruction step && carried.remove(step)) {
+                    step.moveBefore(at);
+                }
+            }
+            if (steps[at.id()]) {
+                carried.add(at);
+            }
+        }
     }
 
     /** Returns whether there is at most one computed jump. If not, the phis of their targets go through memory. */

@@ -69,6 +69,11 @@ final class UpperBits {
         return value.type().isInt(1) ? 1 : ALL;
     }
 
+    /** Whether any bit of the value's register is known to be clear. */
+    boolean isKnown(Value value) {
+        return of(value) < ALL;
+    }
+
     /** Whether the register holds the value zero-extended. */
     boolean isZeroExtended(Value value) {
         return value.type().isPointer() || of(value) <= value.type().scalarBits();
@@ -110,6 +115,9 @@ final class UpperBits {
         int most = 0;
         boolean assuming = false;
         for (int i = 0; i < phi.operandCount(); i++) {
+            if (phi.operand(i) instanceof Constant constant && constant.isUndefOrPoison()) {
+                return ALL; // so that the edge need not set the register at all
+            }
             boolean unknown = phi.operand(i) instanceof Instruction input && widths[input.id()] < 0;
             assuming |= unknown;
             most = Math.max(most, unknown ? phi.type().scalarBits() : of(phi.operand(i)));
