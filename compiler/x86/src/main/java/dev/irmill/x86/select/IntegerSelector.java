@@ -251,10 +251,10 @@ final class IntegerSelector {
         Value ifFalse = select.operand(2);
         if (select.type().isInt(1)) {
             if (ifTrue instanceof ConstantInt one && one.isOne()) {
-                return general(Op.OR, select.operand(0), ifFalse, Op.LONG);
+                return logic(Op.OR, select.operand(0), ifFalse, Op.LONG);
             }
             if (ifFalse instanceof ConstantInt zero && zero.isZero()) {
-                return general(Op.AND, select.operand(0), ifTrue, Op.LONG);
+                return logic(Op.AND, select.operand(0), ifTrue, Op.LONG);
             }
         }
         int otherwise = values.register(ifFalse);
