@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kind a {@link FailureKind}'s label
  * @param line null, as are the column and the source line, if the cause has no place in a text file
- * @param trace the stack trace of an internal error, or what a toolchain printed as it crashed
+ * @param trace the stack trace of an internal error, or a toolchain's command and what it printed
  */
 @JsonInclude(JsonInclude.Include.ALWAYS)
 public record Failure(
@@ -25,6 +25,15 @@ public record Failure(
         @Nullable String trace) {
     private static final int MAX_MESSAGE = 2_000;
     private static final int MAX_TRACE = 8_000;
+
+    /** The cause of a failure in another program: how it was run and what it printed, to be kept as the trace. */
+    public static final class Transcript extends Exception {
+        private static final long serialVersionUID = 1;
+
+        public Transcript(String text) {
+            super(text, null, /* enableSuppression= */ false, /* writableStackTrace= */ false);
+        }
+    }
 
     /** Cuts texts to sizes that a parcel's worth of failures fits in one message. */
     public Failure {
@@ -39,14 +48,20 @@ public record Failure(
 
     public static Failure of(CompileException failure) {
         String kind = failure.kind().label();
-        String trace = failure.kind() == FailureKind.INTERNAL_ERROR ? traceOf(failure) : null;
+        String trace = traceOf(failure);
         CompileException.Position at = failure.position();
         return at == null
                 ? new Failure(kind, failure.getMessage(), null, null, null, trace)
                 : new Failure(kind, failure.getMessage(), at.line(), at.column(), at.text(), trace);
     }
 
-    private static String traceOf(CompileException failure) {
+    private static @Nullable String traceOf(CompileException failure) {
+        if (failure.getCause() instanceof Transcript transcript) {
+            return transcript.getMessage();
+        }
+        if (failure.kind() != FailureKind.INTERNAL_ERROR) {
+            return null;
+        }
         StringWriter text = new StringWriter();
         Objects.requireNonNullElse(failure.getCause(), failure).printStackTrace(new PrintWriter(text));
         return text.toString();

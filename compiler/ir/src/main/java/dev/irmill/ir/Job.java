@@ -31,6 +31,10 @@ public final class Job {
         this.threads = threads;
     }
 
+    public Duration timeLeft() {
+        return Duration.ofNanos(Math.max(0, deadline - System.nanoTime()));
+    }
+
     /** Fails with {@link FailureKind#TIMEOUT} if the time is up. */
     public void poll() {
         if (System.nanoTime() - deadline > 0) {

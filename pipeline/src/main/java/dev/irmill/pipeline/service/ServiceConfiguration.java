@@ -5,6 +5,7 @@ import dev.irmill.pipeline.blob.PostgresBlobStore;
 import dev.irmill.pipeline.bus.Bus;
 import dev.irmill.pipeline.bus.KafkaClients;
 import dev.irmill.pipeline.bus.Topics;
+import dev.irmill.pipeline.toolchain.Toolchains;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -16,11 +17,16 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** The connections that every service has. */
 @Configuration(proxyBeanMethods = false)
 @Import(AccessConfiguration.class)
-@EnableConfigurationProperties(LimitProperties.class)
+@EnableConfigurationProperties({LimitProperties.class, Toolchains.Settings.class})
 public class ServiceConfiguration {
     @Bean
     BlobStore blobStore(JdbcTemplate jdbc, TransactionTemplate transaction) {
         return new PostgresBlobStore(jdbc, transaction);
+    }
+
+    @Bean
+    Toolchains toolchains(Toolchains.Settings settings, LimitProperties limits) {
+        return new Toolchains(settings, limits.modules());
     }
 
     @Bean

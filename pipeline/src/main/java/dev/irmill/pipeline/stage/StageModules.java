@@ -6,6 +6,7 @@ import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.io.IrReader;
 import dev.irmill.ir.io.Limits;
+import dev.irmill.ir.upgrade.LayoutUpgrades;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.Target;
 
@@ -14,10 +15,8 @@ import dev.irmill.pipeline.Target;
  * be the same bytes in each case, so all trace of the module's past is removed first.
  */
 public final class StageModules {
-    private static final String AMDGPU_TRIPLE = "amdgcn-amd-amdhsa";
-    private static final String AMDGPU_LAYOUT = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32"
-            + "-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128"
-            + "-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9";
+    /** The triple of a module that has none, if the target is AMDGPU. */
+    public static final String AMDGPU_TRIPLE = "amdgcn-amd-amdhsa";
 
     /** The limits are on what users submit, not on what the optimizer makes of it. */
     private static final Limits OWN_OUTPUT = new Limits(Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);
@@ -30,7 +29,7 @@ public final class StageModules {
         if (options.target() == Target.AMDGPU && module.triple().isEmpty()) {
             module.setTriple(AMDGPU_TRIPLE);
             if (module.layout().text().isEmpty()) {
-                module.setLayout(DataLayout.parse(AMDGPU_LAYOUT));
+                module.setLayout(DataLayout.parse(LayoutUpgrades.implied(AMDGPU_TRIPLE)));
             }
         }
         return module;

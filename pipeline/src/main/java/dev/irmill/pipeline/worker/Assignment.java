@@ -81,6 +81,10 @@ record Assignment(
         long start = System.nanoTime();
         StageOutput output = stage.run(this, options, log, job);
         long nanos = System.nanoTime() - start;
+        if (!stage.build().equals(build)) {
+            // A toolchain was rebuilt meanwhile, so there is no telling which build made this.
+            return run(job);
+        }
 
         Map<ArtifactKind, Blob> artifacts = new EnumMap<>(ArtifactKind.class);
         output.artifacts().forEach((kind, bytes) -> artifacts.put(kind, Blob.of(bytes)));

@@ -8,7 +8,9 @@ import dev.irmill.pipeline.service.LimitProperties;
 import dev.irmill.pipeline.service.Roster;
 import dev.irmill.pipeline.service.ServiceConfiguration;
 import dev.irmill.pipeline.stage.Stage;
+import dev.irmill.pipeline.toolchain.Toolchains;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.ArrayList;
 import java.util.List;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
@@ -16,7 +18,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** Puts every {@link Stage} bean of the application to work. */
+/** Puts every {@link Stage} bean of the application to work, and each toolchain's stage of the same kind. */
 @Configuration(proxyBeanMethods = false)
 @Import(ServiceConfiguration.class)
 @EnableConfigurationProperties(WorkerProperties.class)
@@ -29,7 +31,8 @@ public class WorkerConfiguration {
 
     @Bean
     Worker worker(
-            List<Stage> stages,
+            List<Stage> own,
+            Toolchains toolchains,
             WorkerProperties properties,
             TaskRunner tasks,
             BlobStore blobs,
@@ -37,6 +40,8 @@ public class WorkerConfiguration {
             KafkaClients clients,
             Topics topics,
             Roster roster) {
+        List<Stage> stages = new ArrayList<>(own);
+        own.stream().map(Stage::kind).distinct().forEach(kind -> stages.addAll(toolchains.stagesOf(kind)));
         HandOvers handOvers = new HandOvers(stages, properties.memory().toBytes() / 2);
         ParcelRunner parcels = new ParcelRunner(tasks, handOvers, blobs, bus);
         return new Worker(stages, properties, parcels, clients, topics, roster);

@@ -1,7 +1,7 @@
 package dev.irmill.ir.upgrade;
 
 /** The data layout that LLVM 22 would use for a module, from what the module says. */
-final class LayoutUpgrades {
+public final class LayoutUpgrades {
     private static final String X86_POINTERS = "-p270:32:32-p271:32:32-p272:64:64";
     private static final String X86_64_REST = X86_POINTERS + "-i64:64-i128:128-f80:128-n8:16:32:64-S128";
     private static final String AMDGPU = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32"
@@ -11,7 +11,7 @@ final class LayoutUpgrades {
     private LayoutUpgrades() {}
 
     /** The layout of a module that gives none; empty for a target that has no back end here. */
-    static String implied(String triple) {
+    public static String implied(String triple) {
         if (triple.startsWith("amdgcn")) {
             return AMDGPU;
         }
