@@ -1,5 +1,6 @@
 package dev.irmill.cli.compile;
 
+import dev.irmill.backend.x86.X86Stage;
 import dev.irmill.cli.console.Progress;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.frontend.FrontendStage;
@@ -61,8 +62,8 @@ final class LocalBatch {
         this.inputs = inputs;
         this.options = options;
         this.limits = limits;
-        this.pipeline =
-                new LocalPipeline(List.of(new FrontendStage(limits.modules()), new MidendStage(limits.modules())));
+        this.pipeline = new LocalPipeline(
+                List.of(new FrontendStage(limits.modules()), new MidendStage(limits.modules()), new X86Stage()));
         this.out = out;
         this.progress = progress;
     }

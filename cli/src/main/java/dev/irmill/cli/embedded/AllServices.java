@@ -1,5 +1,6 @@
 package dev.irmill.cli.embedded;
 
+import dev.irmill.backend.x86.X86Configuration;
 import dev.irmill.frontend.FrontendConfiguration;
 import dev.irmill.midend.MidendConfiguration;
 import dev.irmill.results.StoreConfiguration;
@@ -14,5 +15,6 @@ import org.springframework.context.annotation.Import;
     StoreConfiguration.class,
     FrontendConfiguration.class,
     MidendConfiguration.class,
+    X86Configuration.class,
 })
 public class AllServices {}

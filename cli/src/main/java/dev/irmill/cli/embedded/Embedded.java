@@ -111,13 +111,15 @@ public final class Embedded implements AutoCloseable {
 
     private static String explain(Exception fault, DataFolder folder) {
         Throwable cause = fault instanceof CompletionException && fault.getCause() != null ? fault.getCause() : fault;
-        if (cause instanceof IOException || cause instanceof IllegalArgumentException) {
+        if (cause instanceof IOException) {
             return String.valueOf(cause.getMessage());
         }
+        Throwable root = NestedExceptionUtils.getMostSpecificCause(cause);
+        if (root instanceof IllegalArgumentException) {
+            return String.valueOf(root.getMessage());
+        }
         return "the embedded pipeline did not start (see %s): %s"
-                .formatted(
-                        folder.resolve("irmill.log"),
-                        NestedExceptionUtils.getMostSpecificCause(cause).getMessage());
+                .formatted(folder.resolve("irmill.log"), root.getMessage());
     }
 
     private void startServices(InetAddress address, Map<String, String> settings) throws IOException {

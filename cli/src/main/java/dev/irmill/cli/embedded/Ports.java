@@ -8,7 +8,7 @@ import java.util.List;
 
 /** Finds ports to listen on. */
 public final class Ports {
-    /** The address of all that is embedded, whatever the JVM's idea of loopback. */
+    /** The address that the broker and the database listen on. */
     public static final String LOOPBACK = "127.0.0.1";
 
     private Ports() {}
@@ -18,7 +18,7 @@ public final class Ports {
         List<ServerSocket> held = new ArrayList<>();
         try {
             while (held.size() < count) {
-                held.add(new ServerSocket(0, 1, InetAddress.getByName(LOOPBACK)));
+                held.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
             }
             return held.stream().mapToInt(ServerSocket::getLocalPort).toArray();
         } finally {

@@ -1,6 +1,7 @@
 package dev.irmill.pipeline.worker;
 
 import dev.irmill.ir.IrModule;
+import dev.irmill.ir.codec.ModuleCodec;
 import dev.irmill.pipeline.blob.Blob;
 import dev.irmill.pipeline.bus.Task;
 import dev.irmill.pipeline.stage.Stage;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Gets a module from one stage to the next without its text being read twice.
  *
  * <p>If this process hosts the next stage, the module waits here as it is. Otherwise, or if too many wait, it is stored
- * in the codec's form. Either is only a short cut: without it, the next stage reads the standard format.
+ * in {@link ModuleCodec}'s form. Either is only a short cut: without it, the next stage reads the standard format.
  */
 final class HandOvers {
     /** A module that has waited so long went to another process, and may be dropped. */
@@ -39,10 +40,7 @@ final class HandOvers {
     /** Keeps the module for the next stage, or returns the blob that must be stored instead. */
     @Nullable
     Blob give(Task task, StageKind next, IrModule module) {
-        if (hosted.contains(next)) {
-            keep(task, next, module);
-        }
-        return null;
+        return hosted.contains(next) && keep(task, next, module) ? null : Blob.of(ModuleCodec.encode(module));
     }
 
     private synchronized boolean keep(Task task, StageKind next, IrModule module) {
@@ -70,6 +68,6 @@ final class HandOvers {
         if (kept != null) {
             return kept.module();
         }
-        return null;
+        return stored == null ? null : ModuleCodec.decode(stored.bytes());
     }
 }

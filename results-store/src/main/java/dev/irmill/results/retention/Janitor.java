@@ -5,8 +5,6 @@ import dev.irmill.pipeline.service.Roster;
 import dev.irmill.pipeline.service.Routine;
 import dev.irmill.results.StoreProperties;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,8 +26,8 @@ public class Janitor implements SmartLifecycle {
     public static final long RESULTS_LOCK = 0x69726D696C6CL;
 
     private static final Logger LOG = LoggerFactory.getLogger(Janitor.class);
-    private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
-    private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
+    private static final Duration SWEEP_INTERVAL = Duration.ofHours(6);
+    private static final Duration ROUND = Duration.ofMinutes(1);
 
     private static final String SWEEP_RESULTS = """
             DELETE FROM stage_result WHERE NOT EXISTS (
@@ -54,6 +52,7 @@ public class Janitor implements SmartLifecycle {
     private final Roster roster;
     private final @Nullable Duration retention;
     private final Routine routine = new Routine("janitor", this::round);
+    private long nextSweep = System.nanoTime() + SWEEP_INTERVAL.toNanos();
 
     Janitor(JdbcTemplate jdbc, TransactionTemplate transaction, Roster roster, StoreProperties properties) {
         this.jdbc = jdbc;
@@ -68,30 +67,26 @@ public class Janitor implements SmartLifecycle {
         sweep();
     }
 
-    private void round() throws InterruptedException {
-        // A process that lives for one batch never pays for a sweep, unless batches have expired.
-        if (Outages.get("delete old batches", this::deleteExpired) > 0) {
-            Outages.run("sweep", this::sweep);
-        }
-        Thread.sleep(pause().toMillis());
-        Outages.run("sweep", this::sweep);
-    }
-
-    private Duration pause() {
-        Duration wanted = retention == null ? LONGEST_PAUSE : retention.dividedBy(10);
-        return Collections.max(List.of(SHORTEST_PAUSE, Collections.min(List.of(wanted, LONGEST_PAUSE))));
-    }
-
-    private int deleteExpired() {
-        if (retention == null) {
-            return 0;
-        }
-        int deleted = jdbc.update(
-                "DELETE FROM batch WHERE finished_at < now() - make_interval(secs => ?)", retention.toSeconds());
+    /** Deletes the batches that ended longer ago than that. */
+    public void expire(Duration age) {
+        int deleted =
+                jdbc.update("DELETE FROM batch WHERE finished_at < now() - make_interval(secs => ?)", age.toSeconds());
         if (deleted > 0) {
-            LOG.info("Deleted {} batches that ended more than {} ago", deleted, retention);
+            LOG.info("Deleted {} batches that ended more than {} ago", deleted, age);
+            sweep();
         }
-        return deleted;
+    }
+
+    /** A sweep reads whole tables, so one that only gathers leftovers is rare, and never delays a short-lived process. */
+    private void round() throws InterruptedException {
+        if (retention != null) {
+            Outages.run("delete old batches", () -> expire(retention));
+        }
+        if (System.nanoTime() - nextSweep >= 0) {
+            Outages.run("sweep", this::sweep);
+            nextSweep = System.nanoTime() + SWEEP_INTERVAL.toNanos();
+        }
+        Thread.sleep(ROUND.toMillis());
     }
 
     private void sweep() {
