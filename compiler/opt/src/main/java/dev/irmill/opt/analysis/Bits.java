@@ -84,27 +84,27 @@ public final class Bits {
         return Math.multiplyHigh(left, right) != low >> 63 || signExtend(low, width) != low;
     }
 
-    static long saturatingAdd(long left, long right, int width) {
+    public static long saturatingAdd(long left, long right, int width) {
         return signedAddOverflows(left, right, width) ? signedLimit(left < 0, width) : left + right;
     }
 
-    static long saturatingSub(long left, long right, int width) {
+    public static long saturatingSub(long left, long right, int width) {
         return signedSubOverflows(left, right, width) ? signedLimit(left < 0, width) : left - right;
     }
 
-    static long saturatingMul(long left, long right, int width) {
+    public static long saturatingMul(long left, long right, int width) {
         return signedMulOverflows(left, right, width) ? signedLimit((left ^ right) < 0, width) : left * right;
     }
 
-    static long saturatingUnsignedAdd(long left, long right, int width) {
+    public static long saturatingUnsignedAdd(long left, long right, int width) {
         return unsignedAddOverflows(left, right, width) ? mask(width) : left + right;
     }
 
-    static long saturatingUnsignedSub(long left, long right) {
+    public static long saturatingUnsignedSub(long left, long right) {
         return below(left, right) ? 0 : left - right;
     }
 
-    static long saturatingUnsignedMul(long left, long right, int width) {
+    public static long saturatingUnsignedMul(long left, long right, int width) {
         return unsignedMulOverflows(left, right, width) ? mask(width) : left * right;
     }
 

@@ -138,23 +138,23 @@ public final class Definedness {
         return instruction.opcode() == Opcode.GEP || Forms.isLanewise(instruction);
     }
 
-    /** Whether the second value is poison in every lane in which the first is. */
-    public static boolean impliesPoison(Value first, Value second) {
-        return impliesPoison(first, second, 0);
+    /** Whether the witness is poison in every lane in which the suspect is. */
+    public static boolean impliesPoison(Value suspect, Value witness) {
+        return impliesPoison(suspect, witness, 0);
     }
 
-    private static boolean impliesPoison(Value first, Value second, int depth) {
-        if (flowsInto(first, second, 0) || isNeverPoison(first)) {
+    private static boolean impliesPoison(Value suspect, Value witness, int depth) {
+        if (flowsInto(suspect, witness, 0) || isNeverPoison(suspect)) {
             return true;
         }
         if (depth >= MAX_DEPTH - 1
-                || !(first instanceof Instruction instruction)
+                || !(suspect instanceof Instruction instruction)
                 || !Forms.isLanewise(instruction)
                 || mayCreatePoison(instruction)) {
             return false;
         }
         for (int i = 0; i < Forms.inputCount(instruction); i++) {
-            if (!impliesPoison(instruction.operand(i), second, depth + 1)) {
+            if (!impliesPoison(instruction.operand(i), witness, depth + 1)) {
                 return false;
             }
         }

@@ -126,7 +126,7 @@ public final class Implication {
     private static Truth ofShared(Predicate premise, Value first, Predicate question, Value second, ValueFacts facts) {
         boolean signed = premise.isEquality() ? question.isSigned() : premise.isSigned();
         int between = Orderings.outcomes(first, second, signed, facts);
-        if (between == (Predicate.LESS | Predicate.EQUAL | Predicate.GREATER) && second instanceof Constant) {
+        if (between == (Predicate.LESS | Predicate.EQUAL | Predicate.GREATER) && first instanceof Constant) {
             between = Orderings.mirrored(Orderings.outcomes(second, first, signed, facts));
         }
         int possible = Orderings.chain(premise.outcomes(), between);

@@ -70,4 +70,20 @@ public record MaskCheck(Value subject, long mask, long bits, boolean equal) {
         }
         return (other.mask & ~mask) == 0 ? Truth.of(other.equal) : Truth.UNKNOWN;
     }
+
+    /** The one test that holds when both do, of the same subject; null if there is none. */
+    public @Nullable MaskCheck and(MaskCheck other) {
+        if (!equal) {
+            return other.equal ? other.and(this) : null;
+        }
+        if (((bits ^ other.bits) & mask & other.mask) != 0) {
+            return null;
+        }
+        // Where this test settles all but one of the other's bits, that one must make the difference.
+        long open = other.mask & ~mask;
+        if (!other.equal && !Bits.isPowerOfTwo(open)) {
+            return null;
+        }
+        return new MaskCheck(subject, mask | open, bits | ((other.equal ? other.bits : ~other.bits) & open), true);
+    }
 }

@@ -42,7 +42,9 @@ final class CallRewrites {
                 yield saysNothing ? rewriter.erase("assume-true", call) : null;
             }
             case LIFETIME_START, LIFETIME_END -> lifetime(call, rewriter);
-            default -> null;
+            case FSHL -> BitPermutations.combine(call, rewriter);
+            case NONE -> LibraryCalls.combine(call, rewriter);
+            default -> IntrinsicRewrites.combine(call, rewriter);
         };
     }
 

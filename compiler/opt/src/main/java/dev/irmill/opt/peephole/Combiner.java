@@ -2,6 +2,7 @@ package dev.irmill.opt.peephole;
 
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
@@ -12,11 +13,15 @@ import org.jspecify.annotations.Nullable;
 final class Combiner {
     private final Rewriter rewriter;
     private final RuleMatcher rules;
+    private final DemandedBits demandedBits;
+    private final BitwiseTrees trees = new BitwiseTrees();
+    private final LinearSums sums = new LinearSums();
     private @Nullable String declinedRule;
     private @Nullable Instruction declinedAt;
 
     Combiner(Rewriter rewriter) {
         this.rewriter = rewriter;
+        this.demandedBits = new DemandedBits(rewriter);
         this.rules = new RuleMatcher(rewriter.facts());
     }
 
@@ -45,6 +50,9 @@ final class Combiner {
         result = result != null ? result : byRule(instruction);
         result = result != null ? result : byOpcode(instruction);
         result = result != null ? result : OverChoices.combine(instruction, rewriter);
+        if (result == null && instruction.type().isVector() && Forms.isLanewise(instruction)) {
+            result = ShuffleRewrites.hoistAboveShuffles(instruction, rewriter);
+        }
         return result != null ? result : FlagInference.combine(instruction, rewriter);
     }
 
@@ -74,6 +82,25 @@ final class Combiner {
 
     private @Nullable Value byOpcode(Instruction instruction) {
         return switch (instruction.opcode()) {
+            case ADD, SUB, MUL, SHL -> arithmetic(instruction);
+            case AND, OR, XOR -> bitwise(instruction);
+            case UREM -> remainderByPowerOfTwo(instruction);
+            case LSHR, ASHR -> demandedBits.combine(instruction);
+            case TRUNC -> {
+                Value reduced = demandedBits.combine(instruction);
+                yield reduced != null ? reduced : Resizing.combine(instruction, rewriter);
+            }
+            case ICMP -> {
+                Value result = CompareRewrites.combine(instruction, rewriter);
+                yield result != null ? result : demandedBits.combine(instruction);
+            }
+            case SELECT -> SelectRewrites.combine(instruction, rewriter);
+            case BITCAST -> CastRewrites.combineBitcast(instruction, rewriter);
+            case FREEZE -> CastRewrites.combineFreeze(instruction, rewriter);
+            case PTRTOINT -> PointerArithmetic.combineToInteger(instruction, rewriter);
+            case EXTRACT_VALUE -> AggregateRewrites.combineExtract(instruction, rewriter);
+            case INSERT_VALUE -> AggregateRewrites.combineInsert(instruction, rewriter);
+            case EXTRACT_ELEMENT, INSERT_ELEMENT, SHUFFLE_VECTOR -> laneMove(instruction);
             case GEP -> AddressRewrites.combine(instruction, rewriter);
             case LOAD -> MemoryRewrites.combineLoad(instruction, rewriter);
             case STORE -> MemoryRewrites.combineStore(instruction, rewriter);
@@ -82,5 +109,48 @@ final class Combiner {
             case COND_BR, SWITCH, UNREACHABLE -> BranchRewrites.combine(instruction, rewriter);
             default -> null;
         };
+    }
+
+    private @Nullable Value arithmetic(Instruction instruction) {
+        Value result = named("collect-terms", sums.combine(instruction, rewriter.builder()));
+        if (instruction.opcode() == Opcode.SUB) {
+            result = result != null ? result : PointerArithmetic.combineDifference(instruction, rewriter);
+            result = result != null ? result : Negation.combine(instruction, rewriter);
+            result = result != null ? result : Inversion.combine(instruction, rewriter);
+        }
+        return result != null ? result : demandedBits.combine(instruction);
+    }
+
+    private @Nullable Value bitwise(Instruction instruction) {
+        Value result = named("minimize-bitwise", trees.combine(instruction, rewriter.builder()));
+        result = result != null ? result : CompareLogic.combine(instruction, rewriter);
+        if (instruction.opcode() == Opcode.XOR) {
+            result = result != null ? result : Inversion.combine(instruction, rewriter);
+            result = result != null ? result : named("collect-terms", sums.combine(instruction, rewriter.builder()));
+        } else if (instruction.opcode() == Opcode.OR) {
+            result = result != null ? result : BitPermutations.combine(instruction, rewriter);
+        }
+        return result != null ? result : demandedBits.combine(instruction);
+    }
+
+    private @Nullable Value laneMove(Instruction instruction) {
+        Value result = instruction.opcode() == Opcode.EXTRACT_ELEMENT
+                ? ExtractRewrites.combine(instruction, rewriter)
+                : ShuffleRewrites.combine(instruction, rewriter);
+        return result != null ? result : DemandedLanes.combine(instruction, rewriter);
+    }
+
+    private @Nullable Value named(String rewrite, @Nullable Value result) {
+        return result == null ? null : rewriter.fired(rewrite, result);
+    }
+
+    /** The one rewrite of arithmetic that adds an instruction, since a division takes as long as twenty. */
+    private @Nullable Value remainderByPowerOfTwo(Instruction remainder) {
+        if (!rewriter.facts().isPowerOfTwo(remainder.operand(1), true)) {
+            return null;
+        }
+        IrBuilder builder = rewriter.builder();
+        Value mask = builder.binary(Opcode.ADD, remainder.operand(1), -1);
+        return rewriter.fired("urem-by-pow2", builder.binary(Opcode.AND, remainder.operand(0), mask));
     }
 }

@@ -1,5 +1,6 @@
 package dev.irmill.opt.peephole;
 
+import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.ConstantZero;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Flags;
@@ -7,6 +8,8 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Value;
+import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.analysis.IntFacts;
 import dev.irmill.opt.analysis.Orderings;
 import dev.irmill.opt.analysis.Pointers;
 import dev.irmill.opt.analysis.Truth;
@@ -59,5 +62,36 @@ final class CompareRewrites {
             return false;
         }
         return pointer.offset() >= 0 && pointer.offset() < Pointers.objectSize(pointer.base(), layout);
+    }
+
+    static @Nullable Value combine(Instruction compare, Rewriter rewriter) {
+        Value result = Preimages.combine(compare, rewriter);
+        result = result != null ? result : asEquality(compare, rewriter);
+        result = result != null ? result : PointerArithmetic.combineCompare(compare, rewriter);
+        result = result != null ? result : IntrinsicRewrites.combineCompare(compare, rewriter);
+        result = result != null ? result : StringCalls.combineCompare(compare, rewriter);
+        return result != null ? result : Inversion.combine(compare, rewriter);
+    }
+
+    /** An order that only one possible value satisfies, or only one fails, is an equality. A sign test stays. */
+    private static @Nullable Value asEquality(Instruction compare, Rewriter rewriter) {
+        ConstantInt bound = Forms.number(compare.operand(1));
+        Predicate predicate = compare.predicate();
+        if (bound == null
+                || predicate.isEquality()
+                || (predicate.isSigned() && (bound.isZero() || bound.isAllOnes()))) {
+            return null;
+        }
+        IntFacts known = rewriter.facts().of(compare.operand(0));
+        for (int i = 0; i < 2 && !known.isUnknown(); i++) {
+            IntFacts side = known.given(
+                    i == 0 ? predicate : predicate.inverse(), rewriter.facts().of(bound));
+            if (side.isConstant()) {
+                Value equality = rewriter.builder()
+                        .compare(i == 0 ? Predicate.EQ : Predicate.NE, compare.operand(0), side.ones());
+                return rewriter.fired("compare-one-value", equality);
+            }
+        }
+        return null;
     }
 }

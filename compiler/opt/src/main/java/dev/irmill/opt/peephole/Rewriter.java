@@ -95,6 +95,13 @@ final class Rewriter {
         return builder.before(position);
     }
 
+    /** Inserts an instruction somewhere before the visited one. */
+    Instruction insertBefore(Instruction position, Instruction made) {
+        revisits.requestSweep();
+        made.setLocation(position.location());
+        return made.insertBefore(position);
+    }
+
     void startSweep() {
         context.poll();
         conditions.clear();

@@ -1,6 +1,8 @@
 package dev.irmill.opt.peephole;
 
+import dev.irmill.ir.Attachments;
 import dev.irmill.ir.Constant;
+import dev.irmill.ir.Effects;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Poison;
@@ -8,8 +10,11 @@ import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Definedness;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.analysis.Implication;
 import dev.irmill.opt.analysis.IntFacts;
 import dev.irmill.opt.analysis.Pointers;
+import dev.irmill.opt.analysis.Truth;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Selects of any type, and what their conditions say about their arms. */
@@ -26,6 +31,10 @@ final class SelectRewrites {
         IntFacts known = simplifier.facts().of(condition);
         if (known.isConstant()) {
             return simplifier.named("select-known-condition", known.isNonZero() ? ifTrue : ifFalse);
+        }
+        Value implied = CompareLogic.simplify(select, simplifier);
+        if (implied != null) {
+            return simplifier.named("implied-condition", implied);
         }
         return simplifier.canImagine() ? simplifier.named("select-equal-arms", byEquality(select, simplifier)) : null;
     }
@@ -57,5 +66,102 @@ final class SelectRewrites {
                 || (Forms.isZero(to)
                         && !Pointers.isNullValid(to, simplifier.facts().function()));
         return interchangeable ? new Substitution(from, to, simplifier) : null;
+    }
+
+    static @Nullable Value combine(Instruction select, Rewriter rewriter) {
+        boolean logic = Forms.secondOfLogic(select, true) != null || Forms.secondOfLogic(select, false) != null;
+        Value result = logic ? CompareLogic.combine(select, rewriter) : invertCondition(select, rewriter);
+        for (int arm = 1; arm <= 2 && result == null; arm++) {
+            Value simpler = armUnderCondition(select, arm, rewriter);
+            if (simpler != select.operand(arm)) {
+                result = rewriter.setOperand("select-arm-under-condition", select, arm, simpler);
+            }
+        }
+        return result != null ? result : factorArms(select, rewriter);
+    }
+
+    /** The canonical condition is no not and no {@code ne}; for booleans, it makes an and or an or. */
+    private static @Nullable Value invertCondition(Instruction select, Rewriter rewriter) {
+        Value condition = select.operand(0);
+        Instruction compare = Forms.sole(condition, Opcode.ICMP);
+        boolean makesLogic = select.type() == condition.type()
+                && (Forms.isZero(select.operand(1)) || Forms.isAllOnes(select.operand(2)));
+        boolean wanted = makesLogic
+                || Forms.notOperand(condition) != null
+                || (compare != null && compare.predicate() == Predicate.NE);
+        if (!wanted || condition instanceof Constant || !Inversion.isFree(condition)) {
+            return null;
+        }
+        Value ifTrue = select.operand(1);
+        select.setOperand(1, select.operand(2));
+        select.setOperand(2, ifTrue);
+        BranchRewrites.swapWeights(select);
+        return rewriter.setOperand(
+                "select-invert-condition", select, 0, Inversion.invert(condition, rewriter.builder()));
+    }
+
+    /** What an arm is, given that it is chosen. */
+    private static Value armUnderCondition(Instruction select, int index, Rewriter rewriter) {
+        Value condition = select.operand(0);
+        boolean truth = index == 1;
+        if (!(select.operand(index) instanceof Instruction arm)) {
+            return select.operand(index);
+        }
+        Value tested = arm.opcode() == Opcode.SELECT ? arm.operand(0) : arm;
+        Truth implied = Implication.of(condition, truth, tested, rewriter.facts());
+        if (implied.isKnown()) {
+            return tested == arm
+                    ? Objects.requireNonNull(implied.toConstant(arm.type()))
+                    : arm.operand(implied == Truth.TRUE ? 1 : 2);
+        }
+        Instruction compare = Forms.as(condition, Opcode.ICMP);
+        if (compare == null
+                || compare.predicate() != (truth ? Predicate.EQ : Predicate.NE)
+                || compare.operand(0) == arm) {
+            return arm;
+        }
+        Substitution equal = substitution(compare.operand(0), compare.operand(1), rewriter.simplifier());
+        Value refined = equal == null ? arm : equal.refined(arm);
+        return refined instanceof Constant || compare.operand(1) instanceof Constant ? refined : arm;
+    }
+
+    /** {@code select(c, f(a, k), f(b, k))} becomes {@code f(select(c, a, b), k)}. */
+    private static @Nullable Value factorArms(Instruction select, Rewriter rewriter) {
+        if (!(select.operand(1) instanceof Instruction first && select.operand(2) instanceof Instruction second)
+                || !first.hasOneUse()
+                || !second.hasOneUse()
+                || !first.isSameOperation(second)
+                || !(Forms.isLanewise(first) || (first.opcode() == Opcode.GEP && first.operandCount() == 2))
+                || !Effects.isSpeculatable(first)) {
+            return null;
+        }
+        boolean crossed = Forms.isCommutative(first)
+                && (first.operand(0) == second.operand(1) || first.operand(1) == second.operand(0));
+        int differing = -1;
+        for (int i = 0; i < first.operandCount(); i++) {
+            if (first.operand(i) != second.operand(crossed && i < 2 ? 1 - i : i)) {
+                differing = differing == -1 ? i : first.operandCount();
+            }
+        }
+        if (differing < 0
+                || differing >= Forms.inputCount(first)
+                || (first.opcode().isDivision() && differing == 1)) {
+            return null;
+        }
+        Value one = first.operand(differing);
+        Value other = second.operand(crossed ? 1 - differing : differing);
+        Value condition = select.operand(0);
+        boolean fits = one.type() == other.type()
+                && (!condition.type().isVector()
+                        || one.type().elementCount() == condition.type().elementCount())
+                && (first.opcode() != Opcode.CALL || one.type() == first.type());
+        if (!fits || (first.opcode() == Opcode.SELECT && differing == 0)) {
+            return null;
+        }
+        Instruction factored = first.copy();
+        factored.setFlags(first.flags() & second.flags());
+        factored.setMetadata(Attachments.NONE);
+        factored.setOperand(differing, rewriter.builder().select(condition, one, other));
+        return rewriter.fired("select-factor-arms", rewriter.builder().emit(factored));
     }
 }

@@ -13,6 +13,7 @@ import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.Dominators;
 import dev.irmill.ir.fold.ConstantFolder;
 import dev.irmill.opt.PassContext;
+import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Definedness;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.IntFacts;
@@ -33,6 +34,7 @@ public final class Simplifier {
     private final ValueFacts facts;
     private final @Nullable Dominators dominators;
     private final RuleMatcher rules;
+    private final BitwiseTrees trees = new BitwiseTrees();
     private String lastRule = "";
     private int nesting;
 
@@ -138,14 +140,28 @@ public final class Simplifier {
         }
         return switch (instruction.opcode()) {
             case ICMP -> CompareRewrites.simplify(instruction, this);
+            case AND, OR, XOR -> ofBitwise(instruction);
             case SELECT -> SelectRewrites.simplify(instruction, this);
+            case CALL -> IntrinsicRewrites.simplify(instruction, this);
+            case EXTRACT_VALUE, INSERT_VALUE -> AggregateRewrites.simplify(instruction, this);
+            case EXTRACT_ELEMENT -> ExtractRewrites.simplify(instruction, this);
+            case INSERT_ELEMENT, SHUFFLE_VECTOR -> ShuffleRewrites.simplify(instruction, this);
             case GEP -> AddressRewrites.simplify(instruction, this);
-            case FREEZE ->
-                Definedness.isWellDefined(instruction.operand(0))
-                        ? named("freeze-defined", instruction.operand(0))
-                        : null;
+            case FREEZE, BITCAST -> CastRewrites.simplify(instruction, this);
             default -> null;
         };
+    }
+
+    private @Nullable Value ofBitwise(Instruction instruction) {
+        Value result = named("bitwise-redundant", trees.simplify(instruction));
+        if (result == null && Forms.isBoolean(instruction)) {
+            result = named("implied-condition", CompareLogic.simplify(instruction, this));
+        }
+        if (result == null && ValueFacts.tracks(instruction.type())) {
+            long all = Bits.mask(instruction.type().scalarBits());
+            result = named("known-bits-unchanged", DemandedBits.bypass(instruction, all, facts));
+        }
+        return result;
     }
 
     private @Nullable Value byFacts(Instruction instruction) {

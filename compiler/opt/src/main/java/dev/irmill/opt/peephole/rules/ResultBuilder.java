@@ -13,6 +13,7 @@ import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
+import dev.irmill.ir.fp.FloatValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -39,7 +40,7 @@ final class ResultBuilder {
     }
 
     static Constant real(double value, Type type) {
-        return type.zero();
+        return FloatValue.of(FloatValue.formatOf(type), value).toConstant(type);
     }
 
     Value build(Term term, Type type) {

@@ -5,6 +5,7 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
+import dev.irmill.ir.fp.FloatValue;
 import dev.irmill.opt.analysis.ValueFacts;
 import org.jspecify.annotations.Nullable;
 
@@ -109,7 +110,7 @@ public final class RuleMatcher {
             case NUMBER -> value instanceof Constant && Shapes.isIn(Shapes.of(value), step.detail());
             case REAL ->
                 value instanceof Constant
-                        && value.type().scalar().isFloat()
+                        && FloatValue.supports(value.type())
                         && value == ResultBuilder.real(step.real(), value.type());
         };
     }

@@ -1,0 +1,107 @@
+package dev.irmill.opt.peephole.rules;
+
+import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Opcode;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The ways to give types to a pattern: which slots share a type, which are booleans or floats, and which are wider. */
+final class Typings {
+    /** A typing's entry for a floating-point slot is minus its bits. */
+    static final List<Integer> FLOATS = List.of(-16, -32, -64);
+
+    private final int[] leaders;
+    private final BitSet booleans = new BitSet();
+    private final BitSet floats = new BitSet();
+    private final BitSet threeWay = new BitSet();
+    private final BitSet wholeWords = new BitSet();
+    private final List<int[]> narrowerThan = new ArrayList<>();
+
+    Typings(Rule rule) {
+        leaders = IntStream.range(0, rule.slotCount).toArray();
+        for (Term.Operation operation : rule.operations) {
+            for (int i = 0; i < operation.operands().size(); i++) {
+                constrain(operation, i, Variant.slotOf(operation.operands().get(i)));
+            }
+        }
+    }
+
+    private void constrain(Term.Operation operation, int index, int operand) {
+        Operator operator = operation.operator();
+        Opcode opcode = operator.opcode();
+        int slot = operation.slot();
+        if (operator.takesSwitchAt(index) || (opcode == Opcode.SELECT && index == 0)) {
+            booleans.set(operand);
+        } else if (ResultBuilder.changesType(operator)) {
+            unite(operand, Variant.slotOf(operation.operands().get(0)));
+        } else {
+            unite(operand, slot);
+        }
+        switch (opcode) {
+            case ICMP, FCMP -> booleans.set(slot);
+            case ZEXT, SEXT, FPEXT -> narrowerThan.add(new int[] {operand, slot});
+            case TRUNC, FPTRUNC -> narrowerThan.add(new int[] {slot, operand});
+            default -> {}
+        }
+        int intrinsic = operator.intrinsic().ordinal();
+        boolean onFloats =
+                intrinsic >= Intrinsic.FABS.ordinal() || opcode.keyword().startsWith("f");
+        if (onFloats || operation.operands().get(index) instanceof Term.Real) {
+            floats.set(operand);
+        }
+        if (EnumSet.of(Opcode.FPEXT, Opcode.FPTRUNC, Opcode.UITOFP, Opcode.SITOFP)
+                .contains(opcode)) {
+            floats.set(slot);
+        }
+        if (operator.intrinsic() == Intrinsic.SCMP || operator.intrinsic() == Intrinsic.UCMP) {
+            threeWay.set(slot);
+        }
+        if (operator.intrinsic() == Intrinsic.BSWAP) {
+            wholeWords.set(slot);
+        }
+    }
+
+    private void unite(int first, int second) {
+        leaders[leader(first)] = leader(second);
+    }
+
+    private int leader(int slot) {
+        return leaders[slot] == slot ? slot : leader(leaders[slot]);
+    }
+
+    /** Every consistent choice among these widths, as the width of each slot. */
+    List<int[]> from(List<Integer> widths) {
+        List<int[]> typings = new ArrayList<>();
+        choose(0, new int[leaders.length], widths, typings);
+        return typings;
+    }
+
+    private void choose(int slot, int[] chosen, List<Integer> widths, List<int[]> typings) {
+        if (slot == leaders.length) {
+            int[] typing =
+                    IntStream.range(0, slot).map(each -> chosen[leader(each)]).toArray();
+            boolean ordered =
+                    narrowerThan.stream().allMatch(pair -> Math.abs(typing[pair[0]]) < Math.abs(typing[pair[1]]));
+            if (ordered
+                    && threeWay.stream().allMatch(each -> typing[each] > 1)
+                    && wholeWords.stream().allMatch(each -> typing[each] % Short.SIZE == 0)) {
+                typings.add(typing);
+            }
+            return;
+        }
+        for (int width : optionsOf(slot, widths)) {
+            chosen[slot] = width;
+            choose(slot + 1, chosen, widths, typings);
+        }
+    }
+
+    private List<Integer> optionsOf(int slot, List<Integer> widths) {
+        if (leader(slot) != slot || booleans.stream().anyMatch(each -> leader(each) == slot)) {
+            return List.of(1);
+        }
+        return floats.stream().anyMatch(each -> leader(each) == slot) ? FLOATS : widths;
+    }
+}
