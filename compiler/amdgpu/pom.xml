@@ -15,6 +15,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.msgpack</groupId>
+      <artifactId>msgpack-core</artifactId>
+      <version>0.9.12</version>
+    </dependency>
+    <dependency>
       <groupId>dev.irmill</groupId>
       <artifactId>irmill-codegen</artifactId>
       <version>${project.version}</version>

@@ -1,0 +1,86 @@
+package dev.irmill.amdgpu;
+
+import dev.irmill.amdgpu.emit.AssemblyWriter;
+import dev.irmill.amdgpu.emit.CodeObjectWriter;
+import dev.irmill.amdgpu.emit.KernelCode;
+import dev.irmill.amdgpu.emit.ModuleData;
+import dev.irmill.amdgpu.isa.Processor;
+import dev.irmill.amdgpu.prepare.AddressSpaces;
+import dev.irmill.amdgpu.prepare.Flattener;
+import dev.irmill.codegen.Artifacts;
+import dev.irmill.codegen.Backend;
+import dev.irmill.codegen.CodegenOptions;
+import dev.irmill.ir.CallingConventions;
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Job;
+import dev.irmill.ir.log.PassLog;
+import dev.irmill.opt.Optimizer;
+import dev.irmill.opt.PassList;
+import java.util.List;
+
+/** Compiles the kernels of an {@code amdgcn-amd-amdhsa} module to an HSA code object. */
+public final class AmdgpuBackend implements Backend {
+    /** For a module whose kernels have changed since the optimizer saw them. */
+    private static final PassList CLEAN_UP =
+            PassList.parse("adce,sroa,instcombine,simplifycfg,gvn,instcombine,licm,dse,adce,simplifycfg");
+
+    private final boolean keepAnnotations;
+
+    public AmdgpuBackend() {
+        this(true);
+    }
+
+    private AmdgpuBackend(boolean keepAnnotations) {
+        this.keepAnnotations = keepAnnotations;
+    }
+
+    /** A back end that drops all memory annotations before the machine passes. Its code must be just as right. */
+    static AmdgpuBackend withoutAnnotations() {
+        return new AmdgpuBackend(false);
+    }
+
+    @Override
+    public Artifacts compile(IrModule module, CodegenOptions options, PassLog log, Job job) {
+        Processor processor = TargetCheck.processorFor(module, options.cpu());
+        boolean optimize = options.level() > 0;
+        List<Function> kernels = module.definitions();
+        kernels.removeIf(function -> function.callingConvention() != CallingConventions.AMDGPU_KERNEL);
+        if (kernels.isEmpty()) {
+            log.warn("the module has no kernel, so its code object has no code: other functions are only inlined");
+        }
+        flatten(module, kernels, optimize, log, job);
+        KernelCode[] compiled = new KernelCode[kernels.size()];
+        job.forEach(
+                kernels,
+                i -> compiled[i] =
+                        new KernelCompiler(kernels.get(i), log, job).compile(processor, optimize, keepAnnotations));
+        ModuleData data = new ModuleData(module);
+        return new Artifacts(
+                options.object() ? CodeObjectWriter.write(List.of(compiled), data, processor) : null,
+                options.assembly() ? AssemblyWriter.write(List.of(compiled), data, processor) : null);
+    }
+
+    private static void flatten(IrModule module, List<Function> kernels, boolean optimize, PassLog log, Job job) {
+        long started = System.nanoTime();
+        Flattener flattener = new Flattener(job);
+        boolean changed = false;
+        for (Function kernel : kernels) {
+            if (kernel.name().isEmpty()) {
+                throw CompileException.invalid("a kernel has no name, so no runtime could launch it");
+            }
+            changed |= flattener.flatten(kernel);
+            changed |= AddressSpaces.infer(kernel);
+        }
+        for (Function function : module.definitions()) {
+            if (function.callingConvention() != CallingConventions.AMDGPU_KERNEL) {
+                function.deleteBody();
+            }
+        }
+        if (optimize && changed) {
+            Optimizer.run(module, CLEAN_UP, new PassLog(), job);
+        }
+        log.addTime("amdgpu-inline", System.nanoTime() - started);
+    }
+}

@@ -1,0 +1,205 @@
+package dev.irmill.amdgpu.abi;
+
+import dev.irmill.amdgpu.isa.Processor;
+import dev.irmill.amdgpu.isa.Space;
+import dev.irmill.ir.Block;
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.Constant;
+import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.GlobalVariable;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Symbol;
+import dev.irmill.ir.Value;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What a kernel needs from its launch: arguments, initialized registers, and its objects in LDS and scratch. */
+public final class KernelInterface {
+    private static final int LARGEST_GROUP = 1024;
+
+    /** With {@code A5} in the data layout, the optimizer may assume that no private object is at address 0. */
+    private static final int FIRST_PRIVATE_ADDRESS = 4;
+
+    private final Function kernel;
+    private final Processor processor;
+    private final KernelArguments arguments;
+    private final DataLayout layout;
+    private final Set<Input> inputs = EnumSet.of(Input.GROUP_X, Input.ITEM_X);
+    private final Map<Value, Long> addresses = new HashMap<>();
+    private long ldsBytes;
+    private long privateBytes;
+
+    /** Surveys a kernel that has no calls left but those of intrinsics. */
+    public KernelInterface(Function kernel, Processor processor, KernelArguments arguments) {
+        this.kernel = kernel;
+        this.processor = processor;
+        this.arguments = arguments;
+        this.layout = kernel.module().layout();
+        Set<GlobalVariable> shared = new LinkedHashSet<>();
+        for (Block block : kernel.blocks()) {
+            for (Instruction at : block) {
+                survey(at, shared);
+            }
+        }
+        placeShared(new ArrayList<>(shared));
+    }
+
+    private void survey(Instruction instruction, Set<GlobalVariable> shared) {
+        Function callee = instruction.calledFunction();
+        Input input = callee == null ? null : Input.readBy(callee.name());
+        if (input != null && !instruction.isUnused()) {
+            inputs.add(input);
+        }
+        if (instruction.is(Opcode.ALLOCA) && !instruction.isUnused()) {
+            placePrivate(instruction);
+        }
+        for (int i = 0; i < instruction.operandCount(); i++) {
+            if (instruction.operand(i) instanceof Constant constant) {
+                findShared(constant, shared);
+            }
+        }
+    }
+
+    private static void findShared(Constant constant, Set<GlobalVariable> shared) {
+        if (constant instanceof Symbol symbol && symbol.addressSpace() == Space.LDS_ADDRESS_SPACE) {
+            GlobalVariable variable = symbol.asVariable();
+            if (variable != null) {
+                shared.add(variable);
+            }
+        }
+        constant.operands().forEach(operand -> findShared(operand, shared));
+    }
+
+    private void placePrivate(Instruction alloca) {
+        if (!(alloca.operand(0) instanceof ConstantInt count) || !alloca.block().isEntry()) {
+            throw CompileException.unsupported("a dynamic alloca", kernel);
+        }
+        if (Space.of(alloca.type()) != Space.SCRATCH) {
+            throw CompileException.unsupported("an alloca outside address space 5", kernel);
+        }
+        long address = DataLayout.alignUp(Math.max(privateBytes, FIRST_PRIVATE_ADDRESS), alloca.alignment());
+        addresses.put(alloca, address);
+        privateBytes = address + capped(layout.allocSize(alloca.sourceType())) * capped(count.unsigned());
+        checkLimit(privateBytes, processor.scratchPerLane(), "private memory");
+    }
+
+    private static long capped(long size) {
+        return size < 0 ? Integer.MAX_VALUE : Math.min(size, Integer.MAX_VALUE);
+    }
+
+    /** The most aligned go first, to waste least. Arrays that are only declared all start where the launch adds LDS. */
+    private void placeShared(List<GlobalVariable> variables) {
+        variables.sort(Comparator.comparing(GlobalVariable::isDeclaration)
+                .thenComparingLong(variable -> -alignmentOf(variable)));
+        for (GlobalVariable variable : variables) {
+            Constant initializer = variable.initializer();
+            long size = capped(layout.allocSize(variable.valueType()));
+            if (initializer == null ? size > 0 : !initializer.isUndefOrPoison()) {
+                String construct =
+                        initializer == null ? "an external LDS variable with a size" : "an initializer in LDS";
+                throw CompileException.unsupported(construct, variable);
+            }
+            long address = DataLayout.alignUp(ldsBytes, alignmentOf(variable));
+            addresses.put(variable.symbol(), address);
+            ldsBytes = address + size;
+        }
+        checkLimit(ldsBytes, processor.ldsPerGroup(), "LDS");
+    }
+
+    private long alignmentOf(GlobalVariable variable) {
+        return variable.alignment() > 0 ? variable.alignment() : layout.abiAlignment(variable.valueType());
+    }
+
+    private void checkLimit(long bytes, int limit, String memory) {
+        if (bytes > limit) {
+            throw CompileException.limit("the kernel " + kernel + " needs " + bytes + " bytes of " + memory + ", and "
+                    + processor.name() + " has " + limit);
+        }
+    }
+
+    /** Adds words to each lane's private memory, and returns their address. */
+    public int reserveScratch(int words) {
+        long address = DataLayout.alignUp(privateBytes, 4);
+        privateBytes = address + 4L * words;
+        checkLimit(privateBytes, processor.scratchPerLane(), "private memory");
+        return (int) address;
+    }
+
+    public Function kernel() {
+        return kernel;
+    }
+
+    public KernelArguments arguments() {
+        return arguments;
+    }
+
+    /** The address of an alloca or of a variable in LDS, within its segment. */
+    public int addressOf(Value object) {
+        return Objects.requireNonNull(addresses.get(object)).intValue();
+    }
+
+    public int ldsBytes() {
+        return (int) ldsBytes;
+    }
+
+    public int privateBytes() {
+        return (int) DataLayout.alignUp(privateBytes, 4);
+    }
+
+    public boolean uses(Input input) {
+        return inputs.contains(input);
+    }
+
+    /** How many of the three work-item ids the hardware supplies. */
+    public int itemDimensions() {
+        return uses(Input.ITEM_Z) ? 3 : uses(Input.ITEM_Y) ? 2 : 1;
+    }
+
+    /** The user SGPRs, padded as the processor needs. The group ids follow them. */
+    public int userSgprs() {
+        int groupIds = count(Input.GROUP_X, Input.ITEM_X);
+        return Math.max(2 * count(Input.DISPATCH_PTR, Input.GROUP_X), processor.leastInitializedSgprs() - groupIds);
+    }
+
+    public int initializedSgprs() {
+        return registerOf(Input.ITEM_X);
+    }
+
+    /** The first SGPR of an input. */
+    public int registerOf(Input input) {
+        return input.isUserSgpr() ? 2 * count(Input.DISPATCH_PTR, input) : userSgprs() + count(Input.GROUP_X, input);
+    }
+
+    private int count(Input from, Input before) {
+        return (int) inputs.stream()
+                .filter(input -> input.compareTo(from) >= 0 && input.compareTo(before) < 0)
+                .count();
+    }
+
+    /** The most work-items that a group may have. */
+    public int largestGroup() {
+        String range = kernel.attributes().function().string("amdgpu-flat-work-group-size");
+        if (range == null) {
+            return LARGEST_GROUP;
+        }
+        Matcher bounds = Pattern.compile("\\s*\\d+\\s*,\\s*(\\d{1,4})\\s*").matcher(range);
+        int largest = bounds.matches() ? Integer.parseInt(bounds.group(1)) : 0;
+        if (largest < 1 || largest > LARGEST_GROUP) {
+            throw CompileException.invalid("\"amdgpu-flat-work-group-size\" of " + kernel
+                    + " must be two numbers up to " + LARGEST_GROUP + ", not \"" + range + "\"");
+        }
+        return largest;
+    }
+}

@@ -1,0 +1,119 @@
+package dev.irmill.amdgpu.emit;
+
+import dev.irmill.amdgpu.isa.Processor;
+import dev.irmill.codegen.mir.MachineBlock;
+import dev.irmill.ir.Names;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+
+/** Writes a module as text for LLVM's assembler. */
+public final class AssemblyWriter {
+    private static final int BYTES_PER_LINE = 16;
+
+    private final StringBuilder text = new StringBuilder();
+    private final ModuleData data;
+
+    private AssemblyWriter(ModuleData data) {
+        this.data = data;
+    }
+
+    public static byte[] write(List<KernelCode> kernels, ModuleData data, Processor processor) {
+        AssemblyWriter writer = new AssemblyWriter(data);
+        writer.line(".amdgcn_target \"" + processor.targetId() + "\"");
+        writer.line(".amdhsa_code_object_version 6");
+        writer.line(".text");
+        for (int i = 0; i < kernels.size(); i++) {
+            writer.kernel(kernels.get(i), i);
+        }
+        writer.line(".p2alignl " + Integer.numberOfTrailingZeros(CodeObjectWriter.KERNEL_ALIGNMENT) + ", 0x"
+                + Integer.toHexString(Encoder.CODE_END));
+        writer.line(".fill " + CodeObjectWriter.PREFETCHED_BYTES / Integer.BYTES + ", 4, 0x"
+                + Integer.toHexString(Encoder.CODE_END));
+        writer.line(".rodata");
+        kernels.forEach(writer::descriptor);
+        for (ModuleData.Home home : ModuleData.Home.values()) {
+            if (!data.in(home).isEmpty()) {
+                writer.line(".section ." + home.name().toLowerCase(Locale.ROOT));
+                data.in(home).forEach(writer::variable);
+            }
+        }
+        writer.line(".amdgpu_metadata");
+        writer.text.append(new RuntimeMetadata(kernels, processor).yaml());
+        writer.line(".end_amdgpu_metadata");
+        return Names.bytes(writer.text.toString());
+    }
+
+    static String quoted(String name) {
+        boolean register = name.matches("[vsa]\\d+|m0|null|off|scc|(vcc|exec|ttmp|src_).*");
+        if (name.matches("[A-Za-z_.][\\w.]*") && !register) {
+            return name;
+        }
+        return '"' + name.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
+    }
+
+    private void line(String line) {
+        text.append('\t').append(line).append('\n');
+    }
+
+    private void define(String name, String type, boolean exported) {
+        if (exported) {
+            line(".globl " + name);
+            line(".protected " + name);
+        }
+        line(".type " + name + ",@" + type);
+        text.append(name).append(":\n");
+    }
+
+    private void kernel(KernelCode kernel, int number) {
+        String name = quoted(kernel.name());
+        InstructionPrinter printer = new InstructionPrinter(kernel.code(), ".LBB" + number + "_", data);
+        line(".p2alignl " + Integer.numberOfTrailingZeros(CodeObjectWriter.KERNEL_ALIGNMENT) + ", 0x"
+                + Integer.toHexString(Encoder.CODE_END));
+        define(name, "function", true);
+        for (MachineBlock block : kernel.code().blocks()) {
+            if (!block.predecessors().isEmpty()) {
+                text.append(printer.label(block.id())).append(":\n");
+            }
+            for (int instruction : block.code().toArray()) {
+                line(printer.print(instruction));
+            }
+        }
+        line(".size " + name + ", " + kernel.bytes().length);
+    }
+
+    private void descriptor(KernelCode kernel) {
+        line(".p2align " + Integer.numberOfTrailingZeros(Descriptor.SIZE));
+        line(".amdhsa_kernel " + quoted(kernel.name()));
+        for (Descriptor.Field field : new Descriptor(kernel).fields()) {
+            line("\t.amdhsa_" + field.directive() + " " + field.value());
+        }
+        line(".end_amdhsa_kernel");
+    }
+
+    private void variable(ModuleData.Item item) {
+        String name = quoted(item.name());
+        line(".p2align " + Long.numberOfTrailingZeros(item.alignment()));
+        define(name, "object", item.isExported());
+        byte[] bytes = item.bytes().toArray();
+        int done = 0;
+        for (ModuleData.Pointer pointer : item.pointers()) {
+            bytes(bytes, done, pointer.offset());
+            line(".quad " + quoted(data.nameOf(pointer.target())) + (pointer.addend() < 0 ? "" : "+")
+                    + pointer.addend());
+            done = pointer.offset() + Long.BYTES;
+        }
+        bytes(bytes, done, bytes.length);
+        if (item.home() == ModuleData.Home.BSS) {
+            line(".zero " + item.size());
+        }
+        line(".size " + name + ", " + item.size());
+    }
+
+    private void bytes(byte[] bytes, int from, int to) {
+        HexFormat format = HexFormat.ofDelimiter(", ").withPrefix("0x");
+        for (int at = from; at < to; at += BYTES_PER_LINE) {
+            line(".byte " + format.formatHex(bytes, at, Math.min(to, at + BYTES_PER_LINE)));
+        }
+    }
+}

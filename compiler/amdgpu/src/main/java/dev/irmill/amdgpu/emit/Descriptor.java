@@ -1,0 +1,83 @@
+package dev.irmill.amdgpu.emit;
+
+import dev.irmill.amdgpu.abi.Input;
+import dev.irmill.amdgpu.abi.KernelInterface;
+import dev.irmill.amdgpu.isa.Processor;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The 64 bytes from which the command processor starts a kernel's waves, as a table of the assembler's fields. */
+final class Descriptor {
+    static final int SIZE = 64;
+    static final String SUFFIX = ".kd";
+
+    private static final int ENTRY_OFFSET = 16;
+    private static final int RSRC3 = 44;
+    private static final int RSRC1 = 48;
+    private static final int RSRC2 = 52;
+    private static final int PROPERTIES = 56;
+    private static final int VGPR_BLOCK = 8;
+    private static final int KEEP_SUBNORMALS = 3;
+    private static final int CACHE_LINE = 128;
+    private static final int MOST_PREFETCHED_LINES = 63;
+
+    /** A field in the word at a byte offset, with the value that its directive takes and the one that is stored. */
+    record Field(String directive, int offset, int shift, int value, int stored) {}
+
+    private final List<Field> fields = new ArrayList<>();
+
+    Descriptor(KernelCode code) {
+        KernelInterface kernel = code.kernel();
+        add("group_segment_fixed_size", 0, 0, kernel.ldsBytes());
+        add("private_segment_fixed_size", 4, 0, kernel.privateBytes());
+        add("kernarg_size", 8, 0, Math.toIntExact(kernel.arguments().size()));
+        add("user_sgpr_count", RSRC2, 1, kernel.userSgprs());
+        for (Input input : Input.values()) {
+            int used = kernel.uses(input) ? 1 : 0;
+            if (input.isUserSgpr()) {
+                add(input.directive(), PROPERTIES, 1 + input.ordinal(), used);
+            } else if (!input.isItemId()) {
+                add(input.directive(), RSRC2, 7 + input.ordinal() - Input.GROUP_X.ordinal(), used);
+            }
+        }
+        add("system_vgpr_workitem_id", RSRC2, 11, kernel.itemDimensions() - 1);
+        add("enable_private_segment", RSRC2, 0, kernel.privateBytes() > 0 ? 1 : 0);
+        add("wavefront_size32", PROPERTIES, 10, 1);
+        fields.add(
+                new Field("next_free_vgpr", RSRC1, 0, code.vgprs(), Processor.divideUp(code.vgprs(), VGPR_BLOCK) - 1));
+        // Since gfx10 every wave gets all SGPRs, and the descriptor does not count them.
+        fields.add(new Field("next_free_sgpr", RSRC1, 0, code.numberedSgprs(), 0));
+        fields.add(new Field("reserve_vcc", RSRC1, 0, code.usesVcc() ? 1 : 0, 0));
+        add("float_denorm_mode_32", RSRC1, 16, KEEP_SUBNORMALS);
+        add("float_denorm_mode_16_64", RSRC1, 18, KEEP_SUBNORMALS);
+        add("dx10_clamp", RSRC1, 21, 1);
+        add("ieee_mode", RSRC1, 23, 1);
+        add("workgroup_processor_mode", RSRC1, 29, 1);
+        add("memory_ordered", RSRC1, 30, 1);
+        add("forward_progress", RSRC1, 31, 1);
+        add(
+                "inst_pref_size",
+                RSRC3,
+                4,
+                Math.min(MOST_PREFETCHED_LINES, Processor.divideUp(code.bytes().length, CACHE_LINE)));
+    }
+
+    private void add(String directive, int offset, int shift, int value) {
+        fields.add(new Field(directive, offset, shift, value, value));
+    }
+
+    List<Field> fields() {
+        return fields;
+    }
+
+    /** The bytes, for code that starts so far after them. */
+    byte[] encode(long distanceToEntry) {
+        ByteBuffer bytes = ByteBuffer.allocate(SIZE).order(ByteOrder.LITTLE_ENDIAN);
+        for (Field field : fields) {
+            bytes.putInt(field.offset, bytes.getInt(field.offset) | field.stored << field.shift);
+        }
+        return bytes.putLong(ENTRY_OFFSET, distanceToEntry).array();
+    }
+}

@@ -1,0 +1,30 @@
+package dev.irmill.amdgpu.isa;
+
+/** How an instruction is encoded, which also tells the unit that executes it. */
+public enum Format {
+    /** Stands for other instructions, or for none. */
+    PSEUDO,
+    SOP1,
+    SOP2,
+    SOPC,
+    SOPK,
+    SOPP,
+    VOP1,
+    VOP2,
+    VOPC,
+    VOP3,
+    SMEM,
+    DS,
+    /** Flat, global and scratch accesses: an operand tells which. */
+    FLAT,
+    MUBUF;
+
+    public boolean isVectorAlu() {
+        return this == VOP1 || this == VOP2 || this == VOPC || this == VOP3;
+    }
+
+    /** Whether the operands are laid out as {@link Access} says. */
+    public boolean isAccess() {
+        return this == SMEM || this == DS || this == FLAT;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.irmill.amdgpu.machine;
+
+import dev.irmill.amdgpu.isa.Operands;
+import dev.irmill.codegen.mir.Operand;
+import java.util.BitSet;
+
+/** The memory operations that may still be under way at one point of the code. */
+final class Outstanding {
+    /** The largest count that a wait can name, which waits for nothing. */
+    static final int NO_WAIT = 63;
+
+    /** One hardware counter. */
+    static final class Counter {
+        /** For each register that a load will write, the value of the counter at which it has done so. */
+        private final byte[] ready = new byte[Operands.REGISTER_FILE];
+
+        /** The registers whose loads can be overtaken by later ones. */
+        private final BitSet unordered = new BitSet();
+
+        private final BitSet awaited = new BitSet();
+        private boolean busy;
+
+        boolean isBusy() {
+            return busy;
+        }
+
+        /** The count to wait for before a register is touched. A load that is sure to finish later need not wait. */
+        int needed(int register, boolean byOrderedLoad) {
+            if (!awaited.get(register)) {
+                return NO_WAIT;
+            }
+            return unordered.get(register) ? 0 : byOrderedLoad ? NO_WAIT : ready[register];
+        }
+
+        void issue(long result, boolean ordered) {
+            busy = true;
+            for (int at = awaited.nextSetBit(0); ordered && at >= 0; at = awaited.nextSetBit(at + 1)) {
+                ready[at] = (byte) Math.min(ready[at] + 1, NO_WAIT - 1);
+            }
+            for (int i = 0; result != Operands.NONE && i < Operand.length(result); i++) {
+                int register = Operand.index(result) + i;
+                awaited.set(register);
+                unordered.set(register, !ordered);
+                ready[register] = 0;
+            }
+        }
+
+        void await(int count) {
+            busy &= count > 0;
+            for (int at = awaited.nextSetBit(0); at >= 0; at = awaited.nextSetBit(at + 1)) {
+                if (count <= needed(at, false)) {
+                    awaited.clear(at);
+                    unordered.clear(at);
+                }
+            }
+        }
+
+        /** Allows for another path as well. True if that changes anything. */
+        boolean include(Counter other) {
+            boolean changed = other.busy && !busy;
+            busy |= other.busy;
+            for (int at = other.awaited.nextSetBit(0); at >= 0; at = other.awaited.nextSetBit(at + 1)) {
+                if (!awaited.get(at) || other.ready[at] < ready[at]) {
+                    ready[at] = other.ready[at];
+                    awaited.set(at);
+                    changed = true;
+                }
+                if (other.unordered.get(at) && !unordered.get(at)) {
+                    unordered.set(at);
+                    changed = true;
+                }
+            }
+            return changed;
+        }
+    }
+
+    /** Vector memory instructions that return data. */
+    final Counter vm = new Counter();
+
+    /** Vector memory instructions that return none. */
+    final Counter vs = new Counter();
+
+    /** LDS and scalar memory instructions. */
+    final Counter lgkm = new Counter();
+
+    /** Allows for another path as well. True if that changes anything. */
+    boolean include(Outstanding other) {
+        boolean changed = vm.include(other.vm);
+        changed |= vs.include(other.vs);
+        changed |= lgkm.include(other.lgkm);
+        return changed;
+    }
+}

@@ -1,0 +1,5 @@
+/** The AMDGPU back end. {@link dev.irmill.amdgpu.KernelCompiler} lists its passes. */
+@NullMarked
+package dev.irmill.amdgpu;
+
+import org.jspecify.annotations.NullMarked;

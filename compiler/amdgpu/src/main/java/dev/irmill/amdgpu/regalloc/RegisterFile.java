@@ -1,0 +1,72 @@
+package dev.irmill.amdgpu.regalloc;
+
+import dev.irmill.amdgpu.isa.Operands;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/** The positions at which each physical register of one bank is taken. */
+final class RegisterFile {
+    private final BitSet[] taken = new BitSet[Operands.REGISTER_FILE];
+    private final boolean vector;
+    private final int first;
+    private final int end;
+    private final BitSet reserved;
+
+    RegisterFile(boolean vector, int count, BitSet reserved) {
+        this.vector = vector;
+        this.first = vector ? Operands.FIRST_VGPR : 0;
+        this.end = first + count;
+        this.reserved = reserved;
+        Arrays.setAll(taken, register -> new BitSet());
+    }
+
+    /** Gives a bundle the registers that spare a copy, or else the lowest. It leaves so many at the top alone. */
+    boolean place(Bundle bundle, int headroom) {
+        bundle.assigned = choose(bundle, end - headroom);
+        for (int i = 0; bundle.assigned >= 0 && i < bundle.width(); i++) {
+            for (LiveRange.Segment segment : bundle.columns[i].segments()) {
+                taken[bundle.assigned + i].set(segment.start(), segment.end());
+            }
+        }
+        return bundle.assigned >= 0;
+    }
+
+    private int choose(Bundle bundle, int limit) {
+        if (bundle.pin >= 0) {
+            return bundle.pin;
+        }
+        // Only with its mask in VCC has a compare, a select or a carry the short encoding.
+        if (bundle.holdsMask && bundle.width() == 1 && isFree(bundle, Operands.VCC)) {
+            return Operands.VCC;
+        }
+        int alignment = Coalescer.alignment(bundle.width(), vector);
+        for (Bundle.Place hint : bundle.hints) {
+            int wanted = hint.bundle().assigned + hint.offset();
+            boolean possible = wanted >= first && wanted + bundle.width() <= limit && wanted % alignment == 0;
+            if (hint.bundle().assigned >= 0 && possible && isFree(bundle, wanted)) {
+                return wanted;
+            }
+        }
+        for (int register = first; register + bundle.width() <= limit; register += alignment) {
+            if (isFree(bundle, register)) {
+                return register;
+            }
+        }
+        return -1;
+    }
+
+    private boolean isFree(Bundle bundle, int register) {
+        for (int i = 0; i < bundle.width(); i++) {
+            if (reserved.get(register + i)) {
+                return false;
+            }
+            for (LiveRange.Segment segment : bundle.columns[i].segments()) {
+                int next = taken[register + i].nextSetBit(segment.start());
+                if (next >= 0 && next < segment.end()) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+}

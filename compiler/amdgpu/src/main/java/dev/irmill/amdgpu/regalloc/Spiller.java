@@ -1,0 +1,126 @@
+package dev.irmill.amdgpu.regalloc;
+
+import dev.irmill.amdgpu.isa.Access;
+import dev.irmill.amdgpu.isa.Op;
+import dev.irmill.amdgpu.isa.Operands;
+import dev.irmill.amdgpu.isa.Processor;
+import dev.irmill.amdgpu.isa.Space;
+import dev.irmill.amdgpu.isa.WaveCode;
+import dev.irmill.codegen.mir.IntList;
+import dev.irmill.codegen.mir.MachineBlock;
+import dev.irmill.codegen.mir.MachineFunction;
+import dev.irmill.codegen.mir.Operand;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Rewrites the code for bundles that got slots in place of registers: a reload before each read, a store after each
+ * write. VGPRs go to scratch, under the active lanes' mask. SGPRs go to the lanes of reserved VGPRs, which
+ * {@code v_writelane} and {@code v_readlane} reach whatever that mask is. Neither touches SCC.
+ */
+final class Spiller {
+    /** v0 starts with the work-item ids. */
+    static final int FIRST_LANE_REGISTER = Operands.FIRST_VGPR + 1;
+
+    private final WaveCode wave;
+    private final MachineFunction code;
+    private final Coalescer bundles;
+
+    Spiller(WaveCode wave, Coalescer bundles) {
+        this.wave = wave;
+        this.code = wave.code();
+        this.bundles = bundles;
+    }
+
+    /** The SGPR that is kept for the addresses of slots that an instruction's offset cannot reach. */
+    static int addressRegister(Processor processor) {
+        return processor.scalarRegisters() - 1;
+    }
+
+    void rewrite() {
+        for (MachineBlock block : code.blocks()) {
+            IntList output = new IntList();
+            for (int instruction : block.code().toArray()) {
+                if (!isIdle(instruction)) {
+                    rewrite(instruction, output);
+                }
+            }
+            block.setCode(output);
+        }
+    }
+
+    private int slotOf(long operand) {
+        if (!bundles.covers(operand)) {
+            return -1;
+        }
+        Bundle.Place place = bundles.placeOf(operand);
+        return place.bundle().slot < 0 ? -1 : place.bundle().slot + place.offset();
+    }
+
+    /** Whether it would only put into a slot what is there. */
+    private boolean isIdle(int instruction) {
+        Op op = Op.of(code, instruction);
+        int slot = op == Op.COPY || op == Op.DEFINE ? slotOf(code.operand(instruction, 0)) : -1;
+        return slot >= 0 && (op == Op.DEFINE || slot == slotOf(code.operand(instruction, 1)));
+    }
+
+    private void rewrite(int instruction, IntList output) {
+        IntList stores = new IntList();
+        Map<Long, Long> reloaded = new HashMap<>();
+        for (int i = 0; i < code.operandCount(instruction); i++) {
+            long operand = code.operand(instruction, i);
+            int slot = slotOf(operand);
+            if (slot < 0) {
+                continue;
+            }
+            boolean load = Operand.isUse(operand);
+            Long temporary = load ? reloaded.get(Operands.read(operand)) : null;
+            if (temporary == null) {
+                temporary = wave.newRegister(wave.isVector(operand), Operand.length(operand));
+                transfer(temporary, slot, load, load ? output : stores);
+            }
+            if (load) {
+                reloaded.put(Operands.read(operand), temporary);
+            }
+            code.setOperand(
+                    instruction,
+                    i,
+                    Operands.rename(operand, Operand.virtual(Operand.index(temporary), 0), 0, Operand.length(operand)));
+        }
+        output.add(instruction);
+        output.addAll(stores);
+    }
+
+    private void transfer(long register, int slot, boolean load, IntList output) {
+        if (wave.isVector(register)) {
+            throughScratch(register, slot, load, output);
+            return;
+        }
+        int lanes = wave.processor().waveSize();
+        for (int i = 0; i < Operand.length(register); i++) {
+            long word = Operands.slice(register, i, 1);
+            long holder = Operand.physical(FIRST_LANE_REGISTER + (slot + i) / lanes, Operand.USE);
+            long lane = Operands.word((slot + i) % lanes);
+            output.add(
+                    load
+                            ? wave.create(Op.V_READLANE_B32, Operands.written(word), holder, lane)
+                            : wave.create(Op.V_WRITELANE_B32, Operands.written(holder), word, lane));
+        }
+    }
+
+    private void throughScratch(long register, int slot, boolean load, IntList output) {
+        int address = Integer.BYTES * slot;
+        int offset = Space.SCRATCH.foldable(address);
+        long base = Operands.NONE;
+        if (offset != address) {
+            base = Operand.physical(addressRegister(wave.processor()), Operand.USE);
+            output.add(wave.create(Op.S_MOV_B32, Operands.written(base), Operands.word(address - offset)));
+        }
+        Access access =
+                new Access(Operands.NONE, Operands.NONE, Operands.NONE, Operands.NONE, base, offset, Space.SCRATCH, 0);
+        Op op = Objects.requireNonNull(Access.transfer(Space.SCRATCH, load, Integer.BYTES * Operand.length(register)));
+        output.add(wave.create(
+                op, (load ? access.withResult(register) : access.withData(register, Operands.NONE)).operands()));
+    }
+}

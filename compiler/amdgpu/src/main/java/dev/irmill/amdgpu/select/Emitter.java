@@ -1,0 +1,153 @@
+package dev.irmill.amdgpu.select;
+
+import dev.irmill.amdgpu.isa.Op;
+import dev.irmill.amdgpu.isa.Operands;
+import dev.irmill.amdgpu.isa.WaveCode;
+import dev.irmill.codegen.mir.MachineBlock;
+import dev.irmill.codegen.mir.Operand;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Appends instructions to a block, makes their sources encodable, and reuses results within the block. */
+final class Emitter {
+    private final WaveCode wave;
+    private final Map<List<Long>, Words> results = new HashMap<>();
+    private MachineBlock block;
+
+    Emitter(WaveCode wave, MachineBlock entry) {
+        this.wave = wave;
+        this.block = entry;
+    }
+
+    WaveCode wave() {
+        return wave;
+    }
+
+    void enter(MachineBlock next) {
+        block = next;
+        results.clear();
+    }
+
+    /** Appends an instruction exactly as it is given. */
+    int append(Op op, long... operands) {
+        int instruction = wave.create(op, operands);
+        block.code().add(instruction);
+        return instruction;
+    }
+
+    void copy(long destination, long source) {
+        append(Op.COPY, Operands.written(destination), source);
+    }
+
+    /** The result of an operation that depends on its sources alone. A carry is discarded. */
+    long op(Op op, long... sources) {
+        return once(op, sources, () -> emit(op, false, sources)).low();
+    }
+
+    /** The result as the low word, and the carries as the high one. */
+    Words withCarry(Op op, long... sources) {
+        long[] key = Arrays.copyOf(sources, sources.length + 1);
+        return once(op, key, () -> emit(op, true, sources));
+    }
+
+    /** Like {@link #op}, for an instruction that must stand exactly here, as those that pass SCC on do. */
+    long here(Op op, long... sources) {
+        return emit(op, false, sources).low();
+    }
+
+    /** What a sequence gave earlier in the block for the same sources, or else what it gives now. */
+    Words once(Op op, long[] sources, Supplier<Words> sequence) {
+        List<Long> key = new ArrayList<>(sources.length + 1);
+        key.add((long) op.ordinal());
+        for (long source : sources) {
+            key.add(source);
+        }
+        Words result = results.get(key);
+        if (result == null) {
+            result = sequence.get();
+            results.put(key, result);
+        }
+        return result;
+    }
+
+    private Words emit(Op op, boolean keepCarry, long[] given) {
+        long[] sources = given.clone();
+        for (int i = wave.excessSource(op, sources); i >= 0; i = wave.excessSource(op, sources)) {
+            sources[i] =
+                    toRegister(sources[i], op.sources().charAt(i), op.format().isVectorAlu());
+        }
+        int count = op.results().length();
+        long[] operands = new long[count + sources.length];
+        System.arraycopy(sources, 0, operands, count, sources.length);
+        long[] made = {Operands.NONE, Operands.NONE};
+        for (int i = 0; i < count; i++) {
+            char kind = op.results().charAt(i);
+            boolean vector = kind == 'v' || kind == 'w' || kind == 'h';
+            made[i] =
+                    i > 0 && !keepCarry ? Operands.NULL : wave.newRegister(vector, kind == 'w' || kind == 't' ? 2 : 1);
+            operands[i] = Operands.written(made[i]) | (op.clobbersEarly() ? Operand.EARLY : 0);
+        }
+        append(op, operands);
+        return new Words(made[0], made[1]);
+    }
+
+    private long toRegister(long source, char type, boolean vector) {
+        if (Operand.isImmediate(source)) {
+            return register(type == 'd' ? new Words(Operands.ZERO, source) : Words.of(source), vector);
+        }
+        return register(Words.split(Operands.read(source)), vector) | (source & Operands.MODIFIERS);
+    }
+
+    boolean isVector(long word) {
+        return wave.isVector(word);
+    }
+
+    boolean isVector(Words value) {
+        return isVector(value.low()) || isVector(value.high());
+    }
+
+    long vgpr(long word) {
+        return register(Words.of(word), true);
+    }
+
+    /** A uniform word, as an SGPR or an immediate. */
+    long scalar(long word) {
+        return isVector(word) ? op(Op.V_READFIRSTLANE_B32, word) : word;
+    }
+
+    /** The value in consecutive registers of one bank. It must be uniform to go into SGPRs. */
+    long register(Words value, boolean vector) {
+        long low = value.low();
+        if (Operand.isVirtual(low) && isVector(low) == vector) {
+            boolean aligned = vector || Operand.lane(low) % 2 == 0;
+            if (!value.isWide() || (aligned && value.high() == Operands.slice(low, 1, 1))) {
+                return Operands.slice(low, 0, value.count());
+            }
+        }
+        Words words = vector ? value : value.map(this::scalar);
+        long[] key = {words.low(), words.high(), vector ? 1 : 0};
+        return once(Op.COPY, key, () -> Words.of(gather(vector, words))).low();
+    }
+
+    /** A new tuple that holds these values one after another. */
+    long gather(boolean vector, Words... parts) {
+        long tuple = wave.newRegister(vector, parts.length * parts[0].count());
+        int lane = 0;
+        for (Words part : parts) {
+            for (int i = 0; i < part.count(); i++) {
+                copy(Operands.slice(tuple, lane++, 1), part.get(i));
+            }
+        }
+        return tuple;
+    }
+
+    /** A 64-bit integer as one source. */
+    long wide(Words value) {
+        boolean small = value.isConstant() && value.bits() == Operand.value(value.low());
+        return small && !Operands.isLiteral(value.low(), 'l') ? value.low() : register(value, isVector(value));
+    }
+}

@@ -1,0 +1,219 @@
+package dev.irmill.amdgpu.select;
+
+import static dev.irmill.amdgpu.isa.Operands.NONE;
+import static dev.irmill.amdgpu.isa.Operands.ZERO;
+import static dev.irmill.amdgpu.isa.Operands.word;
+
+import dev.irmill.amdgpu.abi.Input;
+import dev.irmill.amdgpu.abi.KernelInterface;
+import dev.irmill.amdgpu.isa.Access;
+import dev.irmill.amdgpu.isa.Op;
+import dev.irmill.amdgpu.isa.Operands;
+import dev.irmill.amdgpu.isa.Relation;
+import dev.irmill.amdgpu.isa.Space;
+import dev.irmill.codegen.mir.Operand;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Type;
+import dev.irmill.ir.Value;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.LongUnaryOperator;
+import java.util.regex.Pattern;
+
+/** Calls of intrinsics, the target's own among them. No other call is left by now. */
+public final class IntrinsicCalls {
+    private static final String PREFIX = "llvm.amdgcn.";
+    private static final Pattern OVERLOADS = Pattern.compile("(\\.[fip]\\d+)+$");
+    private static final int ITEM_ID_BITS = 10;
+    private static final int TRAP = 2;
+    private static final int DEBUG_TRAP = 3;
+    private static final Words NOTHING = Words.of(ZERO);
+
+    /** Those that are one instruction on their operands, by their full name. */
+    private static final Map<String, Op> DIRECT = Map.ofEntries(
+            Map.entry("rcp.f32", Op.V_RCP_F32),
+            Map.entry("rcp.f64", Op.V_RCP_F64),
+            Map.entry("rsq.f32", Op.V_RSQ_F32),
+            Map.entry("rsq.f64", Op.V_RSQ_F64),
+            Map.entry("sqrt.f32", Op.V_SQRT_F32),
+            Map.entry("exp2.f32", Op.V_EXP_F32),
+            Map.entry("log.f32", Op.V_LOG_F32),
+            Map.entry("sin.f32", Op.V_SIN_F32),
+            Map.entry("cos.f32", Op.V_COS_F32),
+            Map.entry("fract.f32", Op.V_FRACT_F32),
+            Map.entry("fract.f64", Op.V_FRACT_F64),
+            Map.entry("ubfe.i32", Op.V_BFE_U32),
+            Map.entry("sbfe.i32", Op.V_BFE_I32),
+            Map.entry("perm", Op.V_PERM_B32),
+            Map.entry("mul.u24.i32", Op.V_MUL_U32_U24),
+            Map.entry("mul.i24.i32", Op.V_MUL_I32_I24),
+            Map.entry("mbcnt.lo", Op.V_MBCNT_LO_U32_B32));
+
+    private final Units units;
+    private final Emitter emit;
+    private final Values values;
+    private final Floats floats;
+    private final Conversions conversions;
+    private final KernelInterface kernel;
+    private final IntegerIntrinsics integers;
+    private final FloatIntrinsics reals;
+    private final Map<Input, Words> inputs = new EnumMap<>(Input.class);
+
+    /** Emits the start of the kernel, which takes the inputs out of the registers that the hardware put them in. */
+    IntrinsicCalls(Units units, Values values, Floats floats, Conversions conversions, KernelInterface kernel) {
+        this.units = units;
+        this.emit = units.emit();
+        this.values = values;
+        this.floats = floats;
+        this.conversions = conversions;
+        this.kernel = kernel;
+        this.integers = new IntegerIntrinsics(units, values);
+        this.reals = new FloatIntrinsics(units, values, floats);
+        for (Input input : Input.values()) {
+            if (kernel.uses(input) && input.compareTo(Input.ITEM_X) <= 0) {
+                int physical = input.isItemId() ? Operands.FIRST_VGPR : kernel.registerOf(input);
+                long register = emit.wave().newPinned(physical, input.isUserSgpr() ? 2 : 1);
+                emit.append(Op.DEFINE, Operands.written(register));
+                inputs.put(input, Words.split(register));
+            }
+        }
+        inputs.replaceAll((input, words) -> Words.split(emit.gather(input.isItemId(), words)));
+    }
+
+    /** Whether the selector takes this call of an intrinsic, whose types are legal. */
+    public static boolean handles(Instruction call) {
+        Type first = call.argumentCount() > 0 ? call.operand(0).type() : call.type();
+        return switch (call.intrinsic()) {
+            case OTHER, TRAP, DEBUGTRAP, UBSANTRAP, PREFETCH, STACKSAVE, STACKRESTORE -> true;
+            default ->
+                first.isInt()
+                        ? IntegerIntrinsics.handles(call.intrinsic(), first.scalarBits())
+                        : first.isFloat() && call.argumentCount() > 0 && FloatIntrinsics.handles(call);
+        };
+    }
+
+    static boolean isBarrier(Instruction call) {
+        Function callee = call.calledFunction();
+        return callee != null && callee.name().equals(PREFIX + "s.barrier");
+    }
+
+    /** A part of the result of {@code frexp}. */
+    Words frexpPart(Instruction call, int index, Type type) {
+        Words part = reals.frexpPart(call.operand(0), index == 1);
+        return index == 1 ? units.longs().resize(part, Integer.SIZE, type.scalarBits(), true) : part;
+    }
+
+    Words select(Instruction call) {
+        Function callee = call.calledFunction();
+        if (callee == null || !handles(call)) {
+            throw values.unsupported("the call of " + call.callee());
+        }
+        return switch (call.intrinsic()) {
+            case OTHER -> targetIntrinsic(call, callee.name());
+            case TRAP, UBSANTRAP -> effect(Op.S_TRAP, word(TRAP));
+            case DEBUGTRAP -> effect(Op.S_TRAP, word(DEBUG_TRAP));
+            case PREFETCH, STACKSAVE, STACKRESTORE, FREXP -> NOTHING;
+            default -> call.operand(0).type().isInt() ? integers.select(call) : reals.select(call);
+        };
+    }
+
+    private Words effect(Op op, long... operands) {
+        emit.append(op, operands);
+        return NOTHING;
+    }
+
+    private Words targetIntrinsic(Instruction call, String fullName) {
+        Input input = Input.readBy(fullName);
+        if (input != null) {
+            return call.isUnused() ? NOTHING : read(input);
+        }
+        String name = fullName.startsWith(PREFIX) ? fullName.substring(PREFIX.length()) : "";
+        Op direct = DIRECT.get(name);
+        if (direct != null) {
+            long[] sources = new long[direct.sources().length()];
+            Arrays.setAll(
+                    sources,
+                    i -> call.type().isFloat() ? floats.source(call.operand(i)) : values.word(call.operand(i)));
+            return Words.split(emit.op(direct, sources));
+        }
+        return switch (OVERLOADS.matcher(name).replaceFirst("")) {
+            case "s.barrier" -> effect(Op.S_BARRIER);
+            case "s.waitcnt", "wave.barrier" -> effect(Op.DRAIN);
+            case "s.sleep" -> effect(Op.S_SLEEP, units.ints().extend(values.word(call.operand(0)), Short.SIZE, false));
+            case "sched.barrier", "sched.group.barrier", "iglp.opt", "s.setprio" -> NOTHING;
+            case "wavefrontsize" -> Words.of(word(emit.wave().processor().waveSize()));
+            case "groupstaticsize" -> Words.of(word(kernel.ldsBytes()));
+            case "is.shared" -> isIn(Space.LDS, call.operand(0));
+            case "is.private" -> isIn(Space.SCRATCH, call.operand(0));
+            case "class" -> Words.of(reals.classify(call));
+            case "frexp.mant" -> frexpPart(call, 0, call.type());
+            case "frexp.exp" -> frexpPart(call, 1, call.type());
+            case "mbcnt.hi" -> values.of(call.operand(1));
+            case "ballot" ->
+                units.longs()
+                        .resize(
+                                ballot(call.operand(0)),
+                                Integer.SIZE,
+                                call.type().scalarBits(),
+                                false);
+            case "readfirstlane" -> acrossLanes(call, emit::scalar);
+            case "readlane" -> acrossLanes(call, word -> readLane(word, values.word(call.operand(1))));
+            case "ds.bpermute" -> permute(values.word(call.operand(0)), values.word(call.operand(1)));
+            default -> throw values.unsupported("the intrinsic " + call.callee());
+        };
+    }
+
+    private Words read(Input input) {
+        Words words = Objects.requireNonNull(inputs.get(input.isItemId() ? Input.ITEM_X : input));
+        if (!input.isItemId()) {
+            return words;
+        }
+        int axis = input.ordinal() - Input.ITEM_X.ordinal();
+        long packed = units.known().notePossible(words.low(), (1 << (ITEM_ID_BITS * kernel.itemDimensions())) - 1);
+        long id = units.ints()
+                .extend(units.ints().shiftRight(packed, word(ITEM_ID_BITS * axis), false), ITEM_ID_BITS, false);
+        return Words.of(units.known().noteAtMost(id, kernel.largestGroup() - 1));
+    }
+
+    private Words isIn(Space segment, Value pointer) {
+        return Words.of(units.conditions()
+                .compare(
+                        Relation.EQUAL,
+                        false,
+                        conversions.aperture(segment),
+                        values.of(pointer).high()));
+    }
+
+    private Words ballot(Value condition) {
+        return Words.of(emit.op(Op.S_AND_B32, values.word(condition), Operands.EXEC));
+    }
+
+    private Words acrossLanes(Instruction call, LongUnaryOperator move) {
+        if (!call.type().isInt(1)) {
+            return values.of(call.operand(0)).map(move);
+        }
+        return Words.of(units.conditions()
+                .isNonZero(move.applyAsLong(units.conditions().toLanes(values.word(call.operand(0))))));
+    }
+
+    private long readLane(long word, long lane) {
+        if (!emit.isVector(word)) {
+            return word;
+        }
+        long index = Operand.isImmediate(lane)
+                ? word(Operands.value(lane) % emit.wave().processor().waveSize() & 0x1f)
+                : emit.scalar(lane);
+        return emit.op(Op.V_READLANE_B32, word, index);
+    }
+
+    private Words permute(long byteAddress, long data) {
+        long result = emit.wave().newRegister(true, 1);
+        Access access = new Access(
+                Operands.written(result), emit.vgpr(byteAddress), emit.vgpr(data), NONE, NONE, 0, Space.LDS, 0);
+        emit.append(Op.DS_BPERMUTE_B32, access.operands());
+        return Words.of(result);
+    }
+}

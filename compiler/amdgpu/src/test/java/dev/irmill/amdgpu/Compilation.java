@@ -1,0 +1,67 @@
+package dev.irmill.amdgpu;
+
+import dev.irmill.amdgpu.emulator.CodeObject;
+import dev.irmill.codegen.Artifacts;
+import dev.irmill.codegen.Backend;
+import dev.irmill.codegen.CodegenOptions;
+import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Job;
+import dev.irmill.ir.io.IrReader;
+import dev.irmill.ir.io.Limits;
+import dev.irmill.ir.log.PassEntry;
+import dev.irmill.ir.log.PassLog;
+import dev.irmill.opt.Optimizer;
+import dev.irmill.opt.PassList;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** What the optimizer and the back end made of one module. */
+record Compilation(Artifacts artifacts, PassLog log) {
+    static Compilation of(byte[] ir, int level, Backend backend) {
+        IrModule module = IrReader.read(ir, Limits.DEFAULT, Job.UNLIMITED);
+        PassLog log = new PassLog();
+        Optimizer.run(module, PassList.level(level), log, Job.UNLIMITED);
+        return new Compilation(
+                backend.compile(module, new CodegenOptions(level, "", true, true, true), log, Job.UNLIMITED), log);
+    }
+
+    static Compilation of(Path ir, int level) throws IOException {
+        return of(Files.readAllBytes(ir), level, new AmdgpuBackend());
+    }
+
+    /** Compiles functions as they are written, with an optimizing back end. */
+    static Compilation ofText(String functions, Backend backend) {
+        IrModule module = IrReader.parse("target triple = \"amdgcn-amd-amdhsa\"\n" + functions);
+        PassLog log = new PassLog();
+        return new Compilation(
+                backend.compile(module, new CodegenOptions(2, "", true, true, true), log, Job.UNLIMITED), log);
+    }
+
+    static Compilation ofText(String functions) {
+        return ofText(functions, new AmdgpuBackend());
+    }
+
+    String assembly() {
+        return new String(artifacts.assembly(), StandardCharsets.UTF_8);
+    }
+
+    /** Writes the code object, and the assembly text beside it. */
+    Path write(Path folder, String name) throws IOException {
+        Files.write(folder.resolve(name + ".s"), artifacts.assembly());
+        return Files.write(folder.resolve(name + ".hsaco"), artifacts.object());
+    }
+
+    CodeObject load() throws IOException {
+        return CodeObject.load(List.of(write(Sample.workFolder(), "module"))).get(0);
+    }
+
+    PassEntry entry(String pass) {
+        return log.entries().stream()
+                .filter(entry -> entry.pass().equals(pass))
+                .findFirst()
+                .orElseThrow();
+    }
+}

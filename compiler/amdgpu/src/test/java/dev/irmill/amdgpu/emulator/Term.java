@@ -1,0 +1,78 @@
+package dev.irmill.amdgpu.emulator;
+
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * An operand as the disassembler prints it.
+ *
+ * @param index a register's number, with VGPRs from {@link #VGPR}; or one of the negative constants
+ * @param half 0 for whole registers, else {@link #LOW} or {@link #HIGH}
+ */
+record Term(String text, int index, int width, int half, boolean negated, boolean absolute) {
+    static final int VCC = 106;
+    static final int NULL = 124;
+    static final int M0 = 125;
+    static final int EXEC = 126;
+    static final int VGPR = 256;
+    static final int CONSTANT = -1;
+    static final int OFF = -2;
+    static final int LOW = 1;
+    static final int HIGH = 2;
+
+    private static final Pattern REGISTER = Pattern.compile("([sv])(?:(\\d+)(\\.[lh])?|\\[(\\d+):(\\d+)])");
+    private static final Pattern NUMBER = Pattern.compile("-?[\\d.]+");
+    private static final Map<String, Integer> NAMED =
+            Map.of("vcc_lo", VCC, "vcc_hi", VCC + 1, "null", NULL, "m0", M0, "exec_lo", EXEC, "off", OFF);
+
+    static Term parse(String printed) {
+        String text = printed.startsWith("lit(") ? printed.substring(4, printed.length() - 1) : printed;
+        boolean negated = text.startsWith("-") && !NUMBER.matcher(text).matches();
+        text = negated ? text.substring(1) : text;
+        if (text.startsWith("neg(")) {
+            negated = true;
+            text = text.substring(4, text.length() - 1);
+        }
+        boolean absolute = text.startsWith("|");
+        text = absolute ? text.substring(1, text.length() - 1) : text;
+        Matcher register = REGISTER.matcher(text);
+        if (!register.matches()) {
+            return new Term(text, NAMED.getOrDefault(text, CONSTANT), 1, 0, negated, absolute);
+        }
+        int bank = register.group(1).equals("v") ? VGPR : 0;
+        if (register.group(2) == null) {
+            int first = Integer.parseInt(register.group(4));
+            int width = Integer.parseInt(register.group(5)) - first + 1;
+            Fault.unless(bank == VGPR || first % Math.min(width, 4) == 0, "misaligned scalar tuple");
+            return new Term(text, bank + first, width, 0, negated, absolute);
+        }
+        int half = register.group(3) == null ? 0 : register.group(3).equals(".l") ? LOW : HIGH;
+        return new Term(text, bank + Integer.parseInt(register.group(2)), 1, half, negated, absolute);
+    }
+
+    boolean isVector() {
+        return index >= VGPR;
+    }
+
+    boolean overlaps(Term other) {
+        return index >= 0 && index < other.index + other.width && other.index < index + width;
+    }
+
+    /** A constant's bits as an operand of this type: h, f or d for floats, s, i or l for integers. */
+    long constant(char type) {
+        if (text.startsWith("src_")) {
+            return text.equals("src_shared_base") ? Memory.SHARED_APERTURE : Memory.PRIVATE_APERTURE;
+        }
+        if (text.contains(".")) {
+            double value = Double.parseDouble(text);
+            return switch (type) {
+                case 'd', 'l' -> Double.doubleToRawLongBits(value);
+                case 'h' -> Floats.toHalf(value);
+                default -> Floats.bits((float) value);
+            };
+        }
+        long value = Long.decode(text);
+        return type == 'd' && text.startsWith("0x") ? value << 32 : value;
+    }
+}
