@@ -2,6 +2,7 @@ package dev.irmill.x86;
 
 import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.codegen.branch.BranchFolder;
+import dev.irmill.codegen.layout.AllocaSharing;
 import dev.irmill.codegen.layout.BlockLayout;
 import dev.irmill.codegen.legalize.Legalizer;
 import dev.irmill.codegen.mir.MachineBlock;
@@ -65,6 +66,9 @@ final class FunctionCompiler {
 
     private void runSteps(Linking linking, FunctionCode out) {
         int before = source.instructionCount();
+        if (optimizing) {
+            AllocaSharing.run(source); // before the legalizer drops the lifetime markers
+        }
         new Legalizer(new X86Legality(source)).run(source);
 
         begin("select");

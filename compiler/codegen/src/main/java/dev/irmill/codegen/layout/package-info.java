@@ -1,4 +1,4 @@
-/** Guesses how often each block runs, and orders machine blocks so that the likely path falls through. */
+/** What lies where: how often each block runs, the order of machine blocks, and which allocas can share their space. */
 @NullMarked
 package dev.irmill.codegen.layout;
 

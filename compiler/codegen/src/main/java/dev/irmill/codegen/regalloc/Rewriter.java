@@ -14,11 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out a {@link MovePlan}: inserts the moves into the blocks, and into new blocks on the edges that need them. */
 final class Rewriter {
+    /** For each move that is hoisted above a branch, the share of its runs that must take the move's edge. */
+    private static final float HOISTING_SHARE = 0.2f;
+
     private final Liveness liveness;
     private final MachineFunction function;
     private final MovePlan plan;
     private final SpillSlots slots;
     private final ParallelMove moves;
+    private @Nullable MachineBlock hoistedInto;
     private int foldedReloads;
 
     Rewriter(Liveness liveness, MovePlan plan, SpillSlots slots) {
@@ -134,6 +138,55 @@ final class Rewriter {
         function.recomputePredecessors();
     }
 
+    /** Puts an edge's few moves before the branch, if that harms nothing that the other edge needs. It saves a jump. */
+    private boolean hoist(MovePlan.Edge edge, IntList moved) {
+        MachineBlock source = edge.source();
+        boolean often = source.frequencyTo(edge.target()) >= source.frequency() * HOISTING_SHARE * moved.size();
+        if (source == hoistedInto || source.successors().size() != 2 || !often) {
+            return false;
+        }
+        int needed = registersNeeded(source, 1 - source.edgeTo(edge.target()));
+        for (int i = 0; i < moved.size(); i++) {
+            long to = function.operand(moved.get(i), 0);
+            if (function.opcode(moved.get(i)) == Pseudo.SWAP || !Operand.isPhysical(to) || (needed & 1 << Operand.index(to)) != 0) {
+                return false;
+            }
+        }
+        IntList code = source.code();
+        int position = code.size();
+        while (position > 0 && isPlainBranch(code.get(position - 1))) {
+            position--;
+        }
+        if (code.size() - position < 2) {
+            return false;
+        }
+        for (int i = 0; i < moved.size(); i++) {
+            code.insert(position + i, moved.get(i));
+        }
+        hoistedInto = source;
+        return true;
+    }
+
+    private boolean isPlainBranch(int instruction) {
+        return function.operandCount(instruction) == 1 && Operand.isBlock(function.operand(instruction, 0));
+    }
+
+    /** The registers whose values one edge carries out of a block. */
+    private int registersNeeded(MachineBlock source, int edge) {
+        RegisterState.Snapshot exit = plan.exit(liveness.indexOf(source));
+        int target = liveness.indexOf(source.successors().get(edge));
+        int needed = 0;
+        for (int rest = exit.occupied(); rest != 0; rest &= rest - 1) {
+            int register = Integer.numberOfTrailingZeros(rest);
+            needed |= liveness.isLiveIn(exit.valueIn(register), target) ? 1 << register : 0;
+        }
+        for (int argument : source.arguments(edge)) {
+            int register = exit.registerOf(argument);
+            needed |= register == HOME ? 0 : 1 << register;
+        }
+        return needed;
+    }
+
     /** Returns the new block for an edge's moves, if they need one. */
     private @Nullable MachineBlock placeMoves(MovePlan.Edge edge) {
         MachineBlock source = edge.source();
@@ -147,7 +200,7 @@ final class Rewriter {
         }
         IntList code = new IntList();
         emitGroup(edge.group(), code);
-        if (code.isEmpty()) {
+        if (code.isEmpty() || hoist(edge, code)) {
             return null;
         }
         code.add(function.create(jump, Operand.block(target)));

@@ -54,6 +54,7 @@ public final class FunctionEmitter {
 
     private final Map<Object, Datum> data = new HashMap<>();
     private byte[] code = {};
+    private int frameRegister = Registers.dwarfNumber(Registers.RSP);
 
     public FunctionEmitter(MachineFunction function, FrameLayout frame, FunctionCode out, boolean wantsText) {
         this.function = function;
@@ -219,7 +220,14 @@ public final class FunctionEmitter {
 
     private void describeFrame(Op op, int instruction, int offset) {
         switch (op) {
-            case CFI_FRAME -> out.frame().define(offset, dwarfRegister(instruction), number(instruction));
+            case CFI_FRAME -> {
+                if (dwarfRegister(instruction) == frameRegister) {
+                    out.frame().defineOffset(offset, number(instruction));
+                } else {
+                    frameRegister = dwarfRegister(instruction);
+                    out.frame().define(offset, frameRegister, number(instruction));
+                }
+            }
             case CFI_SAVED -> out.frame().saved(offset, dwarfRegister(instruction), number(instruction));
             case CFI_RESTORED -> out.frame().restored(offset, dwarfRegister(instruction));
             default -> {}

@@ -66,7 +66,7 @@ final class BitSelector {
                 Op op = call.intrinsic() == Intrinsic.SMUL_HIGH ? Op.IMUL_WIDE : Op.MUL_WIDE;
                 Rm right = accesses.exact(call.operand(1));
                 boolean high = call.intrinsic() != Intrinsic.UMUL_WITH_OVERFLOW;
-                yield integers.wide(op, size, values.register(input), right, high);
+                yield integers.multiplyWide(op, size, values.register(input), right, high);
             }
         };
     }

@@ -149,6 +149,7 @@ final class Conditions {
             case EQ, NE, SLE -> right == 0 ? Condition.of(predicate) : null;
             case SLT -> right == 0 ? Condition.S : right == 1 ? Condition.LE : null;
             case SGT -> right == 0 ? Condition.G : right == -1 ? Condition.NS : null;
+            case UGT -> right == 0 ? Condition.NE : null;
             case SGE -> right == 0 ? Condition.NS : null;
             default -> null;
         };

@@ -32,7 +32,7 @@ final class Extensions {
     /** A register with the value sign-extended to at least this size. */
     int signExtended(Value value, int size) {
         int from = Emitter.sizeOf(value.type());
-        if (from >= size || selection.upperBits.of(value) < value.type().scalarBits()) {
+        if (from >= size || selection.upperBits.isNonNegative(value)) {
             return values.register(value);
         }
         if (value instanceof ConstantInt number) {

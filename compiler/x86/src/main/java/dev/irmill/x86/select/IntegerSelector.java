@@ -13,11 +13,14 @@ import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Value;
 import dev.irmill.x86.isa.Condition;
 import dev.irmill.x86.isa.Op;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Selects integer arithmetic, casts and selects. Each method returns the register of the result. */
 final class IntegerSelector {
     private static final int LARGEST_SCALE_LOG2 = 3;
+    private static final int TWIN_DISTANCE = 16;
 
     private final Selection selection;
     private final Values values;
@@ -25,6 +28,9 @@ final class IntegerSelector {
     private final Accesses accesses;
     private final Conditions conditions;
     private final Emitter out;
+
+    /** For a division that is yet to be selected: the later one whose result it is to compute too. */
+    private final Map<Instruction, Instruction> waitingDivisions = new HashMap<>();
 
     IntegerSelector(
             Selection selection, Values values, Extensions extensions, Accesses accesses, Conditions conditions) {
@@ -67,7 +73,7 @@ final class IntegerSelector {
             case SHL -> shift(Op.SHL, values.register(left), right, size);
             case LSHR -> shift(Op.SHR, extensions.zeroExtended(left, size), right, size);
             case ASHR -> shift(Op.SAR, extensions.signExtended(left, size), right, size);
-            default -> divide(opcode, left, right, size);
+            default -> divide(instruction, size);
         };
     }
 
@@ -209,24 +215,57 @@ final class IntegerSelector {
                 && (kept.signed() & mask) == mask;
     }
 
-    private int divide(Opcode opcode, Value left, Value right, int fullSize) {
+    /** One instruction gives quotient and remainder. If both are wanted, the earlier of the two computes them. */
+    private int divide(Instruction division, int fullSize) {
+        Opcode opcode = division.opcode();
+        Value left = division.operand(0);
+        Value right = division.operand(1);
+        Instruction twin = waitingDivisions.remove(division);
+        Instruction earlier = twin == null ? earlierTwin(division) : null;
+        if (earlier != null && waitingDivisions.putIfAbsent(earlier, division) == null) {
+            values.use(earlier);
+            return Values.NONE;
+        }
         boolean signed = opcode == Opcode.SDIV || opcode == Opcode.SREM;
         int dividend = signed ? extensions.signExtended(left, fullSize) : extensions.zeroExtended(left, fullSize);
         int divisor = signed ? extensions.signExtended(right, fullSize) : extensions.zeroExtended(right, fullSize);
         int widest = Math.max(selection.upperBits.of(left), selection.upperBits.of(right));
         int size = !signed && widest <= Integer.SIZE ? Op.LONG : fullSize;
         boolean remainder = opcode == Opcode.SREM || opcode == Opcode.UREM;
-        return wide(signed ? Op.IDIV : Op.DIV, size, dividend, Rm.register(divisor), remainder);
+        int other = twin == null ? out.newGeneral() : values.requested(twin);
+        int result = out.newGeneral();
+        wide(signed ? Op.IDIV : Op.DIV, size, dividend, Rm.register(divisor), remainder ? other : result, remainder ? result : other);
+        return result;
     }
 
-    /** A multiplication or division that works on {@code rax} and {@code rdx}; returns one of them. */
-    int wide(Op op, int size, int left, Rm right, boolean high) {
+    private static @Nullable Instruction earlierTwin(Instruction division) {
+        Opcode wanted = switch (division.opcode()) {
+            case SDIV -> Opcode.SREM;
+            case SREM -> Opcode.SDIV;
+            case UDIV -> Opcode.UREM;
+            default -> Opcode.UDIV;
+        };
+        Instruction at = division.previous();
+        for (int step = 0; step < TWIN_DISTANCE && at != null; step++, at = at.previous()) {
+            if (at.opcode() == wanted && at.operand(0) == division.operand(0) && at.operand(1) == division.operand(1)) {
+                return at;
+            }
+        }
+        return null;
+    }
+
+    /** One half of a product that is twice as wide as its factors. */
+    int multiplyWide(Op op, int size, int left, Rm right, boolean high) {
         int inRax = out.newGeneral();
         int inRdx = out.newGeneral();
+        wide(op, size, left, right, inRax, inRdx);
+        return high ? inRdx : inRax;
+    }
+
+    private void wide(Op op, int size, int left, Rm right, int inRax, int inRdx) {
         out.emit(op.code(size), Operand.fixed(Operand.def(inRax), RAX), Operand.fixed(Operand.def(inRdx), RDX))
                 .with(Operand.fixed(Operand.use(left), RAX))
                 .with(right);
-        return high ? inRdx : inRax;
     }
 
     /** A cast between integers and pointers that is more than another name for its input. */

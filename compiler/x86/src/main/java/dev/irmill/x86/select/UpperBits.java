@@ -3,9 +3,11 @@ package dev.irmill.x86.select;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.Flags;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -74,6 +76,11 @@ final class UpperBits {
         return of(value) < ALL;
     }
 
+    /** Whether the register holds the value both zero-extended and sign-extended. */
+    boolean isNonNegative(Value value) {
+        return of(value) < value.type().scalarBits();
+    }
+
     /** Whether the register holds the value zero-extended. */
     boolean isZeroExtended(Value value) {
         return value.type().isPointer() || of(value) <= value.type().scalarBits();
@@ -88,7 +95,11 @@ final class UpperBits {
                 Math.min(
                         of(instruction.operand(0)),
                         instruction.operand(0).type().scalarBits());
-            case TRUNC, FREEZE -> of(instruction.operand(0));
+            case TRUNC -> of(instruction.operand(0));
+            // What is known of a sum rests on its flags, and so does not hold of a frozen poison.
+            case FREEZE -> of(instruction.operand(0)) <= Integer.SIZE ? Integer.SIZE : ALL;
+            case SEXT -> isNonNegative(instruction.operand(0)) ? of(instruction.operand(0)) : written;
+            case ADD -> ofSum(instruction, written);
             case AND -> Math.min(written, Math.min(of(instruction.operand(0)), of(instruction.operand(1))));
             case OR, XOR -> Math.min(written, Math.max(of(instruction.operand(0)), of(instruction.operand(1))));
             case SELECT -> Math.min(written, Math.max(of(instruction.operand(1)), of(instruction.operand(2))));
@@ -97,11 +108,31 @@ final class UpperBits {
                 yield Math.max(0, Math.min(width, of(instruction.operand(0))) - (count & (written - 1)));
             }
             case UDIV, UREM -> width;
-            case ADD, SUB, MUL, SHL, ASHR, SDIV, SREM, SEXT, FPTOSI -> written;
+            case SUB, MUL, SHL, ASHR, SDIV, SREM, FPTOSI -> written;
             case CALL -> isBitOperation(instruction.intrinsic()) ? written : ALL;
             case PHI -> ofPhi(instruction, hopeful);
             default -> ALL;
         };
+    }
+
+    private int ofSum(Instruction add, int written) {
+        Value left = add.operand(0);
+        Value right = add.operand(1);
+        if (!isNonNegative(left) || !isNonNegative(right)) {
+            return written;
+        }
+        int bits = Math.max(of(left), of(right)) + 1;
+        return add.has(Flags.NSW) ? Math.min(bits, add.type().scalarBits() - 1) : bits;
+    }
+
+    /** Whether a phi's input is that phi counted up, with no overflow. */
+    private static boolean countsUp(Value input, Instruction phi) {
+        return input instanceof Instruction add
+                && add.opcode() == Opcode.ADD
+                && add.has(Flags.NSW)
+                && add.operand(0) == phi
+                && add.operand(1) instanceof ConstantInt step
+                && !step.isNegative();
     }
 
     private static boolean isBitOperation(Intrinsic intrinsic) {
@@ -120,7 +151,7 @@ final class UpperBits {
             }
             boolean unknown = phi.operand(i) instanceof Instruction input && widths[input.id()] < 0;
             assuming |= unknown;
-            most = Math.max(most, unknown ? phi.type().scalarBits() : of(phi.operand(i)));
+            most = Math.max(most, unknown ? phi.type().scalarBits() - (countsUp(phi.operand(i), phi) ? 1 : 0) : of(phi.operand(i)));
         }
         if (!assuming || most == ALL) {
             return most;

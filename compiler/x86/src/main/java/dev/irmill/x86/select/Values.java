@@ -115,6 +115,7 @@ final class Values {
                 !instruction.type().isInt(1) && instruction.type().isInt();
             case ZEXT, INTTOPTR ->
                 !instruction.type().isVector() && selection.upperBits.isZeroExtended(instruction.operand(0));
+            case SEXT -> selection.upperBits.isNonNegative(instruction.operand(0));
             case BITCAST ->
                 Emitter.classOf(instruction.type())
                         == Emitter.classOf(instruction.operand(0).type());
