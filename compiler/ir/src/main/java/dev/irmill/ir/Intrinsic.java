@@ -196,7 +196,8 @@ public enum Intrinsic {
     }
 
     private static final String PREFIX = "llvm.";
-    private static final Pattern TYPE_SUFFIX = Pattern.compile("(\\.(nxv|v|i|p|f|bf|ppcf|a)\\d[^.]*|\\.sl?_.*)*");
+    private static final Pattern MANGLED_TYPE = Pattern.compile("(nxv|nx|v|i|p|f|fp|bf|ppcf|a)\\d.*");
+    private static final int LONGEST_BASE_NAME = 64;
     private static final Map<String, Intrinsic> BY_NAME = new HashMap<>();
 
     static {
@@ -227,15 +228,28 @@ public enum Intrinsic {
         if (!name.startsWith(PREFIX)) {
             return NONE;
         }
-        for (int end = name.length(); end > PREFIX.length(); end = name.lastIndexOf('.', end - 1)) {
+        int longest = name.length() <= LONGEST_BASE_NAME ? name.length() : name.lastIndexOf('.', LONGEST_BASE_NAME);
+        for (int end = longest; end > PREFIX.length(); end = name.lastIndexOf('.', end - 1)) {
             Intrinsic found = BY_NAME.get(name.substring(0, end));
             if (found != null && found != NONE) {
-                boolean onlyTypesFollow =
-                        TYPE_SUFFIX.matcher(name.substring(end)).matches();
-                return onlyTypesFollow || found == EXPERIMENTAL_CONSTRAINED ? found : OTHER;
+                return areMangledTypes(name.substring(end)) || found == EXPERIMENTAL_CONSTRAINED ? found : OTHER;
             }
         }
         return OTHER;
+    }
+
+    /** Whether each part after a dot is a type. A struct's name may hold dots, so nothing after one is looked at. */
+    private static boolean areMangledTypes(String suffix) {
+        String[] parts = suffix.split("\\.", -1);
+        for (int i = 1; i < parts.length && !parts[i].startsWith("s_") && !parts[i].startsWith("sl_"); i++) {
+            if (!MANGLED_TYPE.matcher(parts[i]).matches()) {
+                return false;
+            }
+            if (parts[i].contains("s_")) {
+                break;
+            }
+        }
+        return true;
     }
 
     public Effect effect() {

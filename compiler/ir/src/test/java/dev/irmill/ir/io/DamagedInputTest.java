@@ -1,0 +1,101 @@
+package dev.irmill.ir.io;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.irmill.ir.ConstantFloat;
+import dev.irmill.ir.FloatFormat;
+import dev.irmill.ir.FloatType;
+import dev.irmill.ir.GlobalVariable;
+import dev.irmill.ir.IrModule;
+import dev.irmill.ir.text.IrPrinter;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Seeded properties: whatever is done to a module's bytes, {@link ReaderContract} holds. */
+class DamagedInputTest {
+    private static final String MODULES = "dev.irmill.ir.io.Samples#modules";
+    private static final int TRIALS = 400;
+
+    private final SplittableRandom random = new SplittableRandom(22);
+
+    @ParameterizedTest
+    @MethodSource(MODULES)
+    void truncatedText(Path file) {
+        byte[] text = Samples.bytes(file);
+        assertThat(refusals(() -> Arrays.copyOf(text, random.nextInt(text.length))))
+                .isPositive();
+    }
+
+    @ParameterizedTest
+    @MethodSource(MODULES)
+    void truncatedBitcode(Path file) {
+        byte[] bitcode = Samples.bitcode(Samples.bytes(file));
+        String whole = IrPrinter.toText(ReaderContract.read(bitcode));
+        for (int length = 0; length < bitcode.length; length += 1 + random.nextInt(16)) {
+            byte[] cut = Arrays.copyOf(bitcode, length);
+            if (ReaderContract.acceptsOrDiagnoses(cut)) {
+                assertThat(IrPrinter.toText(ReaderContract.read(cut))).isEqualTo(whole);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource({MODULES, "dev.irmill.ir.io.Samples#upgrades"})
+    void textWithAWordOutOfPlace(Path file) throws IOException {
+        String[] words = Files.readString(file).replaceAll("(?m)^;.*", "").split("(?<=[ \\n,()])", -1);
+        int refused = refusals(() -> {
+            String[] changed = words.clone();
+            changed[random.nextInt(words.length)] = words[random.nextInt(words.length)];
+            return String.join("", changed).getBytes(StandardCharsets.UTF_8);
+        });
+        assertThat(refused).isStrictlyBetween(0, TRIALS);
+    }
+
+    @ParameterizedTest
+    @MethodSource(MODULES)
+    void bitcodeWithAFlippedBit(Path file) {
+        byte[] bitcode = Samples.bitcode(Samples.bytes(file));
+        int refused = refusals(() -> {
+            byte[] changed = bitcode.clone();
+            changed[random.nextInt(changed.length)] ^= (byte) (1 << random.nextInt(Byte.SIZE));
+            return changed;
+        });
+        assertThat(refused).isStrictlyBetween(0, TRIALS);
+    }
+
+    /** Random encodings of each format print as text that reads back as the same bits. */
+    @ParameterizedTest
+    @EnumSource(FloatFormat.class)
+    void floatingPointConstantsSurvivePrinting(FloatFormat format) {
+        IrModule module = new IrModule();
+        FloatType type = module.types().floating(format);
+        for (int i = 0; i < TRIALS; i++) {
+            long low = random.nextLong() >> random.nextInt(Long.SIZE) << random.nextInt(format.bits() / 2);
+            module.addVariable("v" + i, type).setInitializer(type.fromBits(low, random.nextLong()));
+        }
+        List<GlobalVariable> again =
+                ReaderContract.read(IrPrinter.print(module)).variables();
+        for (int i = 0; i < TRIALS; i++) {
+            ConstantFloat read = (ConstantFloat) again.get(i).initializer();
+            assertThat(type.fromBits(read.lowBits(), read.highBits()))
+                    .isSameAs(module.variables().get(i).initializer());
+        }
+    }
+
+    private static int refusals(Supplier<byte[]> damaged) {
+        int refused = 0;
+        for (int i = 0; i < TRIALS; i++) {
+            refused += ReaderContract.acceptsOrDiagnoses(damaged.get()) ? 0 : 1;
+        }
+        return refused;
+    }
+}
