@@ -1,0 +1,154 @@
+package dev.irmill.results.compare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.irmill.ir.Job;
+import dev.irmill.ir.io.IrReader;
+import dev.irmill.ir.log.PassLog;
+import dev.irmill.opt.Optimizer;
+import dev.irmill.opt.PassList;
+import dev.irmill.pipeline.summary.LogSummary;
+import dev.irmill.pipeline.summary.Trail;
+import dev.irmill.pipeline.summary.TrailCodec;
+import dev.irmill.results.query.ModuleTrails;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class BlameTest {
+    /** Only gvn changes {@code @callee}, and gvn stands after the inliner that copies it into {@code @caller}. */
+    private static final String MODULE = """
+            define i32 @callee(ptr %p) {
+              %one = load i32, ptr %p
+              %two = load i32, ptr %p
+              %sum = add nuw i32 %one, %two
+              ret i32 %sum
+            }
+
+            define i32 @caller(ptr %p) {
+              %result = call i32 @callee(ptr %p)
+              ret i32 %result
+            }
+
+            define i32 @bystander(i32 %x) {
+              %sum = add nuw i32 %x, 3
+              ret i32 %sum
+            }
+            """;
+
+    private static final String PURE_CALL = """
+            define i32 @pure(i32 %x) noinline {
+              ret i32 %x
+            }
+
+            define i32 @ignores(i32 %x) {
+              %unused = call i32 @pure(i32 %x)
+              %product = mul i32 %x, 2
+              ret i32 %product
+            }
+            """;
+
+    private static ModuleTrails optimize(String text, String passes) {
+        PassLog log = new PassLog();
+        Optimizer.run(IrReader.parse(text), PassList.parse(passes), log, Job.UNLIMITED);
+        return ModuleTrails.of(TrailCodec.decode(LogSummary.of(log).trails()), List.of());
+    }
+
+    private static Map<String, Verdict> compare(String base, String basePasses, String head, String headPasses) {
+        PassAlignment passes = new PassAlignment(basePasses, headPasses);
+        Blame.Setting setting = new Blame.Setting(passes, true, base.equals(head), true, true);
+        return verdicts(new Blame(optimize(base, basePasses), optimize(head, headPasses), setting));
+    }
+
+    private static Map<String, Verdict> verdicts(Blame blame) {
+        return blame.differingFunctions().stream().collect(Collectors.toMap(name -> name, blame::explain));
+    }
+
+    @Test
+    void renamedValuesAreNoDifference() {
+        assertThat(compare(MODULE, "inline,gvn", MODULE.replace("%sum", "%total").replace("%p", "%q"), "inline,gvn"))
+                .isEmpty();
+    }
+
+    @Test
+    void aDroppedFlagIsFoundInExactlyItsFunction() {
+        Map<String, Verdict> verdicts = compare(MODULE, "gvn", MODULE.replace("add nuw i32 %x", "add i32 %x"), "gvn");
+
+        assertThat(verdicts).containsOnlyKeys("bystander");
+        assertThat(verdicts.get("bystander").pass()).isEqualTo("input");
+    }
+
+    @Test
+    void followsAChangeBackIntoAnInlinedCallee() {
+        Map<String, Verdict> verdicts = compare(MODULE, "inline,gvn", MODULE, "inline");
+
+        assertThat(verdicts).containsOnlyKeys("callee", "caller");
+        assertThat(verdicts.get("caller"))
+                .extracting(Verdict::pass, Verdict::via, Verdict::surfacedIn)
+                .containsExactly("gvn", "callee", "inline");
+    }
+
+    @Test
+    void aChangedCalleeIsItsCallersInputToo() {
+        Map<String, Verdict> verdicts = compare(MODULE, "inline", MODULE.replace("nuw i32 %one", "i32 %one"), "inline");
+
+        assertThat(verdicts.get("caller")).extracting(Verdict::pass, Verdict::via).containsExactly("input", "callee");
+    }
+
+    @Test
+    void stepsAreMatchedByTheirPlaceInBothLists() {
+        Map<String, Verdict> verdicts = compare(MODULE, "sroa,adce,adce,gvn,instcombine", MODULE, "gvn");
+
+        assertThat(verdicts.get("callee").pass()).isEqualTo("instcombine");
+    }
+
+    @Test
+    void aFactAboutAnotherFunctionIsTracedToThePassThatFoundIt() {
+        Map<String, Verdict> verdicts = compare(PURE_CALL, "function-attrs,adce", PURE_CALL, "adce");
+
+        assertThat(verdicts.get("pure").pass()).isEqualTo("function-attrs");
+        assertThat(verdicts.get("ignores").pass()).isEqualTo("function-attrs");
+    }
+
+    @Test
+    void aDeletedFunctionIsBlamedOnThePassThatDeletedIt() {
+        String module = "define internal void @dead() {\n  ret void\n}\n";
+
+        assertThat(compare(module, "globaldce", module, "").get("dead").pass()).isEqualTo("globaldce");
+    }
+
+    @Test
+    void withAnotherBuildASharedPassIsItselfTheCause() {
+        ModuleTrails base = trails(trail("f", step("input", 0, 1), step("a", 1, 2), step("b", 2, 3)));
+        ModuleTrails head = trails(trail("f", step("input", 0, 1), step("a", 1, 2), step("b", 2, 4)));
+        Blame.Setting setting = new Blame.Setting(new PassAlignment("a,b", "a,b"), true, true, false, false);
+
+        assertThat(verdicts(new Blame(base, head, setting)).get("f").pass()).isEqualTo("b");
+    }
+
+    @Test
+    void twoPossibleCausesAreCalledAmbiguous() {
+        ModuleTrails base = trails(
+                trail("f", step("input", 0, 1), step("c", 3, 2)),
+                trail("g", step("input", 0, 5), step("a", 1, 6), step("b", 2, 7)));
+        ModuleTrails head = trails(trail("f", step("input", 0, 1)), trail("g", step("input", 0, 5)));
+        Blame.Setting setting = new Blame.Setting(new PassAlignment("a,b,c", "c"), true, true, true, true);
+
+        assertThat(verdicts(new Blame(base, head, setting)).get("f"))
+                .extracting(Verdict::pass, Verdict::candidates)
+                .containsExactly("ambiguous", List.of("a", "b"));
+    }
+
+    private static ModuleTrails trails(Trail... trails) {
+        return ModuleTrails.of(List.of(trails), List.of());
+    }
+
+    private static Trail trail(String function, Trail.Step... steps) {
+        return new Trail(function, List.of(steps));
+    }
+
+    private static Trail.Step step(String pass, int number, long fingerprint) {
+        return new Trail.Step(pass, number, 1, fingerprint, Map.of(), List.of(), Map.of());
+    }
+}
