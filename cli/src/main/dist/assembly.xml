@@ -6,7 +6,7 @@
   <files>
     <file>
       <source>${project.build.directory}/${project.build.finalName}.jar</source>
-      <outputDirectory>lib</outputDirectory>
+      <outputDirectory>lib/core</outputDirectory>
       <destName>irmill.jar</destName>
       <fileMode>0644</fileMode>
     </file>
@@ -30,11 +30,41 @@
     </fileSet>
   </fileSets>
   <dependencySets>
+    <!-- All that a command needs unless it hosts the embedded pipeline. -->
     <dependencySet>
-      <outputDirectory>lib</outputDirectory>
+      <outputDirectory>lib/core</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
+      <includes>
+        <include>dev.irmill:*</include>
+        <include>info.picocli:picocli</include>
+        <include>tools.jackson.core:*</include>
+        <include>com.fasterxml.jackson.core:jackson-annotations</include>
+        <include>org.apache.commons:commons-compress</include>
+        <include>org.apache.commons:commons-lang3</include>
+        <include>commons-io:commons-io</include>
+        <include>commons-codec:commons-codec</include>
+        <include>com.github.luben:zstd-jni</include>
+      </includes>
+    </dependencySet>
+    <!-- The rest. -->
+    <dependencySet>
+      <outputDirectory>lib/services</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+      <excludes>
+        <exclude>dev.irmill:*</exclude>
+        <exclude>info.picocli:picocli</exclude>
+        <exclude>tools.jackson.core:*</exclude>
+        <exclude>com.fasterxml.jackson.core:jackson-annotations</exclude>
+        <exclude>org.apache.commons:commons-compress</exclude>
+        <exclude>org.apache.commons:commons-lang3</exclude>
+        <exclude>commons-io:commons-io</exclude>
+        <exclude>commons-codec:commons-codec</exclude>
+        <exclude>com.github.luben:zstd-jni</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>

@@ -66,6 +66,7 @@ public final class ServiceFlags {
             progress.show("Waiting for other commands that use this pipeline");
             system.awaitGuests();
         }
+        ClassArchive.saveIfWanted(console);
     }
 
     /** The flags that lead another command to the same service, for showing in a hint. */

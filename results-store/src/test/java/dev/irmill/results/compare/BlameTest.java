@@ -98,7 +98,10 @@ class BlameTest {
 
     @Test
     void stepsAreMatchedByTheirPlaceInBothLists() {
-        Map<String, Verdict> verdicts = compare(MODULE, "sroa,adce,adce,gvn,instcombine", MODULE, "gvn");
+        String module = MODULE.replace("add nuw i32 %one, %two", "add i32 %one, %two\n  %twice = mul i32 %sum, 2")
+                .replaceFirst("ret i32 %sum", "ret i32 %twice");
+
+        Map<String, Verdict> verdicts = compare(module, "sroa,adce,adce,gvn,instcombine", module, "gvn");
 
         assertThat(verdicts.get("callee").pass()).isEqualTo("instcombine");
     }
