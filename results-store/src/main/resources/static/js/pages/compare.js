@@ -52,7 +52,8 @@ async function diffView(batches, change) {
   const link = (id, side) => h("a", { href: pageUrl("module", { id, function: change.function }) }, `Open in ${side}`);
   const links = [link(answer.baseModule, "base"), "·", link(answer.headModule, "head")];
   const panes = h("div.pair", pane("IR", answer.ll, links), answer.asm != null && pane("Assembly", answer.asm));
-  return h("div.stack", notices(answer.notes), panes);
+  const replayed = answer.firstDifferingPass && h("p", "First differing pass: ", passBadge(answer.firstDifferingPass));
+  return h("div.stack", notices(answer.notes), replayed, panes);
 }
 
 function deltaColumns(totals) {

@@ -27,7 +27,7 @@ public final class Diagnostics {
         }
         if (failure.trace() != null) {
             String trace = Words.printable(failure.trace().stripTrailing());
-            console.err().println(stackTraces ? trace : "note: --stack-trace shows where it happened");
+            console.err().println(stackTraces ? trace : "note: --stack-trace shows more");
         }
     }
 

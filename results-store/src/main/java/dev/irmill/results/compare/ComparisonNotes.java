@@ -27,7 +27,8 @@ final class ComparisonNotes {
             notes.add("Only one of the batches made machine code, so only the IR is compared.");
         }
         if (!base.options().toolchain().isEmpty() || !head.options().toolchain().isEmpty()) {
-            notes.add("An LLVM toolchain's log has no fingerprint after each pass, so no pass is blamed.");
+            notes.add("An LLVM toolchain's log has no fingerprint after each pass, so no pass is blamed here."
+                    + " For two toolchains, a function's diff replays both and names the pass.");
         }
         long unread = compiled.stream().filter(ModulePair::isUnread).count();
         if (unread > 0) {

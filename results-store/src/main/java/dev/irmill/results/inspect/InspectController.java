@@ -36,24 +36,36 @@ class InspectController {
             List<JsonNode> log,
             Set<String> notes) {}
 
-    /** Unified diffs, each empty if there is no difference and null if a side cannot be had. */
+    /**
+     * Unified diffs, each empty if there is no difference and null if a side cannot be had.
+     *
+     * @param firstDifferingPass given for two toolchains only, whose logs cannot tell a comparison
+     */
     record Diff(
             long baseModule,
             long headModule,
             @Nullable String ll,
             @Nullable String asm,
+            @Nullable String firstDifferingPass,
             Set<String> notes) {}
 
     private final ModuleSearch modules;
     private final TrailStore trails;
     private final FunctionTexts texts;
     private final Replayer replayer;
+    private final ToolchainReplayer toolchains;
 
-    InspectController(ModuleSearch modules, TrailStore trails, FunctionTexts texts, Replayer replayer) {
+    InspectController(
+            ModuleSearch modules,
+            TrailStore trails,
+            FunctionTexts texts,
+            Replayer replayer,
+            ToolchainReplayer toolchains) {
         this.modules = modules;
         this.trails = trails;
         this.texts = texts;
         this.replayer = replayer;
+        this.toolchains = toolchains;
     }
 
     @GetMapping("/modules/{id}/function")
@@ -77,7 +89,8 @@ class InspectController {
 
     @GetMapping("/modules/{id}/replay")
     Replay replay(@PathVariable long id, @RequestParam String function) {
-        return replayer.replay(modules.get(id), function);
+        StoredModule module = modules.get(id);
+        return toolchains.ran(module) ? toolchains.replay(module, function) : replayer.replay(module, function);
     }
 
     @GetMapping("/diff")
@@ -102,11 +115,14 @@ class InspectController {
         boolean differs = before == null
                 || after == null
                 || before.last().fingerprint() != after.last().fingerprint();
+        boolean byToolchains = differs && toolchains.ran(inBase) && toolchains.ran(inHead);
+        String pass = byToolchains ? toolchains.firstDifferingPass(inBase, inHead, function, notes) : null;
         return new Diff(
                 inBase.item().id(),
                 inHead.item().id(),
                 baseIr == null || headIr == null ? null : ListingDiff.ofIr(baseIr, headIr, differs),
                 baseCode == null || headCode == null ? null : ListingDiff.ofAssembly(baseCode, headCode),
+                pass,
                 notes);
     }
 }

@@ -8,12 +8,9 @@ import dev.irmill.ir.text.IrPrinter;
 import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
 import dev.irmill.opt.Tracing;
-import dev.irmill.pipeline.ShellWords;
-import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.stage.Builds;
 import dev.irmill.pipeline.summary.Trail;
 import dev.irmill.results.Problems;
-import dev.irmill.results.batch.Batches;
 import dev.irmill.results.query.ModuleTrails;
 import dev.irmill.results.query.StoredModule;
 import dev.irmill.results.query.TrailStore;
@@ -26,20 +23,13 @@ import org.springframework.stereotype.Service;
 class Replayer {
     private final Workshop workshop;
     private final TrailStore trails;
-    private final Batches batches;
 
-    Replayer(Workshop workshop, TrailStore trails, Batches batches) {
+    Replayer(Workshop workshop, TrailStore trails) {
         this.workshop = workshop;
         this.trails = trails;
-        this.batches = batches;
     }
 
     Replay replay(StoredModule stored, String function) {
-        Batch.Options options = batches.get(stored.item().batch()).options();
-        if (!options.toolchain().isEmpty()) {
-            throw Problems.badRequest("the store has no toolchains: download the source, and run that toolchain's opt"
-                    + " with -print-changed -filter-print-funcs=" + ShellWords.quote(function));
-        }
         Trail logged = trails.of(stored).middle().get(function);
         if (logged == null || stored.source() == null || stored.middle() == null) {
             throw Problems.notFound(

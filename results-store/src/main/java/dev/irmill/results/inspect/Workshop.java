@@ -17,6 +17,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BiFunction;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.core.NestedRuntimeException;
 import org.springframework.stereotype.Component;
@@ -31,12 +32,6 @@ class Workshop implements DisposableBean {
 
     /** A module in memory takes about 12 times its text, and may have a quarter of the heap. */
     private static final int HEAP_PER_BYTE = 48;
-
-    /** Work on a module that has been read. */
-    @FunctionalInterface
-    interface Task<T> {
-        T run(IrModule module, Job job);
-    }
 
     private final ExecutorService thread = Executors.newSingleThreadExecutor(new CompileThreads());
     private final BlobStore blobs;
@@ -60,11 +55,12 @@ class Workshop implements DisposableBean {
     }
 
     /** Reads a stored module and works on it. Whatever goes wrong is a {@link CompileException}. */
-    <T> T withModule(Hash hash, Task<T> task) {
-        Callable<T> work = () -> {
-            Job job = new Job(TIME_LIMIT, Runnable::run, 1);
-            return task.run(IrReader.read(bytes(hash), Limits.DEFAULT, job), job);
-        };
+    <T> T withModule(Hash hash, BiFunction<IrModule, Job, T> task) {
+        return withBytes(hash, (bytes, job) -> task.apply(IrReader.read(bytes, Limits.DEFAULT, job), job));
+    }
+
+    <T> T withBytes(Hash hash, BiFunction<byte[], Job, T> task) {
+        Callable<T> work = () -> task.apply(bytes(hash), new Job(TIME_LIMIT, Runnable::run, 1));
         try {
             return thread.submit(work).get();
         } catch (ExecutionException e) {

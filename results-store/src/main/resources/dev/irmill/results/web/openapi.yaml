@@ -511,7 +511,7 @@ components:
       properties:
         function: {type: string}
         buildChanged: {type: boolean, description: Whether another build of the optimizer ran the batch}
-        matchesLog: {type: boolean, description: Whether every step gave the fingerprint that the log has}
+        matchesLog: {type: [boolean, "null"], description: Whether every step gave the fingerprint that the log has; null for a toolchain}
         notes: {$ref: "#/components/schemas/Notes"}
         steps:
           type: array
@@ -528,6 +528,7 @@ components:
       properties:
         baseModule: {type: integer}
         headModule: {type: integer}
+        firstDifferingPass: {type: [string, "null"], description: "For two toolchains only, from replaying both"}
         ll: {type: [string, "null"]}
         asm: {type: [string, "null"]}
         notes: {$ref: "#/components/schemas/Notes"}

@@ -67,7 +67,8 @@ class BlameTest {
 
     @Test
     void renamedValuesAreNoDifference() {
-        assertThat(compare(MODULE, "inline,gvn", MODULE.replace("%sum", "%total").replace("%p", "%q"), "inline,gvn"))
+        assertThat(compare(
+                        MODULE, "inline,gvn", MODULE.replace("%sum", "%total").replace("%p", "%q"), "inline,gvn"))
                 .isEmpty();
     }
 
@@ -93,7 +94,9 @@ class BlameTest {
     void aChangedCalleeIsItsCallersInputToo() {
         Map<String, Verdict> verdicts = compare(MODULE, "inline", MODULE.replace("nuw i32 %one", "i32 %one"), "inline");
 
-        assertThat(verdicts.get("caller")).extracting(Verdict::pass, Verdict::via).containsExactly("input", "callee");
+        assertThat(verdicts.get("caller"))
+                .extracting(Verdict::pass, Verdict::via)
+                .containsExactly("input", "callee");
     }
 
     @Test

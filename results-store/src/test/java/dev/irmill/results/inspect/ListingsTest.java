@@ -36,7 +36,9 @@ class ListingsTest {
     @Test
     void cutsAssemblyByTheSameNames() {
         CodegenOptions options = new CodegenOptions(2, "", true, false, true);
-        byte[] assembly = new X86Backend().compile(IrReader.parse(MODULE), options, new PassLog(), Job.UNLIMITED).assembly();
+        byte[] assembly = new X86Backend()
+                .compile(IrReader.parse(MODULE), options, new PassLog(), Job.UNLIMITED)
+                .assembly();
 
         Map<String, String> listings = Listings.ofAssembly(assembly);
 

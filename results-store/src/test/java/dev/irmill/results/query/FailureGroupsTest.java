@@ -18,7 +18,8 @@ class FailureGroupsTest {
             the module has 120 bytes, past the limit of 100 | the module has N bytes, past the limit of N
             """)
     void aCauseKeepsTheConstructAndDropsWhatVaries(String message, String cause) {
-        assertThat(FailureGroups.causeOf(Failure.of(FailureKind.UNSUPPORTED, message))).isEqualTo(cause);
+        assertThat(FailureGroups.causeOf(Failure.of(FailureKind.UNSUPPORTED, message)))
+                .isEqualTo(cause);
     }
 
     @Test
