@@ -1,6 +1,7 @@
 package dev.irmill.opt.sroa;
 
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
 import java.util.ArrayList;
@@ -46,6 +47,17 @@ final class Slot {
             }
         }
         return true;
+    }
+
+    /** Where the slot's life starts anew. What it held is forgotten there, so no phi need carry that round a loop. */
+    List<Instruction> births() {
+        List<Instruction> births = new ArrayList<>();
+        for (Instruction marker : scaffolding) {
+            if (marker.intrinsic() == Intrinsic.LIFETIME_START && marker.operand(0) == alloca) {
+                births.add(marker);
+            }
+        }
+        return births;
     }
 
     /** Erases the alloca, whose accesses are gone. */

@@ -1,6 +1,7 @@
 package dev.irmill.opt.sroa;
 
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Type;
 import dev.irmill.ir.cfg.Dominators;
 import dev.irmill.opt.PassContext;
 import dev.irmill.opt.ssa.SsaBuilder;
@@ -62,7 +63,11 @@ final class SlotPromoter {
         if (ssa == null) {
             ssa = new SsaBuilder(context.dominators());
         }
-        ssa.begin(exposedLoads.get(0).type(), slot.alloca.name());
+        Type type = exposedLoads.get(0).type();
+        ssa.begin(type, slot.alloca.name());
+        for (Instruction birth : slot.births()) {
+            ssa.assign(birth.block(), type.undef());
+        }
         for (Slot.Access access : slot.accesses) {
             if (access.writes()) {
                 ssa.assign(access.instruction().block(), access.instruction().operand(0));

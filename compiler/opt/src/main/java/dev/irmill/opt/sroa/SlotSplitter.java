@@ -73,6 +73,14 @@ final class SlotSplitter {
         for (Slot.Access access : slot.accesses) {
             rewrite(access);
         }
+        for (Instruction birth : slot.births()) {
+            builder.before(birth);
+            for (Instruction home : homes) {
+                if (!home.sourceType().isAggregate()) {
+                    builder.store(home.sourceType().undef(), home, home.alignment());
+                }
+            }
+        }
         slot.erase();
         return true;
     }
