@@ -1,5 +1,6 @@
 package dev.irmill.cli.compile;
 
+import dev.irmill.backend.amdgpu.AmdgpuStage;
 import dev.irmill.backend.x86.X86Stage;
 import dev.irmill.cli.console.Progress;
 import dev.irmill.cli.console.Refusal;
@@ -62,8 +63,11 @@ final class LocalBatch {
         this.inputs = inputs;
         this.options = options;
         this.limits = limits;
-        this.pipeline = new LocalPipeline(
-                List.of(new FrontendStage(limits.modules()), new MidendStage(limits.modules()), new X86Stage()));
+        this.pipeline = new LocalPipeline(List.of(
+                new FrontendStage(limits.modules()),
+                new MidendStage(limits.modules()),
+                new X86Stage(),
+                new AmdgpuStage()));
         this.out = out;
         this.progress = progress;
     }

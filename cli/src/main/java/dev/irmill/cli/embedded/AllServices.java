@@ -1,5 +1,6 @@
 package dev.irmill.cli.embedded;
 
+import dev.irmill.backend.amdgpu.AmdgpuConfiguration;
 import dev.irmill.backend.x86.X86Configuration;
 import dev.irmill.frontend.FrontendConfiguration;
 import dev.irmill.midend.MidendConfiguration;
@@ -16,5 +17,6 @@ import org.springframework.context.annotation.Import;
     FrontendConfiguration.class,
     MidendConfiguration.class,
     X86Configuration.class,
+    AmdgpuConfiguration.class
 })
 public class AllServices {}
