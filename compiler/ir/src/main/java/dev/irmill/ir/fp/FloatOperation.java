@@ -218,9 +218,8 @@ public enum FloatOperation {
             case ROUNDEVEN -> unit.roundToIntegral(first, Rounding.NEAREST_EVEN);
             case RINT -> unit.roundToIntegralExact(first);
             case NEARBYINT -> unit.roundToIntegral(first, unit.rounding());
-            case MINNUM, MAXNUM -> unit.extremum(first, last, isMaximum(), FloatClass.QUIET_NAN);
             case MINIMUM, MAXIMUM -> unit.extremum(first, last, isMaximum(), 0);
-            case MINIMUMNUM, MAXIMUMNUM -> unit.extremum(first, last, isMaximum(), FloatClass.NAN);
+            case MINNUM, MAXNUM, MINIMUMNUM, MAXIMUMNUM -> unit.extremum(first, last, isMaximum(), FloatClass.NAN);
             default -> throw new IllegalStateException(this + " is no basic operation");
         };
     }

@@ -62,6 +62,11 @@ public final class Conditions {
         if (!(condition instanceof Instruction test)) {
             return;
         }
+        if (test.opcode() == Opcode.FCMP || test.intrinsic() == Intrinsic.IS_FPCLASS) {
+            Instruction magnitude = Forms.call(test.operand(0), Intrinsic.FABS);
+            file((magnitude != null ? magnitude : test).operand(0), test, whenTrue, whenFalse);
+            return;
+        }
         if (test.opcode() == Opcode.ICMP || test.opcode() == Opcode.TRUNC) {
             for (int i = 0; i < test.operandCount(); i++) {
                 file(test.operand(i), test, whenTrue, whenFalse);

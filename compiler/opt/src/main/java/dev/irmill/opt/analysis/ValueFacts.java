@@ -16,7 +16,9 @@ import dev.irmill.ir.Poison;
 import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -312,6 +314,27 @@ public final class ValueFacts {
             }
         }
         return IntTransfer.intrinsic(intrinsic, first, second);
+    }
+
+    /** A condition whose value at the site is known. */
+    public record Known(Value condition, boolean truth) {}
+
+    /** The latest conditions that test a value and are decided at the site. */
+    public List<Known> conditionsAbout(Value value) {
+        Block at = site;
+        Conditions.Entry entry = conditions == null ? null : conditions.about(value);
+        if (conditions == null || at == null || entry == null) {
+            return List.of();
+        }
+        List<Known> known = new ArrayList<>();
+        for (int i = 0; entry != null && i < Conditions.MAX_CONSULTED; i++) {
+            Truth truth = conditions.valueIn(entry, at);
+            if (truth.isKnown()) {
+                known.add(new Known(entry.condition(), truth == Truth.TRUE));
+            }
+            entry = entry.earlier();
+        }
+        return known;
     }
 
     /** Whether an integer is not 0, or a pointer not null. */

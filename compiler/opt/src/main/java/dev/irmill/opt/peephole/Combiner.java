@@ -6,6 +6,8 @@ import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.fp.FloatRewrites;
+import dev.irmill.opt.fp.Rewrite;
 import dev.irmill.opt.peephole.rules.RuleMatcher;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,7 @@ final class Combiner {
     private final DemandedBits demandedBits;
     private final BitwiseTrees trees = new BitwiseTrees();
     private final LinearSums sums = new LinearSums();
+    private final StrictCalls strictCalls;
     private @Nullable String declinedRule;
     private @Nullable Instruction declinedAt;
 
@@ -23,10 +26,18 @@ final class Combiner {
         this.rewriter = rewriter;
         this.demandedBits = new DemandedBits(rewriter);
         this.rules = new RuleMatcher(rewriter.facts());
+        this.strictCalls = new StrictCalls(rewriter);
+    }
+
+    StrictCalls strictCalls() {
+        return strictCalls;
     }
 
     @Nullable
     Value simplify(Instruction instruction) {
+        if (StrictCalls.isOne(instruction)) {
+            return strictCalls.simplify(instruction);
+        }
         Simplifier simplifier = rewriter.simplifier();
         Value simpler = simplifier.simplify(instruction);
         return simpler == null ? null : rewriter.fired(simplifier.lastRule(), simpler);
@@ -38,10 +49,19 @@ final class Combiner {
         if (opcode == Opcode.STORE || opcode.isTerminator()) {
             return byOpcode(instruction);
         }
+        if (StrictCalls.isOne(instruction)) {
+            return strictCalls.combine(instruction);
+        }
         Operands.putConstantOnTheRight(instruction, rewriter);
         Value result = simplify(instruction);
         if (result != null) {
             return result;
+        }
+        Rewrite rewrite = FloatRewrites.applies(instruction)
+                ? rewriter.simplifier().floats().combine(instruction, rewriter.builder())
+                : null;
+        if (rewrite != null) {
+            return rewriter.fired(rewrite.name(), rewrite.value());
         }
         if (!Forms.isLanewise(instruction) && !(opcode == Opcode.CALL && isPureIntrinsic(instruction))) {
             return byOpcode(instruction);

@@ -18,6 +18,8 @@ import dev.irmill.opt.analysis.Definedness;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.IntFacts;
 import dev.irmill.opt.analysis.ValueFacts;
+import dev.irmill.opt.fp.FloatRewrites;
+import dev.irmill.opt.fp.Rewrite;
 import dev.irmill.opt.peephole.rules.RuleMatcher;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,7 @@ public final class Simplifier {
     private final @Nullable Dominators dominators;
     private final RuleMatcher rules;
     private final BitwiseTrees trees = new BitwiseTrees();
+    private final FloatRewrites floats;
     private String lastRule = "";
     private int nesting;
 
@@ -48,6 +51,7 @@ public final class Simplifier {
         this.facts = facts;
         this.dominators = dominators;
         this.rules = new RuleMatcher(facts);
+        this.floats = new FloatRewrites(facts);
     }
 
     /** Asks one question. For many, keep a simplifier. */
@@ -77,6 +81,10 @@ public final class Simplifier {
 
     ValueFacts facts() {
         return facts;
+    }
+
+    FloatRewrites floats() {
+        return floats;
     }
 
     DataLayout layout() {
@@ -137,6 +145,10 @@ public final class Simplifier {
         Value result = rules.simplify(instruction);
         if (result != null) {
             return named(rules.lastRule(), result);
+        }
+        Rewrite rewrite = FloatRewrites.applies(instruction) ? floats.simplify(instruction) : null;
+        if (rewrite != null) {
+            return named(rewrite.name(), rewrite.value());
         }
         return switch (instruction.opcode()) {
             case ICMP -> CompareRewrites.simplify(instruction, this);

@@ -54,6 +54,7 @@ final class Sweep {
                 }
             }
             unreadObjects.erase();
+            combiner.strictCalls().eraseUnused();
         } while (rewriter.revisits().areDue() && ++sweeps < MAX_SWEEPS);
         combiner.reportNearMiss();
         return rewriter.hasChanged();

@@ -15,8 +15,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class RuleBook {
     /** Where two rules match, the one in the earlier file, or earlier in its file, wins. */
-    private static final List<String> TOPICS =
-            List.of("bitwise", "add", "multiply", "shift", "cast", "compare", "logic", "select", "minmax", "intrinsic");
+    private static final List<String> TOPICS = List.of(
+            "bitwise",
+            "add",
+            "multiply",
+            "shift",
+            "cast",
+            "compare",
+            "logic",
+            "select",
+            "minmax",
+            "intrinsic",
+            "float");
 
     static final RuleBook DECLARED = new RuleBook();
 

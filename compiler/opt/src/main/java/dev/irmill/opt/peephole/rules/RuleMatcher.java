@@ -122,6 +122,7 @@ public final class RuleMatcher {
                     (Instruction) bindings.get(rule.operations.get(i).slot());
             Type first = instruction.operand(0).type();
             if (first.scalar().isPointer()
+                    || (first.scalar().isFloat() && !FloatValue.supports(first))
                     || first.isVector() != instruction.type().isVector()) {
                 return false;
             }

@@ -1,0 +1,72 @@
+package dev.irmill.opt.peephole;
+
+import dev.irmill.ir.Effects;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Value;
+import dev.irmill.opt.fp.Rewrite;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the two passes do with a strict constrained call that is proved to raise nothing. Instsimplify takes its uses
+ * away and leaves it behind, since it erases only what is trivially dead. Instcombine erases it, also when it loses its
+ * last use after it was visited.
+ */
+final class StrictCalls {
+    private final Rewriter rewriter;
+    private final List<Instruction> kept = new ArrayList<>();
+
+    StrictCalls(Rewriter rewriter) {
+        this.rewriter = rewriter;
+    }
+
+    static boolean isOne(Instruction instruction) {
+        return instruction.opcode() == Opcode.CALL
+                && instruction.intrinsic() == Intrinsic.EXPERIMENTAL_CONSTRAINED
+                && Effects.isStrict(instruction);
+    }
+
+    @Nullable
+    Value simplify(Instruction call) {
+        Rewrite rewrite = call.isUnused() ? null : replacement(call);
+        if (rewrite == null) {
+            return null;
+        }
+        call.copy().insertBefore(call);
+        return rewriter.fired(rewrite.name(), rewrite.value());
+    }
+
+    @Nullable
+    Value combine(Instruction call) {
+        Rewrite rewrite = replacement(call);
+        if (rewrite != null) {
+            return rewriter.fired(rewrite.name(), rewrite.value());
+        }
+        kept.add(call);
+        if (call.isUnused()) {
+            rewriter.context()
+                    .missed(call, "constrained-unused", () -> "a strict call stays, since it may raise an exception");
+        }
+        return null;
+    }
+
+    /** Goes from last to first, so that a chain of calls goes at once. */
+    void eraseUnused() {
+        rewriter.facts().setSite(null);
+        while (!kept.isEmpty()) {
+            Instruction call = kept.remove(kept.size() - 1);
+            Rewrite rewrite = call.isErased() || !call.isUnused() ? null : replacement(call);
+            if (rewrite != null) {
+                rewriter.erase(rewrite.name(), call);
+                rewriter.eraseReleased();
+            }
+        }
+    }
+
+    private @Nullable Rewrite replacement(Instruction call) {
+        return rewriter.simplifier().floats().constrainedCalls().replacement(call);
+    }
+}
