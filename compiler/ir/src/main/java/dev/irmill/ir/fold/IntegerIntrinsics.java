@@ -79,6 +79,8 @@ final class IntegerIntrinsics {
                 first.isZero() && !last.isZero() ? type.poison() : type.constant(IntegerFolds.leadingZeros(first));
             case CTTZ ->
                 first.isZero() && !last.isZero() ? type.poison() : type.constant(IntegerFolds.trailingZeros(first));
+            case UMUL_HIGH -> type.constant(first.bigUnsigned().multiply(last.bigUnsigned()).shiftRight(type.width()));
+            case SMUL_HIGH -> type.constant(first.bigSigned().multiply(last.bigSigned()).shiftRight(type.width()));
             case FSHL, FSHR -> funnelShift(intrinsic == Intrinsic.FSHL, first, numbers[1], last);
             default -> saturating(arithmeticOf(intrinsic), first, last, isSigned(intrinsic));
         };
@@ -112,7 +114,8 @@ final class IntegerIntrinsics {
             case SADD_WITH_OVERFLOW, UADD_WITH_OVERFLOW, SADD_SAT, UADD_SAT -> Opcode.ADD;
             case SSUB_WITH_OVERFLOW, USUB_WITH_OVERFLOW, SSUB_SAT, USUB_SAT -> Opcode.SUB;
             case SMUL_WITH_OVERFLOW, UMUL_WITH_OVERFLOW -> Opcode.MUL;
-            default -> Opcode.SHL;
+            case SSHL_SAT, USHL_SAT -> Opcode.SHL;
+            default -> throw new IllegalArgumentException(intrinsic + " has no fold");
         };
     }
 

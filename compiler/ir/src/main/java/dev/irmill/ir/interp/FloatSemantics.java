@@ -211,7 +211,9 @@ final class FloatSemantics {
             alternatives.add(flushed);
             // An operation that changes nothing else may be dropped, and its flush with it. A compare may not.
             if (choices.keepsAll() && resultType.isFloat() && !flushed.equals(candidate)) {
+                // Rewrites that move a negation may change the sign of the zero that a flush leaves.
                 alternatives.add(candidate);
+                alternatives.add(flushed.negate());
             }
             if (choices.keepsAll() && (flags & Flags.NSZ) != 0 && flushed.isZero()) {
                 alternatives.add(flushed.negate());

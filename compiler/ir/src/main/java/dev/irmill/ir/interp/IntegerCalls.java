@@ -50,7 +50,7 @@ final class IntegerCalls {
     private static @Nullable BigInteger result(
             Intrinsic intrinsic, int width, boolean overflowField, Scalar[] operands) {
         boolean signed = switch (intrinsic) {
-            case ABS, SMAX, SMIN, SCMP, SADD_SAT, SSUB_SAT, SSHL_SAT -> true;
+            case ABS, SMAX, SMIN, SCMP, SADD_SAT, SSUB_SAT, SSHL_SAT, SMUL_HIGH -> true;
             case SADD_WITH_OVERFLOW, SSUB_WITH_OVERFLOW, SMUL_WITH_OVERFLOW -> true;
             default -> false;
         };
@@ -71,6 +71,7 @@ final class IntegerCalls {
                 poisonAtEdge && a.signum() == 0
                         ? null
                         : BigInteger.valueOf(a.setBit(width).getLowestSetBit());
+            case UMUL_HIGH, SMUL_HIGH -> a.multiply(b).shiftRight(width);
             case FSHL, FSHR -> {
                 int amount = b.mod(BigInteger.valueOf(width)).intValue();
                 BigInteger both = a.shiftLeft(width).or(operands[1].unsigned());

@@ -39,9 +39,7 @@ final class MathCalls {
                 && (!MathLibrary.canFail(operation) || operation == FloatOperation.SQRT)) {
             Value[] operands = new Value[operation.arity()];
             Arrays.setAll(operands, call::operand);
-            // C leaves open which zero fmin and fmax give.
-            int flags = call.flags() | (operation.isExtremum() ? Flags.NSZ : 0);
-            return new Rewrite("library-to-intrinsic", FloatForms.build(operation, flags, builder, operands));
+            return new Rewrite("library-to-intrinsic", FloatForms.build(operation, call.flags(), builder, operands));
         }
         if (operation.isRounding() || operation.isExtremum() || operation == FloatOperation.FABS) {
             return Rewrite.of("narrow-float", Conversions.extendLast(call, operation, facts, builder));
