@@ -3,6 +3,7 @@ package dev.irmill.ir.fold;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantFloat;
 import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.Constants;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.FloatFormat;
 import dev.irmill.ir.FloatType;
@@ -64,6 +65,10 @@ public final class ConstantBits {
         }
         if (!type.isVector() && isNarrowNumber(value)) {
             return to(type, narrow(value));
+        }
+        Constant splat = value.splatValue();
+        if (splat != null && type.scalarBits() == value.type().scalarBits() && isNarrowNumber(splat)) {
+            return Constants.splat(type, to(type.scalar(), narrow(splat)));
         }
         if (value.type().elementCount() > Lanes.MOST || value.type().isScalable()) {
             return null;

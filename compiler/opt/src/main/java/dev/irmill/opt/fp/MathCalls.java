@@ -25,8 +25,8 @@ final class MathCalls {
         }
         Value first = call.operand(0);
         if (operation == FloatOperation.COS || operation == FloatOperation.COSH) {
-            FloatOperation inner = FloatOperation.of(first);
-            return inner != null && inner.isSignChange()
+            FloatOperation source = FloatOperation.of(first);
+            return source != null && source.isSignChange()
                     ? new Rewrite(
                             "even-function", FloatForms.rebuild(call, 0, ((Instruction) first).operand(0), builder))
                     : null;
@@ -40,6 +40,12 @@ final class MathCalls {
             Value[] operands = new Value[operation.arity()];
             Arrays.setAll(operands, call::operand);
             return new Rewrite("library-to-intrinsic", FloatForms.build(operation, call.flags(), builder, operands));
+        }
+        Instruction inner = operation.isExtremum() ? FloatForms.as(first, operation) : null;
+        if (inner != null && Forms.isImmediate(inner.operand(1)) && Forms.isImmediate(call.operand(1))) {
+            Value bound = FloatForms.build(operation, 0, builder, inner.operand(1), call.operand(1));
+            int flags = call.flags() & inner.flags();
+            return new Rewrite("merge-bounds", FloatForms.build(operation, flags, builder, inner.operand(0), bound));
         }
         if (operation.isRounding() || operation.isExtremum() || operation == FloatOperation.FABS) {
             return Rewrite.of("narrow-float", Conversions.extendLast(call, operation, facts, builder));
