@@ -9,9 +9,23 @@ import java.util.regex.Pattern;
 final class RandomFloatModule {
     private static final int FUNCTIONS = 40;
     private static final List<String> NUMBERS = List.of(
-            "0.0", "0.0", "-0.0", "1.0", "-1.0", "2.0", "0.5", "3.0", "-2.5", "127.0", "0x7FF0000000000000",
-            "0xFFF0000000000000", "0x7FF8000000000000", "0x3810000000000000", "0x3730000000000000");
-    private static final List<String> FLAGS = List.of("", "", "", "", "", "nnan", "ninf", "nsz", "nnan nsz", "reassoc nsz", "fast");
+            "0.0",
+            "0.0",
+            "-0.0",
+            "1.0",
+            "-1.0",
+            "2.0",
+            "0.5",
+            "3.0",
+            "-2.5",
+            "127.0",
+            "0x7FF0000000000000",
+            "0xFFF0000000000000",
+            "0x7FF8000000000000",
+            "0x3810000000000000",
+            "0x3730000000000000");
+    private static final List<String> FLAGS =
+            List.of("", "", "", "", "", "nnan", "ninf", "nsz", "nnan nsz", "reassoc nsz", "fast");
     private static final List<String> MODES = List.of("ieee", "ieee", "ieee", "ieee", "preserve-sign", "dynamic");
 
     /** F is a float, B a truth, and M the fast-math flags. */

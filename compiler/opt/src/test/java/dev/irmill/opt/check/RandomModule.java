@@ -86,20 +86,23 @@ final class RandomModule {
                 }
                 line("switch i32 " + subject + ", " + next + " [" + cases + " ]");
             }
-            default -> line("br i1 " + condition(2) + ", " + next + ", label %b" + random.nextInt(block + 1, blocks + 1));
+            default ->
+                line("br i1 " + condition(2) + ", " + next + ", label %b" + random.nextInt(block + 1, blocks + 1));
         }
     }
 
     private void statement() {
         String type = pick(TYPES);
         switch (random.nextInt(12)) {
-            case 0, 1, 2 -> line("store " + type + " " + expression(type, 2) + ", ptr " + address(8, true) + ", align 1");
+            case 0, 1, 2 ->
+                line("store " + type + " " + expression(type, 2) + ", ptr " + address(8, true) + ", align 1");
             case 3 -> {
                 int size = pick(List.of(3, 4, 8, 12));
                 line("call void @llvm.memmove.p0.p0.i64(ptr " + address(size, true) + ", ptr " + address(size, false)
                         + ", i64 " + size + ", i1 false)");
             }
-            case 4 -> assign(value("call i32 @observe(i32 " + expression("i32", 1) + ", ptr " + address(4, true) + ")"));
+            case 4 ->
+                assign(value("call i32 @observe(i32 " + expression("i32", 1) + ", ptr " + address(4, true) + ")"));
             case 5 -> {
                 if (function > 0) {
                     assign(value("call i32 @f" + random.nextInt(function) + "(i32 " + expression("i32", 1) + ", i32 "
