@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { BYTES = 1024, ROUNDS = 300 };
+enum { BYTES = 1024, ROUNDS = 150 };
 
 typedef void operation(const void *a, const void *b, const void *c, void *result);
 

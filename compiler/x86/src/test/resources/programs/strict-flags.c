@@ -33,6 +33,10 @@ int main(void) {
     fesetround(FE_DOWNWARD);
     double below = 1 / three;
     assert((double) odd < 0x1p64 && !signbit((double) nothing) && signbit(three - three));
-    fesetround(FE_UPWARD);
+    assert(__builtin_flt_rounds() == 3);
+    __builtin_set_flt_rounds(0);
+    assert(fegetround() == FE_TOWARDZERO && -1 / three == -below);
+    __builtin_set_flt_rounds(2);
+    assert(fegetround() == FE_UPWARD && __builtin_flt_rounds() == 2);
     assert(1 / three > below && (float) odd == 0x1p64f && rint(three / 7) == 1);
 }

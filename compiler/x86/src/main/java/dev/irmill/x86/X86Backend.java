@@ -4,9 +4,11 @@ import dev.irmill.codegen.Artifacts;
 import dev.irmill.codegen.Backend;
 import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.codegen.object.ObjectEmitter;
+import dev.irmill.ir.Attr;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Function;
+import dev.irmill.ir.Global;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.Linkage;
@@ -47,6 +49,7 @@ public final class X86Backend implements Backend {
             throw CompileException.unsupported(
                     "the data layout \"" + module.layout().text() + "\" is not x86-64's");
         }
+        keepBodiesThatWereNotInlined(module);
         int declared = module.functions().size();
         ObjectEmitter emitter = new ObjectEmitter(module, options.positionIndependent());
         Linking linking = new Linking(module, options.positionIndependent());
@@ -62,5 +65,15 @@ public final class X86Backend implements Backend {
                 options.object() ? emitter.object() : null, options.assembly() ? emitter.assembly() : null);
         log.addTime("object", System.nanoTime() - start);
         return artifacts;
+    }
+
+    /** No library need define a function that is always inlined, so one that is still here gets a local copy. */
+    private static void keepBodiesThatWereNotInlined(IrModule module) {
+        for (Function function : module.definitions()) {
+            if (function.linkage() == Linkage.AVAILABLE_EXTERNALLY && function.has(Attr.ALWAYSINLINE)) {
+                function.setLinkage(Linkage.INTERNAL);
+                function.setVisibility(Global.Visibility.DEFAULT);
+            }
+        }
     }
 }

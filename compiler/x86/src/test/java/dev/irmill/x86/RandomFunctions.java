@@ -42,11 +42,13 @@ final class RandomFunctions {
         return choices.get(random.nextInt(choices.size()));
     }
 
-    private void line(String format, Object... arguments) {
-        text.append(String.format(format, arguments)).append('\n');
+    @SuppressWarnings("AnnotateFormatMethod")
+ private void line(String format, Object... arguments) {
+        text.append(format.formatted(arguments)).append('\n');
     }
 
-    private String value(String format, Object... arguments) {
+    @SuppressWarnings("AnnotateFormatMethod")
+ private String value(String format, Object... arguments) {
         String name = "%v" + names++;
         text.append(name).append(" = ");
         line(format, arguments);

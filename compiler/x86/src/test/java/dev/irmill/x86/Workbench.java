@@ -42,6 +42,7 @@ record Workbench(Path folder) {
         }
         List<Object> words = new ArrayList<>(List.of(Llvm.tool("clang"), "-S", "-emit-llvm", "-w", "-o", "-", source));
         words.add(source.toString().endsWith(".cpp") ? "-std=c++14" : "-std=gnu11");
+        words.addAll(List.of("-fstack-protector", "-fstack-clash-protection"));
         words.addAll(List.of(clangFlags));
         return Command.run(words.toArray()).succeeded().text();
     }

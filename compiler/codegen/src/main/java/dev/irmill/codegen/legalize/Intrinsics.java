@@ -39,7 +39,8 @@ final class Intrinsics {
         if (intrinsic != Intrinsic.OTHER && VectorIntrinsics.involvesVectors(call)) {
             return VectorIntrinsics.expand(emit, call);
         }
-        Value expanded = IntegerIntrinsics.expand(emit, call);
+        Value expanded =
+                intrinsic == Intrinsic.OTHER ? RareIntrinsics.expand(emit, call) : IntegerIntrinsics.expand(emit, call);
         expanded = expanded != null ? expanded : FloatIntrinsics.expand(emit, call);
         return expanded != null ? expanded : expandOther(call, intrinsic);
     }

@@ -36,6 +36,14 @@ public interface Legality {
         return Integer.MAX_VALUE;
     }
 
+    /**
+     * Whether other compilers' code for this function's processor passes the vector in one register, which this target
+     * lacks. Such a call is refused, unless both its sides are in the module.
+     */
+    default boolean isPassedInMissingRegister(VectorType type) {
+        return false;
+    }
+
     /** Whether the C library, libm and libgcc can be called. Without them, what has no expansion is refused. */
     default boolean hasRuntimeLibrary() {
         return true;

@@ -6,6 +6,7 @@ import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Constants;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
+import dev.irmill.ir.IntType;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Poison;
 import dev.irmill.ir.Predicate;
@@ -13,6 +14,7 @@ import dev.irmill.ir.Type;
 import dev.irmill.ir.Undef;
 import dev.irmill.ir.Value;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +67,15 @@ final class Registers {
         Instruction splat = Instructions.shuffle(
                 type.poison(), type.poison(), type.withScalar(emit.types.i32()).zero());
         boolean uniform = lanes.stream().allMatch(lane -> lane == lanes.get(0)) && emit.target.selects(splat);
+        if (uniform && type.scalarBits() < Integer.SIZE && type.scalar().isInt()) {
+            // One multiplication fills a word, which is cheaper to insert and to spread than a narrow lane.
+            IntType word = emit.types.i32();
+            int words = lanes.size() * type.scalarBits() / Integer.SIZE;
+            long ones = word.mask() / ((IntType) type.scalar()).mask();
+            Value filled = emit.mul(emit.unsigned(lanes.get(0), word), word.constant(ones));
+            Value spread = pack(emit.types.vector(word, words), Collections.nCopies(words, filled));
+            return emit.cast(Opcode.BITCAST, spread, type);
+        }
         Value packed = insertAll(type, uniform ? lanes.subList(0, 1) : lanes);
         if (packed == null) {
             Value slot = emit.scratch(type);

@@ -18,6 +18,7 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.StructType;
+import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Types;
 import dev.irmill.ir.Value;
@@ -89,6 +90,12 @@ final class Signatures {
         return type.isInt(PAIR_BITS) ? PAIR_BITS / Byte.SIZE : emit.layout.abiAlignment(type);
     }
 
+    private void checkRegisters(Type type) {
+        if (type instanceof VectorType vector && emit.target.isPassedInMissingRegister(vector)) {
+            throw emit.refuse("passing " + type + " in an AVX register");
+        }
+    }
+
     void lowerArguments() {
         Function function = emit.function;
         List<Argument> declared = function.arguments();
@@ -99,6 +106,10 @@ final class Signatures {
         }
         if (legal || function.callingConvention() == CallingConventions.AMDGPU_KERNEL) {
             return;
+        }
+        if (!function.linkage().isLocal()) {
+            checkRegisters(function.type().result());
+            function.type().parameters().forEach(this::checkRegisters);
         }
         Layout layout = new Layout();
         if (indirect) {
@@ -154,6 +165,10 @@ final class Signatures {
         }
         if (legal || call.callee() instanceof InlineAsm) {
             return null;
+        }
+        if (!(call.callee() instanceof Symbol symbol) || symbol.global().isDeclaration()) {
+            checkRegisters(call.type());
+            call.callSite().type().parameters().forEach(this::checkRegisters);
         }
         Layout layout = new Layout();
         List<Value> pieces = new ArrayList<>();

@@ -217,7 +217,7 @@ final class VectorIntrinsics {
                 emit, vector, widened, length, lane -> lane >= start && lane < end ? length + lane - start : lane);
     }
 
-    private static Value shuffle(Emitter emit, Value first, Value second, int length, IntUnaryOperator source) {
+    static Value shuffle(Emitter emit, Value first, Value second, int length, IntUnaryOperator source) {
         return emit.builder.insert(Instructions.shuffle(
                 first, second, mask(emit, IntStream.range(0, length).map(source).toArray())));
     }

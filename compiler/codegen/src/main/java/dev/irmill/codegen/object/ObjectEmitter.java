@@ -9,13 +9,13 @@ import java.util.Objects;
 /** Collects the code of a module's functions, and makes an x86-64 ELF object or assembly text of the whole module. */
 public final class ObjectEmitter {
     private final IrModule module;
-    
+
     private final SymbolNames names;
     private final Map<Function, FunctionCode> codes = new HashMap<>();
 
     public ObjectEmitter(IrModule module, boolean positionIndependent) {
         this.module = module;
-        
+
         this.names = new SymbolNames(module, positionIndependent);
         for (Function function : module.definitions()) {
             codes.put(function, new FunctionCode(function, codes.size(), names));

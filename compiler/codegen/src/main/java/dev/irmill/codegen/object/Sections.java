@@ -57,7 +57,7 @@ final class Sections {
 
     private final IrModule module;
     private final Labels labels;
-    
+
     private final Map<Key, Section> sections = new HashMap<>();
     private final Map<Comdat, Section.Group> groups = new HashMap<>();
     private final Set<Constant> retained = new HashSet<>();
@@ -65,7 +65,7 @@ final class Sections {
     Sections(IrModule module, Labels labels) {
         this.module = module;
         this.labels = labels;
-        
+
         Symbol used = module.findSymbol("llvm.used");
         if (used != null && used.global() instanceof GlobalVariable list && list.initializer() != null) {
             retained.addAll(list.initializer().operands());
@@ -159,7 +159,7 @@ final class Sections {
             return Initializer.isBlank(initializer) ? Kind.ZEROS : Kind.DATA;
         }
         // Even at a fixed address the loader may have to fill in a symbol, such as a weak one.
- boolean relocated = Initializer.hasAddress(initializer, module.layout(), true);
+        boolean relocated = Initializer.hasAddress(initializer, module.layout(), true);
         return relocated ? Kind.READ_ONLY_AFTER_RELOCATION : Kind.READ_ONLY;
     }
 

@@ -57,9 +57,11 @@ public final class FrameLayout {
 
     /** Sets each slot's offset from the frame's address, and returns how deep they reach. */
     private long placeSlots() {
+        // Small slots lie near the base register, except that buffers must lie next to a stack protector.
+        boolean smallestFirst = needs.hasFramePointer() && needs.guardSlot() < 0;
         long[] order = new long[slots.slotCount()];
         for (int slot = 0; slot < order.length; slot++) {
-            long rank = needs.hasFramePointer() ? slots.size(slot) : Integer.MAX_VALUE - slots.size(slot);
+            long rank = smallestFirst ? slots.size(slot) : Integer.MAX_VALUE - slots.size(slot);
             order[slot] = slot == needs.guardSlot() ? slot : rank << Integer.SIZE | slot;
         }
         Arrays.sort(order);

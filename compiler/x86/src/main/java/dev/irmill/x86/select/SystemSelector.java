@@ -66,6 +66,8 @@ final class SystemSelector {
                     FRAMEADDRESS,
                     THREADLOCAL_ADDRESS,
                     THREAD_POINTER,
+                    GET_ROUNDING,
+                    SET_ROUNDING,
                     READCYCLECOUNTER -> true;
             case OTHER -> TARGET_INTRINSICS.containsKey(((Symbol) call.callee()).name());
             default -> false;
@@ -94,6 +96,7 @@ final class SystemSelector {
                         Operand.physical(Registers.RSP, Operand.DEF),
                         values.use(call.operand(0)));
             }
+            case SET_ROUNDING -> new RoundingModes(selection, values).set(call.operand(0));
             case OTHER -> targetIntrinsic(call);
             default -> {
                 return query(call);
@@ -130,6 +133,7 @@ final class SystemSelector {
             case FRAMEADDRESS -> frameAt(Values.immediate(call.operand(0)));
             case THREAD_POINTER -> out.unary(Op.LOAD, Op.QUAD, THREAD_POINTER);
             case THREADLOCAL_ADDRESS -> threadLocal(call.operand(0));
+            case GET_ROUNDING -> new RoundingModes(selection, values).get();
             default -> readCycleCounter();
         };
     }

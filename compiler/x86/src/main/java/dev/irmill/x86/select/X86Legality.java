@@ -18,11 +18,13 @@ public final class X86Legality implements Legality {
     private static final int VECTOR_BITS = 128;
 
     private final boolean hasPopcnt;
+    private final boolean hasAvx;
 
     /** For one function, whose attributes may allow more than the baseline processor has. */
     public X86Legality(Function function) {
         String features = function.attributes().function().string("target-features");
         hasPopcnt = features != null && features.contains("+popcnt");
+        hasAvx = features != null && features.contains("+avx");
     }
 
     @Override
@@ -69,6 +71,12 @@ public final class X86Legality implements Legality {
                 ? bits >= Byte.SIZE && bits <= Long.SIZE
                 : bits == Float.SIZE || bits == Double.SIZE;
         return lanes && !type.isScalable() && (long) bits * type.length() == VECTOR_BITS;
+    }
+
+    @Override
+    public boolean isPassedInMissingRegister(VectorType type) {
+        return hasAvx
+                && (long) (type.scalar().isPointer() ? Long.SIZE : type.scalarBits()) * type.length() > VECTOR_BITS;
     }
 
     @Override

@@ -1,0 +1,102 @@
+package dev.irmill.codegen.legalize;
+
+import dev.irmill.ir.Constant;
+import dev.irmill.ir.Constants;
+import dev.irmill.ir.Flags;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Predicate;
+import dev.irmill.ir.Type;
+import dev.irmill.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Expands the intrinsics that no pass needs to know, and that are therefore told apart by name only here. */
+final class RareIntrinsics {
+    private static final Pattern NAME = Pattern.compile("llvm\\.(.*?)(\\.(nxv|v|i|p|f|bf)\\d.*|\\.sl?_.*)?");
+
+    private RareIntrinsics() {}
+
+    /** Null if the call is of none of them. */
+    static @Nullable Value expand(Emitter emit, Instruction call) {
+        Matcher name =
+                NAME.matcher(Objects.requireNonNull(call.calledFunction()).name());
+        if (!name.matches()
+                || call.type().isScalable()
+                || call.operand(0).type().isScalable()) {
+            return null;
+        }
+        Value first = call.operand(0);
+        int length = (int) call.type().elementCount();
+        return switch (name.group(1)) {
+            case "pseudoprobe", "codeview.annotation" -> call.callee();
+            case "ssa.copy" -> first;
+            case "allow.runtime.check", "allow.ubsan.check" -> emit.types.bool(true);
+            case "stepvector" -> steps(call.type());
+            case "get.active.lane.mask" -> activeLanes(emit, call);
+            case "vector.interleave2" ->
+                VectorIntrinsics.shuffle(
+                        emit, first, call.operand(1), length, lane -> lane / 2 + lane % 2 * (length / 2));
+            case "vector.deinterleave2" -> {
+                int half = (int) first.type().elementCount() / 2;
+                Value even = VectorIntrinsics.shuffle(emit, first, first, half, lane -> 2 * lane);
+                yield emit.pair(
+                        call.type(), even, VectorIntrinsics.shuffle(emit, first, first, half, lane -> 2 * lane + 1));
+            }
+            case "experimental.cttz.elts" -> {
+                int lanes = (int) first.type().elementCount();
+                Value bits = emit.reinterpret(emit.compare(Predicate.NE, first, 0), emit.types.integer(lanes));
+                yield emit.unsigned(emit.intrinsic(Intrinsic.CTTZ, bits, emit.types.bool(false)), call.type());
+            }
+            case "experimental.vector.extract.last.active" -> lastActive(emit, call);
+            case "experimental.memset.pattern" -> fillWithPattern(emit, call);
+            default -> null;
+        };
+    }
+
+    private static Constant steps(Type vector) {
+        List<Constant> lanes = new ArrayList<>();
+        for (int lane = 0; lane < vector.elementCount(); lane++) {
+            lanes.add(Emitter.number(vector.scalar(), lane));
+        }
+        return Constants.aggregate(vector, lanes);
+    }
+
+    private static Value activeLanes(Emitter emit, Instruction call) {
+        Value left = emit.intrinsic(Intrinsic.USUB_SAT, call.operand(1), call.operand(0));
+        Value mask = call.type().poison();
+        for (int lane = 0; lane < call.type().elementCount(); lane++) {
+            mask = emit.builder.insertElement(mask, emit.compare(Predicate.UGT, left, lane), lane);
+        }
+        return mask;
+    }
+
+    private static Value lastActive(Emitter emit, Instruction call) {
+        Value result = call.operand(2);
+        for (int lane = 0; lane < call.operand(0).type().elementCount(); lane++) {
+            Value active = emit.builder.extractElement(call.operand(1), lane);
+            result = emit.select(active, emit.builder.extractElement(call.operand(0), lane), result);
+        }
+        return result;
+    }
+
+    private static Value fillWithPattern(Emitter emit, Instruction call) {
+        Value pattern = call.operand(1);
+        Value count = emit.unsigned(
+                call.operand(2), emit.layout.indexType(call.operand(0).type()));
+        Value nonEmpty = emit.compare(Predicate.NE, count, 0);
+        LoopBuilder loop = new LoopBuilder(emit, call);
+        loop.enterOnlyIf(nonEmpty);
+        Instruction index = loop.variable(count.type().zero());
+        Instruction store = emit.builder.store(pattern, emit.builder.gep(pattern.type(), 0, call.operand(0), index), 1);
+        store.addFlags(Identities.isZero(call.operand(3)) ? 0 : Flags.VOLATILE);
+        Value next = emit.add(index, 1);
+        loop.update(index, next);
+        loop.repeatWhile(emit.compare(Predicate.NE, next, count));
+        return call.callee();
+    }
+}
