@@ -46,12 +46,13 @@ const FAILURE_COLUMNS = [
 
 function passChart(id, passes) {
   const longest = Math.max(...passes.map((total) => total.nanos));
+  const changedBy = (pass) => pageUrl("search", { batch: id, pass });
   const columns = [
-    { title: "Pass", kind: "nowrap", cell: ({ pass }) => h("a", { href: pageUrl("search", { batch: id, pass }) }, pass) },
+    { title: "Pass", kind: "nowrap", cell: ({ pass, changes }) => (changes > 0 ? h("a", { href: changedBy(pass) }, pass) : pass) },
     { title: "Time", kind: "number", cell: (total) => format.nanos(total.nanos) },
     { title: "", cell: (total) => meter(format.nanos(total.nanos), ["accent", total.nanos / longest]) },
-    { title: "Changes", kind: "number", cell: (total) => format.number(total.changes) },
-    { title: "Instructions", kind: "number", cell: (total) => format.delta(-total.instructionsRemoved) },
+    { title: "Changes", kind: "number", cell: (total) => total.changes > 0 && format.number(total.changes) },
+    { title: "Instructions", kind: "number", cell: (total) => total.changes > 0 && format.delta(-total.instructionsRemoved) },
     { title: "Most frequent rules", kind: "muted", cell: (total) => format.rules(total.rules, 2) },
   ];
   return table(columns, passes);

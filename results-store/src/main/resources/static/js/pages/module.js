@@ -6,8 +6,6 @@ import { attempt, badge, button, card, h, heading, notices, problem } from "../d
 import * as format from "../format.js";
 import { pagedTable, table } from "../table.js";
 
-const BACK_END_STEP = 10000;
-
 function notesOf({ rules, inlined = [], remarks = [], figures = {} }) {
   const measured = Object.entries(figures).map(([figure, value]) => `${figure} ${format.number(value)}`);
   return [
@@ -19,9 +17,8 @@ function notesOf({ rules, inlined = [], remarks = [], figures = {} }) {
 }
 
 const LOG_COLUMNS = [
-  { title: "Step", kind: "number", cell: (entry) => entry.step < BACK_END_STEP && entry.step },
   { title: "Pass", cell: (entry) => badge(entry.pass, entry.step === 0 ? "input" : "pass") },
-  { title: "Instructions", kind: "number", cell: (entry) => format.number(entry.after) },
+  { title: "Size", kind: "number", cell: (entry) => format.number(entry.after) },
   { title: "Change", kind: "number", cell: (entry) => entry.step > 0 && format.delta(entry.after - entry.before) },
   { title: "What it did", cell: notesOf },
 ];
@@ -38,6 +35,7 @@ async function functionView(module, name) {
   const view = await get(`/modules/${module.id}/function`, { name });
   const pane = (title, text, otherwise) => card(title, text == null ? h("p.empty", otherwise) : listing(text));
   const replay = h("div.stack");
+  const overTime = h("a.button", { href: pageUrl("history", { module: module.name, function: name }) }, "Over time");
   async function runReplay() {
     const answer = await get(`/modules/${module.id}/replay`, { function: name });
     replay.replaceChildren(...replayed(answer).flat());
@@ -50,12 +48,7 @@ async function functionView(module, name) {
       pane("Source", view.source, "Not in the source."),
       pane("Optimized IR", view.ll, "A pass deleted this function."),
       pane("Assembly", view.asm, "No machine code."),
-    ),
-    card(
-      ["Pass log of ", format.name(name)],
-      table(LOG_COLUMNS, view.log),
-      h("a.button", { href: pageUrl("history", { module: module.name, function: name }) }, "Over time"),
-      button("Replay each pass", runReplay),
+      card(["Pass log of ", format.name(name)], table(LOG_COLUMNS, view.log), overTime, button("Replay", runReplay)),
     ),
     replay,
   ].flat();

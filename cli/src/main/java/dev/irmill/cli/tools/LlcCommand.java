@@ -1,5 +1,6 @@
 package dev.irmill.cli.tools;
 
+import dev.irmill.amdgpu.AmdgpuBackend;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.codegen.Artifacts;
@@ -57,10 +58,7 @@ public final class LlcCommand extends ModuleTool {
 
         IrModule module = read(null, job);
         Target target = targetOf(module);
-        if (target != Target.X86_64) {
-            throw CompileException.unsupported("this build has no back end for " + target.label());
-        }
-        Backend backend = new X86Backend();
+        Backend backend = target == Target.AMDGPU ? new AmdgpuBackend() : new X86Backend();
         boolean assembly = fileType.equals("asm");
         CodegenOptions options = new CodegenOptions(level(2), cpu, relocationModel.equals("pic"), !assembly, assembly);
         Artifacts artifacts = backend.compile(module, options, log, job);

@@ -1,5 +1,6 @@
 package dev.irmill.results.inspect;
 
+import dev.irmill.amdgpu.AmdgpuBackend;
 import dev.irmill.codegen.Backend;
 import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.ir.CompileException;
@@ -134,10 +135,7 @@ class FunctionTexts {
     }
 
     private static Backend backEndOf(Target target) {
-        if (target != Target.X86_64) {
-            throw CompileException.unsupported("this build has no back end for " + target.label());
-        }
-        return new X86Backend();
+        return target == Target.AMDGPU ? new AmdgpuBackend() : new X86Backend();
     }
 
     private @Nullable Hash blobOf(StoredModule module, ArtifactKind kind) {

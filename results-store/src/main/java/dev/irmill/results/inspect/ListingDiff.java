@@ -79,16 +79,23 @@ final class ListingDiff {
         int inBase = baseStart;
         int inHead = headStart;
         StringBuilder lines = new StringBuilder();
+        // Deltas can touch, and a reader expects all of a run's removed lines before its added ones.
+        StringBuilder added = new StringBuilder();
         for (AbstractDelta<String> delta : deltas) {
             int same = delta.getSource().getPosition() - inBase;
+            if (same > 0) {
+                lines.append(added);
+                added.setLength(0);
+            }
             append(' ', head.subList(inHead, inHead + same), lines);
             inBase += same;
             inHead += same;
             append('-', base.subList(inBase, inBase + delta.getSource().size()), lines);
-            append('+', head.subList(inHead, inHead + delta.getTarget().size()), lines);
+            append('+', head.subList(inHead, inHead + delta.getTarget().size()), added);
             inBase += delta.getSource().size();
             inHead += delta.getTarget().size();
         }
+        lines.append(added);
         int trail = Math.min(CONTEXT_LINES, head.size() - inHead);
         append(' ', head.subList(inHead, inHead + trail), lines);
         out.append("@@ -" + (baseStart + 1) + "," + (inBase + trail - baseStart));
