@@ -30,6 +30,9 @@ public final class Broker implements AutoCloseable {
     /** Starts on a folder of logs, as a new cluster if it has none. */
     public static Broker start(Path folder, int port, int controllerPort, Map<String, String> overrides)
             throws IOException {
+        if (folder.toString().contains(",")) {
+            throw new IOException("Kafka cannot use a folder with a comma in its path: " + folder);
+        }
         if (!Files.exists(folder.resolve("meta.properties"))) {
             format(folder);
         }

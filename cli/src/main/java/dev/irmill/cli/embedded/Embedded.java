@@ -1,5 +1,10 @@
 package dev.irmill.cli.embedded;
 
+import static org.springframework.core.env.StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+import java.nio.file.Files;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.io.FileSystemResource;
+import org.springframework.core.io.support.ResourcePropertySource;
 import dev.irmill.pipeline.bus.Topics;
 import dev.irmill.pipeline.service.AccessConfiguration;
 import dev.irmill.pipeline.service.Outages;
@@ -64,9 +69,8 @@ public final class Embedded implements AutoCloseable {
         connections.put("spring.datasource.url", Postgres.url(ports[2]));
         connections.put("spring.datasource.username", Postgres.USER);
         connections.put("spring.datasource.password", Postgres.password(folder.resolve("postgres")));
-        connections.put(
-                "spring.config.location",
-                "optional:" + folder.resolve("application.properties").toUri());
+        // An application.properties in the working folder is some other project's.
+        connections.put("spring.config.location", "optional:classpath:/application.properties");
         postgres = inBackground(() -> Postgres.start(folder.resolve("postgres"), ports[2]));
         broker = inBackground(() -> {
             FileSystemUtils.deleteRecursively(folder.resolve("kafka"));
@@ -126,7 +130,10 @@ public final class Embedded implements AutoCloseable {
         SpringApplication application = Service.of(AllServices.class, "irmill", 0);
         application.setRegisterShutdownHook(false);
         application.setLogStartupInfo(false);
+        Optional<PropertySource<?>> file = settingsFile();
         application.addInitializers(context -> {
+            file.ifPresent(source ->
+                    context.getEnvironment().getPropertySources().addAfter(SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME, source));
             AccessConfiguration.requireTokenOffLoopback(
                     address, context.getEnvironment().getProperty("irmill.token", ""));
             context.getBeanFactory().addBeanPostProcessor(new StartAfter(postgres, broker));
@@ -141,6 +148,13 @@ public final class Embedded implements AutoCloseable {
             throw e;
         }
         awaitReady(services.join());
+    }
+
+    private Optional<PropertySource<?>> settingsFile() throws IOException {
+        Path file = folder.resolve("application.properties");
+        return Files.exists(file)
+                ? Optional.of(new ResourcePropertySource(new FileSystemResource(file)))
+                : Optional.empty();
     }
 
     private static void awaitReady(ConfigurableApplicationContext context) throws IOException {
