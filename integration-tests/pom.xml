@@ -15,31 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.irmill</groupId>
-      <artifactId>irmill-frontend-svc</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.irmill</groupId>
-      <artifactId>irmill-midend-svc</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.irmill</groupId>
-      <artifactId>irmill-backend-x86-svc</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.irmill</groupId>
-      <artifactId>irmill-backend-amdgpu-svc</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.irmill</groupId>
-      <artifactId>irmill-results-store</artifactId>
+      <artifactId>irmill-cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
@@ -76,4 +52,39 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Classes named *IT run in `verify`, when the services' jars exist. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <irmill.jars>true</irmill.jars>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <!-- For bench/pipeline, which runs the long fault test and the benchmarks from these classes. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -38,14 +38,13 @@ final class Admission {
         this.budget = budget;
     }
 
-    /** Waits for a module's turn. Higher priorities go first. */
-    Ticket enter(Sharing sharing, long memory, int priority) throws InterruptedException {
+    /** Puts a module in the queue. Higher priorities go first. */
+    Ticket ask(Sharing sharing, long memory, int priority) {
         lock.lock();
         try {
             Ticket ticket = new Ticket(sharing, sharing == Sharing.SMALL ? 0 : memory, priority, arrivals++);
             waiting.add(ticket);
             admit();
-            ticket.await();
             return ticket;
         } finally {
             lock.unlock();
@@ -68,15 +67,6 @@ final class Admission {
         lock.lock();
         try {
             helpers--;
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    int waitingCount() {
-        lock.lock();
-        try {
-            return waiting.size();
         } finally {
             lock.unlock();
         }
@@ -127,14 +117,23 @@ final class Admission {
             this.arrival = arrival;
         }
 
-        private void await() throws InterruptedException {
+        boolean isAdmitted() {
+            lock.lock();
             try {
-                while (waiting.contains(this)) {
+                return running.contains(this);
+            } finally {
+                lock.unlock();
+            }
+        }
+
+        void await() throws InterruptedException {
+            lock.lock();
+            try {
+                while (!isAdmitted()) {
                     turn.await();
                 }
-            } catch (InterruptedException e) {
-                close();
-                throw e;
+            } finally {
+                lock.unlock();
             }
         }
 

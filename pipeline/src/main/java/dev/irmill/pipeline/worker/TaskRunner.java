@@ -86,7 +86,8 @@ final class TaskRunner implements AutoCloseable {
     private Done admitAndRun(Assignment work, Sharing sharing, Runnable whenSlow) throws InterruptedException {
         refuseIfBeyondHeap(work);
         StageKind stage = work.stage().kind();
-        try (Admission.Ticket unused = admission.enter(sharing, Footprint.atWork(work.task()), stage.ordinal())) {
+        try (Admission.Ticket ticket = admission.ask(sharing, Footprint.atWork(work.task()), stage.ordinal())) {
+            ticket.await();
             if (sharing != Sharing.ALONE) {
                 return watch(work, whenSlow);
             }

@@ -1,0 +1,55 @@
+package dev.irmill.it.bench;
+
+import dev.irmill.it.cluster.FaultRun;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.commons.io.file.PathUtils;
+
+/** The commands of {@code bench/pipeline}. Each prints its figures, and exits with 0 only if its goal is met. */
+public final class PipelineBench {
+    private static final String USAGE = """
+            usage: bench/pipeline faults [MODULES [KILLS]]   kill every process while a batch runs (5000, 20)
+                   bench/pipeline scale-out [MODULES]        one mid-end worker against two (100)
+                   bench/pipeline many [MODULES]             small modules in a 1 GB heap (100000)
+                   bench/pipeline huge [MEGABYTES]           one module in a 2 GB heap (100)
+                   bench/pipeline resubmit FOLDER            a corpus, and the same again from the cache""";
+
+    private PipelineBench() {}
+
+    public static void main(String[] args) throws Exception {
+        Path folder = Files.createTempDirectory("irmill-bench");
+        boolean met = switch (args.length == 0 ? "" : args[0]) {
+            case "faults" -> faults(folder, number(args, 1, 5_000), number(args, 2, 20));
+            case "scale-out" -> ScaleOut.run(folder, number(args, 1, 100));
+            case "many" -> Volume.many(folder, number(args, 1, 100_000));
+            case "huge" -> Volume.huge(folder, number(args, 1, 100));
+            case "resubmit" -> args.length == 2 ? Volume.resubmit(folder, Path.of(args[1])) : usage();
+            default -> usage();
+        };
+        // After an exception the folder stays, for its logs.
+        PathUtils.deleteDirectory(folder);
+        System.exit(met ? 0 : 1);
+    }
+
+    private static int number(String[] args, int index, int standard) {
+        return index < args.length ? Integer.parseInt(args[index]) : standard;
+    }
+
+    private static boolean usage() {
+        System.err.println(USAGE);
+        return false;
+    }
+
+    private static boolean faults(Path folder, int modules, int kills) throws Exception {
+        System.out.println("Logs are in " + folder);
+        try (FaultRun cluster = new FaultRun(folder, Map.of())) {
+            Cost start = Cost.now();
+            int batches = cluster.run(modules, kills, System.out::println);
+            System.out.printf(
+                    "%d x %d modules, %d kills, 1 freeze, %.0f s: every module ended once, with the bytes of --local%n",
+                    batches, modules, kills, start.untilNow().wall());
+        }
+        return true;
+    }
+}

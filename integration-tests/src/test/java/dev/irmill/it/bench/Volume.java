@@ -1,0 +1,130 @@
+package dev.irmill.it.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.irmill.cli.Irmill;
+import dev.irmill.cli.embedded.Ports;
+import dev.irmill.it.cluster.Cluster;
+import dev.irmill.it.support.Api;
+import dev.irmill.it.support.Programs;
+import dev.irmill.pipeline.api.Batch;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+
+/** The embedded pipeline with many modules, a huge one, and a corpus that it has seen before. */
+final class Volume implements AutoCloseable {
+    private static final double GOAL_MILLIS_PER_MODULE = 15;
+    private static final double GOAL_RESUBMIT_SHARE = 1.0 / 3;
+    private static final int SMALL_FUNCTIONS = 5;
+
+    private final Path folder;
+    private final Process server;
+    private final Api api;
+
+    /** Starts {@code irmill serve}. */
+    private Volume(Path folder, String heap) throws IOException {
+        this.folder = folder;
+        int port = Ports.free(1)[0];
+        server = irmill(
+                List.of("-XX:+UseParallelGC", "-Xmx" + heap),
+                "serve",
+                "--port",
+                port,
+                "--data",
+                folder.resolve("data"));
+        Runtime.getRuntime().addShutdownHook(new Thread(server::destroy));
+        api = new Api(URI.create("http://" + Ports.LOOPBACK + ":" + port), "");
+        Api.eventually()
+                .failFast(() -> !server.isAlive())
+                .until(() -> api.get("/actuator/health").statusCode() == 200);
+    }
+
+    private static Process irmill(List<String> jvmFlags, Object... arguments) throws IOException {
+        List<String> command = Cluster.java(List.of(), jvmFlags);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Irmill.class.getName()));
+        Stream.of(arguments).map(Object::toString).forEach(command::add);
+        return new ProcessBuilder(command).inheritIO().start();
+    }
+
+    static boolean many(Path folder, int modules) throws IOException {
+        Path archive = Files.write(folder.resolve("many.tar"), Api.tar(Programs.programs(modules, SMALL_FUNCTIONS)));
+        try (Volume volume = new Volume(folder, "1g")) {
+            Cost cost = volume.compile(archive, modules);
+            double each = 1000 * cost.cpu() / modules;
+            System.out.printf(
+                    "%d modules of %d bytes in a 1 GB heap: %.0f s, %.2f ms of CPU each (goal: %.0f)%n",
+                    modules, Programs.program(1, SMALL_FUNCTIONS).length, cost.wall(), each, GOAL_MILLIS_PER_MODULE);
+            volume.describeLoad(modules);
+            return each <= GOAL_MILLIS_PER_MODULE;
+        }
+    }
+
+    static boolean huge(Path folder, int megabytes) throws IOException {
+        int functions = (int) (((long) megabytes << 20) / Programs.FUNCTION_BYTES) + 1;
+        Path module = Files.write(folder.resolve("huge.ll"), Programs.program(1, functions));
+        try (Volume volume = new Volume(folder, "2g")) {
+            Cost cost = volume.compile(module, 1);
+            String printed = Programs.linkAndRun(Files.readAllBytes(folder.resolve("out/huge.o")), folder);
+            System.out.printf(
+                    "one module of %d MB in a 2 GB heap: %.0f s, %.0f s of CPU%n",
+                    Files.size(module) >> 20, cost.wall(), cost.cpu());
+            return printed.equals(Programs.outputOf(1));
+        }
+    }
+
+    static boolean resubmit(Path folder, Path corpus) throws IOException {
+        try (Volume volume = new Volume(folder, "2g")) {
+            Cost first = volume.compile(corpus);
+            Cost second = volume.compile(corpus);
+            Batch.Counts counts = volume.api.batch(2).counts();
+            double share = second.wall() / first.wall();
+            System.out.printf(
+                    "first %.1f s, again %.1f s with %d of %d modules cached: %.2f of the time (goal: %.2f)%n",
+                    first.wall(), second.wall(), counts.cached(), counts.total(), share, GOAL_RESUBMIT_SHARE);
+            return share <= GOAL_RESUBMIT_SHARE && counts.cached() == counts.total();
+        }
+    }
+
+    private Cost compile(Path input, int modules) throws IOException {
+        Cost cost = compile(input);
+        assertThat(api.batch(1).counts().succeeded()).isEqualTo(modules);
+        return cost;
+    }
+
+    /** All that a user waits for: the client's start, the upload, the work and the download. */
+    private Cost compile(Path input) throws IOException {
+        Cost start = Cost.now();
+        Process client =
+                irmill(Cluster.QUICK_JVM, "compile", input, "--server", api.server(), "--out", folder.resolve("out"));
+        assertThat(client.onExit().join().exitValue()).isZero();
+        return start.untilNow();
+    }
+
+    /** The figures that tell how far one database and one store can go. */
+    private void describeLoad(int modules) throws IOException {
+        Path postgres = folder.resolve("data/postgres/data");
+        long pid = Long.parseLong(
+                Files.readAllLines(postgres.resolve("postmaster.pid")).get(0));
+        ProcessHandle main = ProcessHandle.of(pid).orElseThrow();
+        double seconds = Stream.concat(Stream.of(main), main.descendants())
+                .flatMap(process -> process.info().totalCpuDuration().stream())
+                .mapToDouble(time -> time.toNanos() / 1e9)
+                .sum();
+        System.out.printf(
+                "for each module: %.2f ms in stages, %.2f ms of PostgreSQL's CPU, %d bytes of tables%n",
+                1000 * api.metric("irmill_stage_duration_seconds_sum") / modules,
+                1000 * seconds / modules,
+                PathUtils.sizeOfDirectory(postgres.resolve("base")) / modules);
+    }
+
+    @Override
+    public void close() {
+        server.destroy();
+        server.onExit().join();
+    }
+}

@@ -1,0 +1,183 @@
+package dev.irmill.it.cluster;
+
+import dev.irmill.backend.amdgpu.AmdgpuApplication;
+import dev.irmill.backend.x86.X86Application;
+import dev.irmill.cli.embedded.Ports;
+import dev.irmill.cli.embedded.Postgres;
+import dev.irmill.frontend.FrontendApplication;
+import dev.irmill.it.support.Api;
+import dev.irmill.midend.MidendApplication;
+import dev.irmill.results.ResultsStoreApplication;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+/**
+ * The broker, the database and the services as separate processes on loopback. Each service is started with the
+ * environment that {@code docker-compose.yml} gives it, less the container network's addresses.
+ */
+public final class Cluster implements AutoCloseable {
+    public static final String TOKEN = "cluster-token";
+    public static final String STORE = "results-store";
+    public static final String MIDEND = "midend-svc";
+    public static final Duration LOCK = BrokerProcess.LOCK;
+
+    /** For processes that start often and do little. */
+    public static final List<String> QUICK_JVM = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx768m");
+
+    /** Without the jars, as in an IDE, services run from this JVM's class path. */
+    private static final Map<String, Class<?>> MAIN_CLASSES = Map.of(
+            STORE,
+            ResultsStoreApplication.class,
+            "frontend-svc",
+            FrontendApplication.class,
+            MIDEND,
+            MidendApplication.class,
+            "backend-x86-svc",
+            X86Application.class,
+            "backend-amdgpu-svc",
+            AmdgpuApplication.class);
+
+    private final Path folder;
+    private final ComposeFile compose = ComposeFile.read();
+    private final int brokerPort;
+    private final int databasePort;
+    private final Node broker;
+    private final List<Node> services = new ArrayList<>();
+    private final Thread shutdownHook = new Thread(this::killAll);
+    private volatile Postgres postgres;
+
+    /** Starts the broker and the database. Every process's log is in the folder. */
+    public Cluster(Path folder) throws IOException {
+        this.folder = Files.createDirectories(folder.toAbsolutePath());
+        int[] ports = Ports.free(3);
+        brokerPort = ports[0];
+        databasePort = ports[2];
+        List<String> command = java(List.of(), QUICK_JVM);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), BrokerProcess.class.getName()));
+        command.addAll(List.of(this.folder.resolve("kafka").toString(), "" + ports[0], "" + ports[1]));
+        broker = new Node("kafka", new ProcessBuilder(command), brokerPort, this.folder.resolve("kafka.out"));
+        Runtime.getRuntime().addShutdownHook(shutdownHook);
+        broker.start();
+        startDatabase();
+    }
+
+    /** The start of a command that runs this JDK. */
+    public static List<String> java(List<String> prefix, List<String> flags) {
+        List<String> command = new ArrayList<>(prefix);
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(flags);
+        return command;
+    }
+
+    /**
+     * Starts one more process of a service.
+     *
+     * @param prefix a program to run Java under, such as {@code taskset}
+     */
+    public Node start(String service, List<String> prefix, List<String> jvmFlags, Map<String, String> settings)
+            throws IOException {
+        List<String> command = java(prefix, jvmFlags);
+        String module = compose.moduleOf(service);
+        if (Boolean.getBoolean("irmill.jars")) {
+            command.addAll(List.of("-jar", jarOf(module).toString()));
+        } else {
+            command.addAll(List.of(
+                    "-cp",
+                    System.getProperty("java.class.path"),
+                    MAIN_CLASSES.get(module).getName()));
+            command.add("--spring.flyway.enabled=" + service.equals(STORE));
+        }
+        int port = Ports.free(1)[0];
+        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+        builder.environment().putAll(environment(service, port));
+        builder.environment().putAll(settings);
+        String name = service + "-" + services.size();
+        Node node = new Node(name, builder, port, folder.resolve(name + ".log"));
+        services.add(node);
+        node.start();
+        return node;
+    }
+
+    private static Path jarOf(String module) throws IOException {
+        try (Stream<Path> files = Files.list(ComposeFile.root().resolve(module).resolve("target"))) {
+            return files.filter(file -> file.toString().endsWith("-app.jar"))
+                    .findFirst()
+                    .orElseThrow();
+        }
+    }
+
+    private Map<String, String> environment(String service, int port) throws IOException {
+        Map<String, String> environment =
+                compose.environment(service, Map.of("IRMILL_TOKEN", TOKEN, "IRMILL_DB_PASSWORD", password()));
+        environment.replaceAll((name, value) -> value.replace("kafka:9092", Ports.LOOPBACK + ":" + brokerPort)
+                .replace("postgres:5432", Ports.LOOPBACK + ":" + databasePort));
+        environment.put("SERVER_ADDRESS", Ports.LOOPBACK);
+        environment.put("SERVER_PORT", Integer.toString(port));
+        return environment;
+    }
+
+    private String password() throws IOException {
+        return Postgres.password(folder.resolve("postgres"));
+    }
+
+    public JdbcTemplate jdbc() throws IOException {
+        return new JdbcTemplate(new DriverManagerDataSource(Postgres.url(databasePort), Postgres.USER, password()));
+    }
+
+    public Node broker() {
+        return broker;
+    }
+
+    public void startDatabase() throws IOException {
+        postgres = Postgres.start(folder.resolve("postgres"), databasePort);
+    }
+
+    /** The database's processes, the main one first. */
+    private List<ProcessHandle> databaseProcesses() throws IOException {
+        ProcessHandle server = postgres.process().orElseThrow();
+        return Stream.concat(Stream.of(server), server.descendants()).toList();
+    }
+
+    /** Every process of the cluster but those of one service. */
+    public List<ProcessHandle> processesBut(String service) throws IOException {
+        Stream<Node> others = services.stream().filter(node -> !node.toString().startsWith(service));
+        Stream<ProcessHandle> jvms = Stream.concat(Stream.of(broker), others).map(Node::handle);
+        return Stream.concat(jvms, databaseProcesses().stream()).toList();
+    }
+
+    /** {@code kill -9} of every one of its processes, as if its machine had died. */
+    public void killDatabase() throws IOException {
+        List<ProcessHandle> processes = databaseProcesses();
+        processes.forEach(ProcessHandle::destroyForcibly);
+        Api.eventually()
+                .until(() -> processes.stream()
+                        .noneMatch(process -> process.info().command().isPresent()));
+    }
+
+    private void killAll() {
+        services.forEach(Node::kill);
+        broker.kill();
+        try {
+            if (postgres != null) {
+                postgres.close();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        killAll();
+        Runtime.getRuntime().removeShutdownHook(shutdownHook);
+    }
+}
