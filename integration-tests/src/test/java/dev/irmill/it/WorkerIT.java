@@ -114,7 +114,10 @@ class WorkerIT {
         try (AutoCloseable unused = system.traps().hold()) {
             id = api.submit(TrapStage.QUERY, texts("hold", 3_000)).id();
             Api.eventually().until(() -> system.traps().held() > 0);
-            int sent = Api.eventually().until(() -> system.jdbc().queryForObject("SELECT count(sent_at) FROM outbox", Integer.class), count -> count > 0);
+            int sent = Api.eventually()
+                    .until(
+                            () -> system.jdbc().queryForObject("SELECT count(sent_at) FROM outbox", Integer.class),
+                            count -> count > 0);
             assertThat(sent).isLessThanOrEqualTo(6 * Parcel.MAX_TASKS);
 
             Batch cancelled = Api.batchOf(api.send(api.post("/api/v1/batches/" + id + "/cancel", new byte[0])), 200);

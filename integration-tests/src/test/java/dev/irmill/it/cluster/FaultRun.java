@@ -130,7 +130,7 @@ public final class FaultRun implements AutoCloseable {
 
         List<Map.Entry<String, Fault>> faults = new ArrayList<>();
         IntStream.range(0, kills).forEach(i -> faults.add(round.get(i % VICTIMS)));
-        faults.add(Math.min(1, kills), Map.entry("freeze " + midends.get(1), this::freeze));
+        faults.add(0, Map.entry("freeze " + midends.get(1), this::freeze));
         return faults;
     }
 
@@ -145,8 +145,10 @@ public final class FaultRun implements AutoCloseable {
         cluster.startDatabase();
     }
 
-    /** The other mid-end takes over what this one held, and this one finishes it too when it thaws. */
+    /** Strikes once the mid-end has a parcel. The other takes it over, and this one finishes it too when it thaws. */
     private void freeze() throws InterruptedException {
+        Api worker = midends.get(1).api();
+        Api.eventually().until(() -> worker.metric("irmill_stage_wait_seconds_count") > 0);
         midends.get(1).signal("STOP");
         Thread.sleep(Cluster.LOCK.multipliedBy(2).toMillis());
         midends.get(1).signal("CONT");
