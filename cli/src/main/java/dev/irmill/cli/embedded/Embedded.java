@@ -1,10 +1,7 @@
 package dev.irmill.cli.embedded;
 
 import static org.springframework.core.env.StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
-import java.nio.file.Files;
-import org.springframework.core.env.PropertySource;
-import org.springframework.core.io.FileSystemResource;
-import org.springframework.core.io.support.ResourcePropertySource;
+
 import dev.irmill.pipeline.bus.Topics;
 import dev.irmill.pipeline.service.AccessConfiguration;
 import dev.irmill.pipeline.service.Outages;
@@ -14,6 +11,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -30,6 +28,9 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.io.FileSystemResource;
+import org.springframework.core.io.support.ResourcePropertySource;
 import org.springframework.util.FileSystemUtils;
 
 /**
@@ -132,8 +133,9 @@ public final class Embedded implements AutoCloseable {
         application.setLogStartupInfo(false);
         Optional<PropertySource<?>> file = settingsFile();
         application.addInitializers(context -> {
-            file.ifPresent(source ->
-                    context.getEnvironment().getPropertySources().addAfter(SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME, source));
+            file.ifPresent(source -> context.getEnvironment()
+                    .getPropertySources()
+                    .addAfter(SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME, source));
             AccessConfiguration.requireTokenOffLoopback(
                     address, context.getEnvironment().getProperty("irmill.token", ""));
             context.getBeanFactory().addBeanPostProcessor(new StartAfter(postgres, broker));
