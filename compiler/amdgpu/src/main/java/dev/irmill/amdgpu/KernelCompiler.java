@@ -12,6 +12,7 @@ import dev.irmill.amdgpu.machine.BranchRelays;
 import dev.irmill.amdgpu.machine.DeadCode;
 import dev.irmill.amdgpu.machine.Fusion;
 import dev.irmill.amdgpu.machine.Hazards;
+import dev.irmill.amdgpu.machine.LoadClusters;
 import dev.irmill.amdgpu.machine.WaitCounts;
 import dev.irmill.amdgpu.machine.WaveBranches;
 import dev.irmill.amdgpu.prepare.AddressSpaces;
@@ -89,6 +90,7 @@ final class KernelCompiler {
             Fusion.run(wave); // once only real uses are counted
             DeadCode.run(code);
             AccessMerger.run(wave);
+            LoadClusters.form(wave);
         }
         finish(code, Step.ALLOCATE);
 

@@ -166,7 +166,7 @@ public enum Op {
     V_CMP_U32(VOPC, 72, "c:iir"),
     V_CMP_I64(VOPC, 80, "c:llr"),
     V_CMP_U64(VOPC, 88, "c:llr"),
-    V_CMP_CLASS_F16(VOPC, 125, "c:hi"),
+    V_CMP_CLASS_F16(VOPC, 125, "c:hh"),
     V_CMP_CLASS_F32(VOPC, 126, "c:fi"),
     V_CMP_CLASS_F64(VOPC, 127, "c:di"),
     V_MAD_I32_I24(VOP3, 522, "v:iii"),

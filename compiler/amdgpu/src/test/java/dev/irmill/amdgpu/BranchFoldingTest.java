@@ -1,0 +1,77 @@
+package dev.irmill.amdgpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.irmill.amdgpu.emulator.CodeObject;
+import dev.irmill.amdgpu.emulator.Dispatch;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Branch folding on a switch whose arms each end in a store. */
+class BranchFoldingTest {
+    private static final String ARM = """
+            arm%1$d:
+              %%sum%1$d = mul i32 %%id, %3$d
+              %%cut%1$d = %4$s i32 %%sum%1$d to i%2$d
+              store i%2$d %%cut%1$d, ptr addrspace(1) %%at
+              br label %%done
+            """;
+
+    private static Compilation compile(boolean annotated, int... widths) {
+        StringBuilder text = new StringBuilder("""
+                define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %kind) {
+                  %id = call i32 @llvm.amdgcn.workitem.id.x()
+                  %at = getelementptr i32, ptr addrspace(1) %out, i32 %id
+                  switch i32 %kind, label %arm0 [i32 1, label %arm1  i32 2, label %arm2]
+                """);
+        for (int arm = 0; arm < widths.length; arm++) {
+            text.append(ARM.formatted(arm, widths[arm], factor(arm), widths[arm] == 32 ? "bitcast" : "trunc"));
+        }
+        text.append("done:\n ret void\n}\n");
+        return Compilation.ofText(
+                text.toString(), annotated ? new AmdgpuBackend() : AmdgpuBackend.withoutAnnotations());
+    }
+
+    private static int factor(int arm) {
+        return 0x123457 + 2 * arm;
+    }
+
+    private static void checkArms(Compilation compiled, int... widths) throws IOException {
+        CodeObject object = compiled.load();
+        for (int arm = 0; arm < widths.length; arm++) {
+            byte[] out = new byte[16];
+            new Dispatch(object, "k", new Dispatch.Shape(List.of(4, 1, 1), List.of(4, 1, 1))).run(out, arm);
+            assertThat(ByteBuffer.wrap(out).order(ByteOrder.LITTLE_ENDIAN).getInt(12))
+                    .isEqualTo(3 * factor(arm) & -1 >>> -widths[arm]);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void mergesEqualTails(boolean annotated) throws IOException {
+        Compilation compiled = compile(annotated, 32, 32, 32);
+        assertThat(compiled.assembly()).containsOnlyOnce("global_store");
+        assertThat(compiled.entry("branch-folding").rules()).containsKeys("tails-merged", "bytes-saved");
+        checkArms(compiled, 32, 32, 32);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void keepsApartStoresThatDifferOnlyInWidth(boolean annotated) throws IOException {
+        Compilation compiled = compile(annotated, 8, 16, 32);
+        List<String> stores = compiled.assembly()
+                .lines()
+                .filter(line -> line.contains("global_store"))
+                .toList();
+        assertThat(stores).hasSize(3).doesNotHaveDuplicates();
+        assertThat(stores.stream()
+                        .map(store -> store.replaceFirst("_b\\d+", ""))
+                        .distinct())
+                .hasSize(1);
+        checkArms(compiled, 8, 16, 32);
+    }
+}
