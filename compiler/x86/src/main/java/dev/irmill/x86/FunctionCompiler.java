@@ -18,6 +18,7 @@ import dev.irmill.ir.log.PassLog;
 import dev.irmill.x86.emit.FunctionEmitter;
 import dev.irmill.x86.finish.JumpExpansion;
 import dev.irmill.x86.finish.MoveExpansion;
+import dev.irmill.x86.finish.RepeatedCompares;
 import dev.irmill.x86.finish.TailDuplication;
 import dev.irmill.x86.finish.X86BranchTarget;
 import dev.irmill.x86.frame.FrameLayout;
@@ -89,6 +90,7 @@ final class FunctionCompiler {
         if (optimizing) {
             begin("branch-folder");
             foldBranches(function, frame);
+            RepeatedCompares.run(function);
             BlockLayout.alignLoops(function);
             TailDuplication.run(function, frame.size() <= Long.BYTES); // after folding, which would undo it
         }

@@ -33,7 +33,7 @@ public final class MachineFunction {
 
     public MachineFunction(Function source) {
         this.source = source;
-        int capacity = source.instructionCount() * 3 / 2 + 16;
+        int capacity = source.instructionCount() * 2 + 16;
         opcodes = new int[capacity];
         starts = new int[capacity + 1];
         operands = new long[capacity * 3];

@@ -107,9 +107,13 @@ final class Cursor {
         return liveInMarks[value] == block + 1;
     }
 
+    boolean isLiveOut(int value) {
+        return liveOutMarks[value] == block + 1;
+    }
+
     /** Whether the value is needed after the current instruction. */
     boolean survives(int value) {
-        return liveOutMarks[value] == block + 1 || nextUse(value) <= exit;
+        return isLiveOut(value) || nextUse(value) <= exit;
     }
 
     /** Whether the next turn of the innermost loop expects the value in a register. */

@@ -2,6 +2,8 @@ package dev.irmill.codegen.regalloc;
 
 import dev.irmill.codegen.mir.IntList;
 import dev.irmill.codegen.mir.MachineBlock;
+import dev.irmill.codegen.mir.MachineFunction;
+import dev.irmill.codegen.mir.Operand;
 import dev.irmill.codegen.regalloc.RegisterState.Snapshot;
 import java.util.Arrays;
 
@@ -46,6 +48,7 @@ final class MergeEntry {
         for (int i = 0; i < candidates.size(); i++) {
             int value = candidates.get(i);
             if (deservesRegister(value, total)) {
+                aimAtLastUse(value, block);
                 float urgency = cursor.isUsedSoon(value) ? total / 4 : 0;
                 ranking[count++] = Ranking.entry(support[value] + leads[value] + urgency, value);
             }
@@ -63,6 +66,29 @@ final class MergeEntry {
             int free = allowed & liveness.bank(value) & ~state.occupied();
             if (state.registerOf(value) == RegisterState.HOME && free != 0) {
                 state.assign(value, preferences.choose(value, free, 0), !dirty[value]);
+            }
+        }
+    }
+
+    /**
+     * A value that this block only passes on in a fixed register arrives in that. For a return it matters most: a path
+     * that needs no preserved register then gets by without a frame.
+     */
+    private void aimAtLastUse(int value, MachineBlock block) {
+        if (!cursor.isUsedSoon(value) || cursor.isLiveOut(value)) {
+            return;
+        }
+        int position = cursor.nextUse(value);
+        if (liveness.useWeight(value, position, cursor.exit()) > 0) {
+            return;
+        }
+        MachineFunction function = liveness.function;
+        int user = block.code().get(position - cursor.position() - 1);
+        for (int i = 0; i < function.operandCount(user); i++) {
+            long operand = function.operand(user, i);
+            if (Operand.isVirtual(operand) && Operand.index(operand) == value && Operand.fixedRegister(operand) >= 0) {
+                leaders[value] = (byte) Operand.fixedRegister(operand);
+                leads[value] = 0;
             }
         }
     }

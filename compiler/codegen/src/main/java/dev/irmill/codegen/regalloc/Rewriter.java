@@ -148,7 +148,9 @@ final class Rewriter {
         int needed = registersNeeded(source, 1 - source.edgeTo(edge.target()));
         for (int i = 0; i < moved.size(); i++) {
             long to = function.operand(moved.get(i), 0);
-            if (function.opcode(moved.get(i)) == Pseudo.SWAP || !Operand.isPhysical(to) || (needed & 1 << Operand.index(to)) != 0) {
+            if (function.opcode(moved.get(i)) == Pseudo.SWAP
+                    || !Operand.isPhysical(to)
+                    || (needed & 1 << Operand.index(to)) != 0) {
                 return false;
             }
         }

@@ -52,7 +52,7 @@ final class InstructionPrinter {
     private String operands() {
         StringJoiner list = new StringJoiner(", ");
         if (fields.hasImmediate) {
-            list.add("$" + fields.immediate);
+            list.add("$" + (fields.size == Op.QUAD ? fields.immediate : (int) fields.immediate));
         } else if (fields.countInRegister) {
             list.add("%cl");
         }

@@ -23,6 +23,7 @@ import java.util.Arrays;
  */
 public final class FrameLayout {
     static final int WORD = 8;
+    static final int PAGE = 4096;
 
     private static final int RED_ZONE = 128;
     private static final long LARGEST_FRAME = Integer.MAX_VALUE - (1 << 16);
@@ -98,6 +99,11 @@ public final class FrameLayout {
     /** The bytes by which the function moves the stack pointer, dynamic allocations aside. */
     public int size() {
         return WORD * saved.length + extension;
+    }
+
+    /** Whether the prologue must touch the frame's pages one by one. */
+    boolean probes() {
+        return needs.probes() && extension > PAGE;
     }
 
     /** About how long an epilogue is. */

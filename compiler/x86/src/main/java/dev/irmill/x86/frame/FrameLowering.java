@@ -19,8 +19,6 @@ import dev.irmill.x86.isa.Sequence;
  * every instruction. It runs on the final order of the blocks, because unwind state runs through the code in that order.
  */
 public final class FrameLowering {
-    private static final int PAGE = 4096;
-
     private final MachineFunction function;
     private final FrameLayout layout;
     private final FrameNeeds needs;
@@ -59,7 +57,7 @@ public final class FrameLowering {
             }
             if (opens) {
                 function.setCurrentLocation(null);
-                prologue();
+                prologue(block == function.blocks().get(0));
             }
             for (int i = 0; i < code.size(); i++) {
                 lower(code.get(i), framed);
@@ -95,7 +93,8 @@ public final class FrameLowering {
         }
     }
 
-    private void prologue() {
+    /** Anywhere but at the entry, the flags may be live. */
+    private void prologue(boolean atEntry) {
         int depth = FrameLayout.WORD;
         for (int register : layout.saved()) {
             out.add(Op.PUSH.code(QUAD), Sequence.use(register));
@@ -110,14 +109,16 @@ public final class FrameLowering {
                 defineFrame(RBP, depth);
             }
         }
-        if (needs.probes() && layout.extension() > PAGE) {
+        if (layout.probes()) {
             out.lea(R11, RSP, -layout.extension());
             if (!needs.hasFramePointer()) {
                 defineFrame(R11, layout.baseOffset());
             }
             probeDownTo(R11);
-        } else if (layout.extension() > 0) {
+        } else if (layout.extension() > 0 && atEntry) {
             out.arithmetic(Op.SUB, RSP, layout.extension());
+        } else if (layout.extension() > 0) {
+            out.lea(RSP, RSP, -layout.extension());
         }
         if (layout.extension() > 0 && !needs.hasFramePointer()) {
             defineFrame(RSP, layout.baseOffset());
@@ -138,7 +139,7 @@ public final class FrameLowering {
         long again = Operand.block(function.newBlock());
         out.add(Op.LABEL.code(), again);
         out.add(Op.TEST.code(QUAD), Sequence.use(RSP), Memory.head(0), Sequence.use(RSP), Operand.NONE);
-        out.arithmetic(Op.SUB, RSP, PAGE);
+        out.arithmetic(Op.SUB, RSP, FrameLayout.PAGE);
         out.add(Op.CMP.code(QUAD), Sequence.use(register), Sequence.use(RSP));
         out.add(Op.J.code(Op.LONG, Condition.A), again);
         out.move(RSP, register);

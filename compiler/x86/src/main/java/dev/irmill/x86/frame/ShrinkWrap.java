@@ -6,7 +6,6 @@ import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
-import dev.irmill.x86.isa.Trait;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
@@ -34,7 +33,7 @@ final class ShrinkWrap {
 
     ShrinkWrap(MachineFunction function, FrameLayout layout, boolean enabled) {
         this.function = function;
-        if (!enabled || layout.size() == 0 || layout.needs().hasFramePointer() || !wrap()) {
+        if (!enabled || layout.size() == 0 || layout.needs().hasFramePointer() || layout.probes() || !wrap()) {
             bare.clear();
             opening.clear();
             opening.set(function.blocks().get(0).id());
@@ -75,7 +74,7 @@ final class ShrinkWrap {
         }
         if (spared < WORTHWHILE
                 || entered.size() > MOST_PROLOGUES
-                || !entered.stream().allMatch(this::canOpen)) {
+                || entered.stream().anyMatch(MachineBlock::isAddressTaken)) {
             return false;
         }
         returns.forEach(this::copyForBarePredecessors);
@@ -131,21 +130,6 @@ final class ShrinkWrap {
 
     private boolean isCopyable(MachineBlock block) {
         return isReturn(block) && block.code().size() <= LONGEST_COPY && !needsFrame(block);
-    }
-
-    /** A prologue changes the flags, and no block can be put before one that is reached by its address. */
-    private boolean canOpen(MachineBlock block) {
-        IntList code = block.code();
-        for (int i = 0; i < code.size(); i++) {
-            Op op = Op.of(function.opcode(code.get(i)));
-            if (op.has(Trait.READS_FLAGS | Trait.CONDITIONAL)) {
-                return false;
-            }
-            if (op.has(Trait.WRITES_FLAGS)) {
-                break;
-            }
-        }
-        return !block.isAddressTaken();
     }
 
     private void copyForBarePredecessors(MachineBlock original) {

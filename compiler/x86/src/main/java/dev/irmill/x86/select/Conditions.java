@@ -30,14 +30,7 @@ final class Conditions {
 
     /** Sets the flags, and returns the condition that then holds exactly if the value is true. */
     Condition test(Value value) {
-        Value inner = value;
-        boolean inverted = false;
-        while (isNot(inner)) {
-            inner = ((Instruction) inner).operand(0);
-            inverted = !inverted;
-        }
-        Condition condition = testPositive(inner);
-        return inverted ? condition.inverse() : condition;
+        return isNot(value) ? testPositive(((Instruction) value).operand(0)).inverse() : testPositive(value);
     }
 
     /** As {@link #test}, with a condition that one instruction can read. */

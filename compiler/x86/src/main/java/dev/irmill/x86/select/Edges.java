@@ -28,7 +28,7 @@ final class Edges {
     private final Map<Instruction, Map<Block, Value>> phiEntries = new HashMap<>();
 
     /** By the id of a successor's head: what the current terminator passes to it. */
-    private final Map<MachineBlock, int[]> arguments = new HashMap<>();
+    private Map<MachineBlock, int[]> arguments = new HashMap<>();
 
     private final List<MachineBlock> added = new ArrayList<>();
     private MachineBlock current;
@@ -45,9 +45,10 @@ final class Edges {
         Block source = terminator.block();
         current = selection.head(source);
         added.clear();
-        if (!arguments.isEmpty()) {
-            arguments.clear();
+        if (arguments.size() > SEARCHED_ENTRIES) {
+            arguments = new HashMap<>(); // clearing takes as long as the map was ever large
         }
+        arguments.clear();
         for (int slot = 0; slot < terminator.successorCount(); slot++) {
             Block target = terminator.successor(slot);
             MachineBlock head = selection.head(target);

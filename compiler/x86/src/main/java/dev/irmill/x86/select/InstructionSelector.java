@@ -35,6 +35,7 @@ public final class InstructionSelector {
     private final X87Selector x87;
     private final Conditions conditions;
     private final IntegerSelector integers;
+    private final ByteAssembly bytes;
     private final BitSelector bits;
     private final FloatSelector floats;
     private final VectorSelector vectors;
@@ -57,6 +58,7 @@ public final class InstructionSelector {
         x87 = new X87Selector(selection, values, addresses, extensions);
         conditions = new Conditions(selection, values, accesses, x87);
         integers = new IntegerSelector(selection, values, extensions, accesses, conditions);
+        bytes = new ByteAssembly(selection, addresses);
         bits = new BitSelector(selection, values, accesses, integers);
         floats = new FloatSelector(selection, values, extensions, accesses, conditions);
         vectors = new VectorSelector(selection, values, addresses, floats);
@@ -254,7 +256,8 @@ public final class InstructionSelector {
         }
         Type input = at.operand(0).type();
         if (opcode.isIntBinary()) {
-            return integers.binary(at);
+            int assembled = opcode == Opcode.OR ? bytes.select(at) : Values.NONE;
+            return assembled != Values.NONE ? assembled : integers.binary(at);
         }
         if (X87Selector.isExtended(input) || X87Selector.isExtended(at.type())) {
             return opcode == Opcode.FNEG

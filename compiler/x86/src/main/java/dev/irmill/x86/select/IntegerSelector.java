@@ -203,8 +203,10 @@ final class IntegerSelector {
             return Operand.immediate(number.unsigned() & mask);
         }
         Value bare = count;
-        while (bare instanceof Instruction step && (step.opcode() == Opcode.ZEXT || keepsBits(step, mask))) {
-            bare = step.operand(0);
+        for (int i = 0; i < 2; i++) {
+            if (bare instanceof Instruction step && (step.opcode() == Opcode.ZEXT || keepsBits(step, mask))) {
+                bare = step.operand(0);
+            }
         }
         return Operand.fixed(Operand.use(values.fleeting(bare)), RCX);
     }
@@ -234,7 +236,13 @@ final class IntegerSelector {
         boolean remainder = opcode == Opcode.SREM || opcode == Opcode.UREM;
         int other = twin == null ? out.newGeneral() : values.requested(twin);
         int result = out.newGeneral();
-        wide(signed ? Op.IDIV : Op.DIV, size, dividend, Rm.register(divisor), remainder ? other : result, remainder ? result : other);
+        wide(
+                signed ? Op.IDIV : Op.DIV,
+                size,
+                dividend,
+                Rm.register(divisor),
+                remainder ? other : result,
+                remainder ? result : other);
         return result;
     }
 

@@ -29,6 +29,12 @@ final class Multiplication {
                 return byConstant(out, values, size, partial, rest);
             }
         }
+        if (factor > 1 && Long.bitCount(factor + 1) == 1 && factor < Integer.MAX_VALUE) {
+            return out.binary(Op.SUB, size, byConstant(out, values, size, input, factor + 1), Rm.register(input));
+        }
+        if (factor > 1 && Long.bitCount(factor - 1) == 1 && factor < Integer.MAX_VALUE) {
+            return out.binary(Op.ADD, size, byConstant(out, values, size, input, factor - 1), Rm.register(input));
+        }
         if (factor == (int) factor) {
             return out.unaryWithControl(Op.IMUL_IMMEDIATE.code(size), Registers.GENERAL, factor, Rm.register(input));
         }

@@ -108,7 +108,11 @@ final class UpperBits {
                 yield Math.max(0, Math.min(width, of(instruction.operand(0))) - (count & (written - 1)));
             }
             case UDIV, UREM -> width;
-            case SUB, MUL, SHL, ASHR, SDIV, SREM, FPTOSI -> written;
+            case SHL ->
+                instruction.operand(1) instanceof ConstantInt count
+                        ? Math.min(written, of(instruction.operand(0)) + ((int) count.unsigned() & (written - 1)))
+                        : written;
+            case SUB, MUL, ASHR, SDIV, SREM, FPTOSI -> written;
             case CALL -> isBitOperation(instruction.intrinsic()) ? written : ALL;
             case PHI -> ofPhi(instruction, hopeful);
             default -> ALL;
@@ -151,7 +155,9 @@ final class UpperBits {
             }
             boolean unknown = phi.operand(i) instanceof Instruction input && widths[input.id()] < 0;
             assuming |= unknown;
-            most = Math.max(most, unknown ? phi.type().scalarBits() - (countsUp(phi.operand(i), phi) ? 1 : 0) : of(phi.operand(i)));
+            most = Math.max(
+                    most,
+                    unknown ? phi.type().scalarBits() - (countsUp(phi.operand(i), phi) ? 1 : 0) : of(phi.operand(i)));
         }
         if (!assuming || most == ALL) {
             return most;

@@ -42,6 +42,10 @@ final class Values {
     private final MachineFunction function;
     private final int[] registers;
     private final int[] slots;
+
+    /** What {@link #origin} has found, so that no chain of casts is walked twice. */
+    private final @Nullable Value[] origins;
+
     private final int[] @Nullable [] parts;
     private final Map<Scoped, Integer> constants = new HashMap<>();
 
@@ -50,6 +54,7 @@ final class Values {
         function = selection.function;
         registers = new int[selection.source.valueCount()];
         slots = new int[registers.length];
+        origins = new Value[registers.length];
         parts = new int[registers.length][];
         Arrays.fill(registers, NONE);
         Arrays.fill(slots, NONE);
@@ -101,11 +106,16 @@ final class Values {
 
     /** The value whose register also serves for this one. */
     Value origin(Value value) {
-        Value at = value;
-        while (at instanceof Instruction instruction && isRenaming(instruction)) {
-            at = instruction.operand(0);
+        Value origin = value;
+        while (origin instanceof Instruction instruction && isRenaming(instruction)) {
+            origin = Objects.requireNonNullElse(origins[instruction.id()], instruction.operand(0));
         }
-        return at;
+        Value step = value;
+        while (step != origin && step instanceof Instruction renaming) {
+            step = Objects.requireNonNullElse(origins[renaming.id()], renaming.operand(0));
+            origins[renaming.id()] = origin;
+        }
+        return origin;
     }
 
     private boolean isRenaming(Instruction instruction) {
@@ -154,9 +164,28 @@ final class Values {
         return registers[local.id()];
     }
 
-    /** As {@link #register}, for a call's argument or the like: a constant is made right where it is needed. */
+    /** As {@link #register}, for a call's argument or the like: what is cheap is made right where it is needed. */
     int fleeting(Value value) {
-        return origin(value) instanceof Constant constant ? constant(constant, false) : register(value);
+        Value origin = origin(value);
+        if (origin instanceof Instruction gep && isFieldFromAfar(gep)) {
+            Rm field = Rm.memory(
+                    use(gep.operand(0)), (int) selection.folding.offsetOf(gep).constant());
+            return selection.out.unary(Op.LEA, Op.QUAD, field);
+        }
+        return origin instanceof Constant constant ? constant(constant, false) : register(value);
+    }
+
+    /** Whether a field's address was computed in another block, and had better not hold a register since. */
+    private boolean isFieldFromAfar(Instruction gep) {
+        if (gep.opcode() != Opcode.GEP || gep.block() == selection.root().block() || selection.folding.feedsPhi(gep)) {
+            return false;
+        }
+        GepOffset offset = selection.folding.offsetOf(gep);
+        return offset.isConstant()
+                && isNear(offset.constant())
+                && gep.operand(0) instanceof Local base
+                && !base.hasOneUse()
+                && slotOf(base) == NONE;
     }
 
     private int field(Instruction extraction) {
