@@ -43,12 +43,12 @@ final class RandomFunctions {
     }
 
     @SuppressWarnings("AnnotateFormatMethod")
- private void line(String format, Object... arguments) {
+    private void line(String format, Object... arguments) {
         text.append(format.formatted(arguments)).append('\n');
     }
 
     @SuppressWarnings("AnnotateFormatMethod")
- private String value(String format, Object... arguments) {
+    private String value(String format, Object... arguments) {
         String name = "%v" + names++;
         text.append(name).append(" = ");
         line(format, arguments);
