@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.rules;
 
-import java.util.List;
 
 /**
  * A rule's guard, or an expression on its constants.
@@ -11,12 +10,13 @@ import java.util.List;
  * @param number a literal's value, or the slot of a constant
  * @param typeSlot the slot whose type the formula has where no context gives one
  */
-record Formula(Primitive primitive, List<Formula> arguments, long number, int typeSlot) {
+record Formula(Primitive primitive, Formula[] arguments, long number, int typeSlot) {
     /** The operations that formulas are made of. The rules' prelude defines the others from these. */
     enum Primitive {
         LITERAL("", 0),
         SLOT("", 0),
         CONTEXT_WIDTH("", 0),
+        SIGN_BIT("SMIN", 0),
         EITHER("||", 1),
         BOTH("&&", 2),
         EQUAL("==", 3),
@@ -92,12 +92,14 @@ record Formula(Primitive primitive, List<Formula> arguments, long number, int ty
         }
     }
 
+    private static final Formula[] NO_ARGUMENTS = {};
+
     static Formula literal(long value) {
-        return new Formula(Primitive.LITERAL, List.of(), value, Term.NO_SLOT);
+        return new Formula(Primitive.LITERAL, NO_ARGUMENTS, value, Term.NO_SLOT);
     }
 
     static Formula slot(int slot) {
-        return new Formula(Primitive.SLOT, List.of(), slot, slot);
+        return new Formula(Primitive.SLOT, NO_ARGUMENTS, slot, slot);
     }
 
     static Formula of(Primitive primitive, Formula... arguments) {
@@ -110,15 +112,15 @@ record Formula(Primitive primitive, List<Formula> arguments, long number, int ty
         for (int i = first; i < arguments.length && !untyped && typeSlot == Term.NO_SLOT; i++) {
             typeSlot = arguments[i].typeSlot;
         }
-        return new Formula(primitive, List.of(arguments), 0, typeSlot);
+        return new Formula(primitive, arguments, 0, typeSlot);
     }
 
     Formula argument(int index) {
-        return arguments.get(index);
+        return arguments[index];
     }
 
     /** The slot that an argument names. */
     int slotAt(int index) {
-        return (int) arguments.get(index).number;
+        return (int) arguments[index].number;
     }
 }

@@ -93,7 +93,7 @@ final class FormulaParser {
         if (primitive == Primitive.WIDTH && arguments.isEmpty()) {
             return Formula.of(Primitive.CONTEXT_WIDTH);
         }
-        if (primitive == null || arguments.isEmpty()) {
+        if (primitive == null || (arguments.isEmpty() && primitive != Primitive.SIGN_BIT)) {
             throw text.error("unknown name " + name);
         }
         return Formula.of(primitive, arguments.toArray(new Formula[0]));

@@ -102,7 +102,7 @@ final class RuleParser {
         }
         boolean isName = !word.isEmpty()
                 && Character.isLetter(word.charAt(0))
-                && !word.equals("width")
+                && !word.equals("width") && !word.equals("SMIN")
                 && prelude.definition(word) == null
                 && !text.acceptAdjacent('(');
         if (isName) {
@@ -123,7 +123,7 @@ final class RuleParser {
         }
         int slot = newSlot();
         names.put(name, Formula.slot(slot));
-        return constant ? new Term.Numeral(slot, null) : new Term.Variable(slot);
+        return constant ? new Term.Numeral(slot, null, false) : new Term.Variable(slot);
     }
 
     private Term numeral(Formula value) {
@@ -131,15 +131,11 @@ final class RuleParser {
         if (inPattern && Shapes.admittedBy(value) == Shapes.ANY_NUMBER) {
             require(Formula.of(Formula.Primitive.EQUAL, Formula.slot(slot), value));
         }
-        return new Term.Numeral(slot, value);
+        return new Term.Numeral(slot, value, false);
     }
 
     private Term truth(boolean value) {
-        if (inPattern) {
-            Formula width = Formula.of(Formula.Primitive.WIDTH, Formula.slot(slotCount));
-            require(Formula.of(Formula.Primitive.EQUAL, width, Formula.literal(1)));
-        }
-        return numeral(Formula.literal(value ? -1 : 0));
+        return new Term.Numeral(newSlot(), Formula.literal(value ? -1 : 0), true);
     }
 
     private Term operation(String head) {

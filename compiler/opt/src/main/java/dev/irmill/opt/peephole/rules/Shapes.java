@@ -19,11 +19,12 @@ final class Shapes {
     /** Both one and all ones. */
     private static final int TRUE = OTHER + 4;
 
-    private static final int NUMBER = OTHER + 5;
-    static final int COUNT = OTHER + 6;
+    private static final int FALSE = OTHER + 5;
+private static final int NUMBER = OTHER + 6;
+static final int COUNT = OTHER + 7;
 
     /** A set of shapes of constants, with a bit for each. */
-    static final int ANY_NUMBER = bit(ZERO) | bit(ONE) | bit(ALL_ONES) | bit(TRUE) | bit(NUMBER);
+    static final int ANY_NUMBER = bit(ZERO) | bit(ONE) | bit(ALL_ONES) | bit(TRUE) | bit(FALSE) | bit(NUMBER);
 
     private Shapes() {}
 
@@ -39,7 +40,7 @@ final class Shapes {
             return number.width() == 1 ? TRUE : ALL_ONES;
         }
         if (number.isZero()) {
-            return ZERO;
+            return number.width() == 1 ? FALSE : ZERO;
         }
         return number.isOne() ? ONE : NUMBER;
     }
@@ -59,7 +60,13 @@ final class Shapes {
         if (value == null || value.primitive() != Formula.Primitive.LITERAL || Math.abs(value.number()) > 1) {
             return ANY_NUMBER;
         }
-        return value.number() == 0 ? bit(ZERO) : bit(TRUE) | bit(value.number() == 1 ? ONE : ALL_ONES);
+        return value.number() == 0 ? bit(ZERO) | bit(FALSE) : bit(TRUE) | bit(value.number() == 1 ? ONE : ALL_ONES);
+    }
+
+    /** The shapes that a pattern's constant can have, which for {@code true} and {@code false} is one. */
+    static int admittedBy(Term.Numeral numeral) {
+        int shapes = admittedBy(numeral.value());
+        return numeral.isBoolean() ? shapes & (bit(TRUE) | bit(FALSE)) : shapes;
     }
 
     static boolean isIn(int shape, int set) {

@@ -19,7 +19,7 @@ sealed interface Term {
      *
      * @param value what it must be, or is in a result; null if any will do
      */
-    record Numeral(int slot, @Nullable Formula value) implements Term {}
+    record Numeral(int slot, @Nullable Formula value, boolean isBoolean) implements Term {}
 
     /** A floating-point constant. */
     record Real(int slot, double value) implements Term {}

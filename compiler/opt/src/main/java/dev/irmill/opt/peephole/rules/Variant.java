@@ -76,7 +76,7 @@ record Variant(Rule rule, Step[] steps) {
                 nowFilled = lay(inner, slot, i, swaps, nowFilled, rule, steps);
             }
         } else if (defining instanceof Term.Numeral numeral) {
-            steps.add(new Step(Kind.NUMBER, user, operand, slot, Shapes.admittedBy(numeral.value()), 0, 0));
+            steps.add(new Step(Kind.NUMBER, user, operand, slot, Shapes.admittedBy(numeral), 0, 0));
         } else if (defining instanceof Term.Real real) {
             steps.add(new Step(Kind.REAL, user, operand, slot, 0, 0, real.value()));
         } else {

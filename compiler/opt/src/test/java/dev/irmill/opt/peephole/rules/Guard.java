@@ -7,6 +7,7 @@ import dev.irmill.ir.Type;
 import dev.irmill.opt.peephole.rules.Formula.Primitive;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A rule's guard, taken apart into what depends on types, on constants, and on the values that flow in. */
 record Guard(Formula onTypes, Formula onConstants, List<Formula> onValues) {
@@ -35,7 +36,7 @@ record Guard(Formula onTypes, Formula onConstants, List<Formula> onValues) {
         if (formula.primitive() != Primitive.BOTH) {
             return List.of(formula);
         }
-        return formula.arguments().stream()
+        return Stream.of(formula.arguments())
                 .flatMap(part -> conjuncts(part).stream())
                 .toList();
     }
@@ -43,14 +44,14 @@ record Guard(Formula onTypes, Formula onConstants, List<Formula> onValues) {
     private static boolean asksAboutValues(Formula formula) {
         int ordinal = formula.primitive().ordinal();
         return (ordinal >= Primitive.ZEROS.ordinal() && ordinal <= Primitive.NOT_UNDEF.ordinal())
-                || formula.arguments().stream().anyMatch(Guard::asksAboutValues);
+                || Stream.of(formula.arguments()).anyMatch(Guard::asksAboutValues);
     }
 
     private static boolean readsConstants(Formula formula) {
         return switch (formula.primitive()) {
             case SLOT -> true;
             case WIDTH, IS_CONSTANT, IS_SCALAR -> false;
-            default -> formula.arguments().stream().anyMatch(Guard::readsConstants);
+            default -> Stream.of(formula.arguments()).anyMatch(Guard::readsConstants);
         };
     }
 

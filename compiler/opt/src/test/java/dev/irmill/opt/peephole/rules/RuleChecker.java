@@ -195,7 +195,7 @@ final class RuleChecker {
         if (formula.primitive() == Formula.Primitive.LITERAL && Math.abs(formula.number()) > Byte.SIZE) {
             return Stream.of(BigInteger.valueOf(formula.number()));
         }
-        return formula.arguments().stream().flatMap(RuleChecker::largeLiterals);
+        return Stream.of(formula.arguments()).flatMap(RuleChecker::largeLiterals);
     }
 
     private Constant[] draw(RuleInstance instance, List<Integer> slots, List<BigInteger> drawn) {

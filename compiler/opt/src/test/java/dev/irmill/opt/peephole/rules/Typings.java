@@ -33,6 +33,9 @@ final class Typings {
         Operator operator = operation.operator();
         Opcode opcode = operator.opcode();
         int slot = operation.slot();
+        if (operation.operands().get(index) instanceof Term.Numeral numeral && numeral.isBoolean()) {
+            booleans.set(operand);
+        }
         if (operator.takesSwitchAt(index) || (opcode == Opcode.SELECT && index == 0)) {
             booleans.set(operand);
         } else if (ResultBuilder.changesType(operator)) {
