@@ -3,6 +3,7 @@ package dev.irmill.opt.analysis;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Value;
 
@@ -41,6 +42,7 @@ public final class Orderings {
             return possible;
         }
         Orderings orderings = new Orderings(facts, signed);
+        possible &= orderings.ofSums(left, right);
         possible &= orderings.bound(left, right, 0);
         possible &= mirrored(orderings.bound(right, left, 0));
         boolean differ = orderings.isOffsetFrom(left, right) || orderings.isOffsetFrom(right, left);
@@ -116,6 +118,22 @@ public final class Orderings {
                 };
             default -> any;
         };
+    }
+
+    /** Two exact sums with a term in common compare as their other terms do. */
+    private int ofSums(Value left, Value right) {
+        if (left instanceof Instruction first
+                && right instanceof Instruction second
+                && isExactSum(first)
+                && isExactSum(second)
+                && first.operand(0) == second.operand(0)) {
+            return facts.of(first.operand(1)).outcomes(facts.of(second.operand(1)), signed);
+        }
+        return Predicate.LESS | Predicate.EQUAL | Predicate.GREATER;
+    }
+
+    private boolean isExactSum(Instruction sum) {
+        return sum.has(Flags.DISJOINT) || (sum.opcode() == Opcode.ADD && sum.has(signed ? Flags.NSW : Flags.NUW));
     }
 
     private int signOf(Value value) {

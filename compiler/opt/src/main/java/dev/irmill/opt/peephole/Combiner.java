@@ -16,6 +16,7 @@ final class Combiner {
     private final Rewriter rewriter;
     private final RuleMatcher rules;
     private final DemandedBits demandedBits;
+    private final BooleanCases booleanCases;
     private final BitwiseTrees trees = new BitwiseTrees();
     private final LinearSums sums = new LinearSums();
     private final StrictCalls strictCalls;
@@ -24,6 +25,7 @@ final class Combiner {
 
     Combiner(Rewriter rewriter) {
         this.rewriter = rewriter;
+        this.booleanCases = new BooleanCases(rewriter);
         this.demandedBits = new DemandedBits(rewriter);
         this.rules = new RuleMatcher(rewriter.facts());
         this.strictCalls = new StrictCalls(rewriter);
@@ -111,10 +113,14 @@ final class Combiner {
                 yield reduced != null ? reduced : Resizing.combine(instruction, rewriter);
             }
             case ICMP -> {
-                Value result = CompareRewrites.combine(instruction, rewriter);
+                Value result = booleanCases.combine(instruction);
+                result = result != null ? result : CompareRewrites.combine(instruction, rewriter);
                 yield result != null ? result : demandedBits.combine(instruction);
             }
-            case SELECT -> SelectRewrites.combine(instruction, rewriter);
+            case SELECT -> {
+                Value result = booleanCases.combine(instruction);
+                yield result != null ? result : SelectRewrites.combine(instruction, rewriter);
+            }
             case BITCAST -> CastRewrites.combineBitcast(instruction, rewriter);
             case FREEZE -> CastRewrites.combineFreeze(instruction, rewriter);
             case PTRTOINT -> PointerArithmetic.combineToInteger(instruction, rewriter);
@@ -143,7 +149,11 @@ final class Combiner {
 
     private @Nullable Value bitwise(Instruction instruction) {
         Value result = named("minimize-bitwise", trees.combine(instruction, rewriter.builder()));
-        result = result != null ? result : CompareLogic.combine(instruction, rewriter);
+        if (Forms.isBoolean(instruction)) {
+            result = result != null ? result : CompareLogic.combine(instruction, rewriter);
+            result = result != null ? result : booleanCases.combine(instruction);
+            result = result != null ? result : GuardedOperands.combine(instruction, rewriter);
+        }
         if (instruction.opcode() == Opcode.XOR) {
             result = result != null ? result : Inversion.combine(instruction, rewriter);
             result = result != null ? result : named("collect-terms", sums.combine(instruction, rewriter.builder()));
@@ -157,6 +167,9 @@ final class Combiner {
         Value result = instruction.opcode() == Opcode.EXTRACT_ELEMENT
                 ? ExtractRewrites.combine(instruction, rewriter)
                 : ShuffleRewrites.combine(instruction, rewriter);
+        if (result == null && instruction.opcode() == Opcode.SHUFFLE_VECTOR) {
+            result = Blends.combine(instruction, rewriter);
+        }
         return result != null ? result : DemandedLanes.combine(instruction, rewriter);
     }
 

@@ -69,6 +69,9 @@ final class CompareRewrites {
         result = result != null ? result : asEquality(compare, rewriter);
         result = result != null ? result : PointerArithmetic.combineCompare(compare, rewriter);
         result = result != null ? result : IntrinsicRewrites.combineCompare(compare, rewriter);
+        result = result != null ? result : OverflowChecks.combineCompare(compare, rewriter);
+        result = result != null ? result : TableCompares.combine(compare, rewriter);
+        result = result != null ? result : ofDifference(compare, rewriter);
         result = result != null ? result : StringCalls.combineCompare(compare, rewriter);
         return result != null ? result : Inversion.combine(compare, rewriter);
     }
@@ -93,5 +96,18 @@ final class CompareRewrites {
             }
         }
         return null;
+    }
+
+    /** Compares the operands of a difference that stays, unless one is a loop's variable, which should die with it. */
+    private static @Nullable Value ofDifference(Instruction compare, Rewriter rewriter) {
+        Instruction sub = Forms.as(compare.operand(0), Opcode.SUB);
+        if (sub == null
+                || !compare.predicate().isEquality()
+                || !Forms.isZero(compare.operand(1))
+                || sub.operand(0).is(Opcode.PHI)) {
+            return null;
+        }
+        return rewriter.fired(
+                "compare-sub-zero", rewriter.builder().compare(compare.predicate(), sub.operand(0), sub.operand(1)));
     }
 }

@@ -23,7 +23,7 @@ final class IntrinsicRewrites {
     private IntrinsicRewrites() {}
 
     /** The predicate under which a minimum or maximum gives its first operand; null for other intrinsics. */
-    private static @Nullable Predicate winsBy(Intrinsic intrinsic) {
+    static @Nullable Predicate winsBy(Intrinsic intrinsic) {
         return switch (intrinsic) {
             case UMIN -> Predicate.ULE;
             case UMAX -> Predicate.UGE;
@@ -35,6 +35,10 @@ final class IntrinsicRewrites {
 
     static @Nullable Value simplify(Instruction call, Simplifier simplifier) {
         Intrinsic intrinsic = call.intrinsic();
+        boolean product = intrinsic == Intrinsic.UMUL_WITH_OVERFLOW || intrinsic == Intrinsic.SMUL_WITH_OVERFLOW;
+        if (product && Forms.isZero(call.operand(1))) {
+            return simplifier.named("checked-mul-zero", call.type().zero());
+        }
         Predicate wins = winsBy(intrinsic);
         if (wins == null && intrinsic != Intrinsic.UCMP && intrinsic != Intrinsic.SCMP) {
             return null;

@@ -10,6 +10,7 @@ import dev.irmill.ir.Poison;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
+import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Pointers;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,12 @@ final class MemoryRewrites {
         Value available = availableValue(load, rewriter);
         if (available != null) {
             return rewriter.fired("load-available", rewriter.builder().cast(Opcode.BITCAST, available, load.type()));
+        }
+        Instruction choice = Forms.as(load.pointer(), Opcode.SELECT);
+        for (int arm = 1; arm <= 2 && choice != null; arm++) {
+            if (Forms.isZero(choice.operand(arm)) && !Pointers.isNullValid(choice, rewriter.function())) {
+                return rewriter.setOperand("load-not-from-null", load, 0, choice.operand(3 - arm));
+            }
         }
         Constant contents = Pointers.constantContents(Pointers.underlyingObject(load.pointer()));
         if (contents != null && contents.isZero() && load.type().kind() != Type.Kind.X86_AMX) {

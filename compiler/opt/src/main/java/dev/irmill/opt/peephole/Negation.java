@@ -1,10 +1,12 @@
 package dev.irmill.opt.peephole;
 
 import dev.irmill.ir.Constant;
+import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
+import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,10 @@ final class Negation {
             case LSHR, ASHR -> Forms.shiftAmount(instruction) == value.type().scalarBits() - 1 ? 0 : IMPOSSIBLE;
             case XOR -> Forms.isAllOnes(instruction.operand(1)) ? 0 : IMPOSSIBLE;
             case ADD, MUL -> Math.max(savedIn(instruction, 0, depth), savedIn(instruction, 1, depth));
+            case SDIV -> {
+                ConstantInt divisor = Forms.number(instruction.operand(1));
+                yield divisor != null && !Bits.isPowerOfTwo(divisor.unsigned()) ? 0 : IMPOSSIBLE;
+            }
             case SHL, TRUNC -> savedIn(instruction, 0, depth);
             case SELECT -> savedIn(instruction, 1, depth) + savedIn(instruction, 2, depth);
             default -> IMPOSSIBLE;
@@ -64,6 +70,7 @@ final class Negation {
             case ZEXT, SEXT -> builder.resize(left, value.type(), opcode == Opcode.ZEXT);
             case LSHR, ASHR ->
                 builder.binary(opcode == Opcode.LSHR ? Opcode.ASHR : Opcode.LSHR, left, instruction.operand(1));
+            case SDIV -> builder.binary(opcode, left, builder.negate(instruction.operand(1)), instruction.flags());
             case XOR -> builder.binary(Opcode.ADD, left, 1);
             case TRUNC -> builder.cast(opcode, negate(left, builder, deeper), value.type());
             case SELECT -> {

@@ -2,6 +2,7 @@ package dev.irmill.opt.peephole;
 
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
+import dev.irmill.ir.Constants;
 import dev.irmill.ir.Effects;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
@@ -21,6 +22,15 @@ final class OverChoices {
 
     static @Nullable Value combine(Instruction instruction, Rewriter rewriter) {
         boolean select = instruction.opcode() == Opcode.SELECT;
+        if (Forms.isCommutative(instruction)
+                && areSwapped(instruction.operand(0), instruction.operand(1))
+                && (instruction.opcode() != Opcode.CALL || Effects.isSpeculatable(instruction))) {
+            Instruction choice = (Instruction) instruction.operand(0);
+            Instruction plain = instruction.copy();
+            plain.setOperand(0, choice.operand(1));
+            plain.setOperand(1, choice.operand(2));
+            return rewriter.fired("commutes-over-selects", rewriter.builder().emit(plain));
+        }
         if (!Forms.isLanewise(instruction)) {
             return null;
         }
@@ -40,6 +50,16 @@ final class OverChoices {
         return null;
     }
 
+    private static boolean areSwapped(Value one, Value other) {
+        Instruction first = Forms.as(one, Opcode.SELECT);
+        Instruction second = Forms.as(other, Opcode.SELECT);
+        return first != null
+                && second != null
+                && first.operand(0) == second.operand(0)
+                && first.operand(1) == second.operand(2)
+                && first.operand(2) == second.operand(1);
+    }
+
     private static @Nullable Value overSelect(Instruction user, int index, Instruction select, Rewriter rewriter) {
         Value condition = select.operand(0);
         boolean logic = Forms.secondOfLogic(select, true) != null || Forms.secondOfLogic(select, false) != null;
@@ -55,7 +75,7 @@ final class OverChoices {
             boolean folds = ifTrue instanceof Constant || ifFalse instanceof Constant;
             if (!folds
                     || !select.hasOneUse()
-                    || !hasOnlyConstantsBeside(user, index)
+                    || !hasOnlyConstantsBeside(left, index)
                     || !Effects.isSpeculatable(left)
                     || (user.opcode().isCast() && !isWorthCasting(user, rewriter))) {
                 return null;
@@ -90,6 +110,11 @@ final class OverChoices {
             Instruction select = Forms.as(user.operand(i), Opcode.SELECT);
             if (select != null && select.operand(0) == condition) {
                 copy.setOperand(i, select.operand(arm));
+            } else if (user.operand(i) instanceof Instruction cast
+                    && (cast.opcode() == Opcode.ZEXT || cast.opcode() == Opcode.SEXT)
+                    && cast.operand(0) == condition) {
+                long whenTrue = cast.opcode() == Opcode.ZEXT ? 1 : -1;
+                copy.setOperand(i, Constants.integer(cast.type(), arm == 1 ? whenTrue : 0));
             }
         }
         return copy;

@@ -9,6 +9,7 @@ import dev.irmill.ir.Instructions;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.Dominators;
+import dev.irmill.opt.analysis.Forms;
 import org.jspecify.annotations.Nullable;
 
 /** Phis that repeat another, only feed themselves, restate a branch's condition, or merge equal operations. */
@@ -25,6 +26,10 @@ final class PhiRewrites {
         Instruction twin = earlierTwin(phi);
         if (twin != null) {
             return rewriter.fired("phi-duplicate", twin);
+        }
+        Value only = onlyValueOfWeb(phi);
+        if (only != null && rewriter.simplifier().isAvailableAbove(only, phi)) {
+            return rewriter.fired("phi-web", only);
         }
         Value result = asCondition(phi, rewriter);
         return result != null ? result : sinkOperation(phi, rewriter);
@@ -46,6 +51,27 @@ final class PhiRewrites {
             }
         }
         return false;
+    }
+
+    /** The one value that enters a few phis which otherwise only pass values among themselves. */
+    private static @Nullable Value onlyValueOfWeb(Instruction start) {
+        if (start.operandCount() != 2
+                || start.operand(0).is(Opcode.PHI) == start.operand(1).is(Opcode.PHI)) {
+            return null;
+        }
+        Value only = start.operand(start.operand(0).is(Opcode.PHI) ? 1 : 0);
+        Subtree web = new Subtree();
+        web.add(start);
+        for (int next = 0; next < web.size(); next++) {
+            Instruction phi = web.get(next);
+            for (int i = 0; i < phi.operandCount(); i++) {
+                Instruction member = Forms.as(phi.operand(i), Opcode.PHI);
+                if (phi.operand(i) != only && (member == null || i >= MAX_SIBLINGS || !web.add(member))) {
+                    return null;
+                }
+            }
+        }
+        return only;
     }
 
     private static @Nullable Instruction earlierTwin(Instruction phi) {
@@ -150,7 +176,10 @@ final class PhiRewrites {
 
     private static boolean isSinkable(Instruction instruction) {
         Opcode opcode = instruction.opcode();
-        return opcode.isPure() && opcode != Opcode.SELECT && opcode != Opcode.FREEZE;
+        // A load extends for free, which it cannot from behind a phi.
+        boolean extendsLoad = (opcode == Opcode.ZEXT || opcode == Opcode.SEXT)
+                && instruction.operand(0).is(Opcode.LOAD);
+        return opcode.isPure() && !extendsLoad && opcode != Opcode.SELECT && opcode != Opcode.FREEZE;
     }
 
     /** A constant operand is an immediate or a field's number, and an alloca's address is free: a phi loses that. */

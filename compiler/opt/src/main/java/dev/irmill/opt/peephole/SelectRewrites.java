@@ -10,11 +10,8 @@ import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Definedness;
 import dev.irmill.opt.analysis.Forms;
-import dev.irmill.opt.analysis.Implication;
 import dev.irmill.opt.analysis.IntFacts;
 import dev.irmill.opt.analysis.Pointers;
-import dev.irmill.opt.analysis.Truth;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Selects of any type, and what their conditions say about their arms. */
@@ -39,22 +36,54 @@ final class SelectRewrites {
         return simplifier.canImagine() ? simplifier.named("select-equal-arms", byEquality(select, simplifier)) : null;
     }
 
-    /** Where both arms agree whenever the compared values are equal, the arm for unequal values will always do. */
+    /** Where both arms agree whenever two compared values are equal, the arm for unequal values will always do. */
     private static @Nullable Value byEquality(Instruction select, Simplifier simplifier) {
-        Instruction compare = Forms.as(select.operand(0), Opcode.ICMP);
-        if (compare == null || !compare.predicate().isEquality()) {
-            return null;
-        }
-        int equalArm = compare.predicate() == Predicate.EQ ? 1 : 2;
-        Value ifEqual = select.operand(equalArm);
-        Value otherwise = select.operand(3 - equalArm);
-        for (int i = 0; i < 2; i++) {
-            Substitution equal = substitution(compare.operand(i), compare.operand(1 - i), simplifier);
-            if (equal != null && equal.exact(otherwise) == equal.refined(ifEqual)) {
-                return otherwise;
+        for (int arm = 1; arm <= 2; arm++) {
+            if (agreeUnder(select.operand(0), arm == 1, select.operand(arm), select.operand(3 - arm), simplifier)) {
+                return select.operand(3 - arm);
             }
         }
         return null;
+    }
+
+    /** Whether the other arm can stand for the chosen one, by an equality that the condition's value implies. */
+    private static boolean agreeUnder(
+            Value condition, boolean truth, Value chosen, Value other, Simplifier simplifier) {
+        if (!(condition instanceof Instruction test)) {
+            return false;
+        }
+        Value second = Forms.secondOfLogic(test, truth);
+        if (second != null) {
+            return agreeIfEqual(test.operand(0), truth, chosen, other, simplifier)
+                    || agreeIfEqual(second, truth, chosen, other, simplifier);
+        }
+        return agreeIfEqual(test, truth, chosen, other, simplifier);
+    }
+
+    private static boolean agreeIfEqual(Value test, boolean truth, Value chosen, Value other, Simplifier simplifier) {
+        Instruction compare = Forms.as(test, Opcode.ICMP);
+        for (int i = 0; i < 2 && compare != null && compare.predicate() == (truth ? Predicate.EQ : Predicate.NE); i++) {
+            Substitution equal = substitution(compare.operand(i), compare.operand(1 - i), simplifier);
+            if (equal != null && equal.exact(other) == equal.refined(chosen)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The guard in {@code x == -1 ? 0 : x + 1} is needed only because of the sum's flags. */
+    private static @Nullable Value withoutGuard(Instruction select, Rewriter rewriter) {
+        if (!(select.operand(2) instanceof Instruction guarded)
+                || !guarded.opcode().isIntBinary()
+                || guarded.flags() == 0
+                || !guarded.hasOneUse()) {
+            return null;
+        }
+        Instruction relaxed = guarded.copy();
+        relaxed.setFlags(0);
+        boolean agree = !guarded.opcode().isDivision()
+                && agreeUnder(select.operand(0), true, select.operand(1), relaxed, rewriter.simplifier());
+        return agree ? rewriter.fired("select-drop-flags", rewriter.builder().emit(relaxed)) : null;
     }
 
     /** Equal pointers may belong to different objects, so only null stands in for one. */
@@ -77,6 +106,9 @@ final class SelectRewrites {
                 result = rewriter.setOperand("select-arm-under-condition", select, arm, simpler);
             }
         }
+        result = result != null ? result : GuardedOperands.combine(select, rewriter);
+        result = result != null ? result : withoutGuard(select, rewriter);
+        result = result != null ? result : OverflowChecks.combineSelect(select, rewriter);
         return result != null ? result : factorArms(select, rewriter);
     }
 
@@ -107,13 +139,6 @@ final class SelectRewrites {
         if (!(select.operand(index) instanceof Instruction arm)) {
             return select.operand(index);
         }
-        Value tested = arm.opcode() == Opcode.SELECT ? arm.operand(0) : arm;
-        Truth implied = Implication.of(condition, truth, tested, rewriter.facts());
-        if (implied.isKnown()) {
-            return tested == arm
-                    ? Objects.requireNonNull(implied.toConstant(arm.type()))
-                    : arm.operand(implied == Truth.TRUE ? 1 : 2);
-        }
         Instruction compare = Forms.as(condition, Opcode.ICMP);
         if (compare == null
                 || compare.predicate() != (truth ? Predicate.EQ : Predicate.NE)
@@ -132,7 +157,11 @@ final class SelectRewrites {
                 || !second.hasOneUse()
                 || !first.isSameOperation(second)
                 || !(Forms.isLanewise(first) || (first.opcode() == Opcode.GEP && first.operandCount() == 2))
-                || !Effects.isSpeculatable(first)) {
+                || (first.opcode() == Opcode.CALL && !Effects.isSpeculatable(first))
+                || (first.opcode().isDivision()
+                        && first.opcode() != Opcode.UDIV
+                        && first.opcode() != Opcode.UREM
+                        && !Effects.isSpeculatable(first))) {
             return null;
         }
         boolean crossed = Forms.isCommutative(first)

@@ -181,6 +181,12 @@ public final class Simplifier {
         if (!ValueFacts.tracks(instruction.type()) || !(opcode.isPure() || Forms.isIntegerIntrinsic(instruction))) {
             return null;
         }
+        if (opcode.isShift() || opcode.isDivision()) {
+            IntFacts second = facts.of(instruction.operand(1));
+            if (opcode.isShift() ? !Bits.below(second.umin(), second.width()) : second.umax() == 0) {
+                return named("operand-out-of-range", instruction.type().poison());
+            }
+        }
         IntFacts known = facts.refresh(instruction);
         return known.isConstant() ? named("known-value", Constants.integer(instruction.type(), known.ones())) : null;
     }

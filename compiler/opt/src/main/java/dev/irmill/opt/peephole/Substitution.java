@@ -59,6 +59,9 @@ final class Substitution {
     }
 
     private boolean isTransparent(Instruction instruction) {
+        if (instruction.opcode() == Opcode.EXTRACT_VALUE || Forms.isIntegerIntrinsic(instruction)) {
+            return !from.type().isVector() || Forms.isLanewise(instruction);
+        }
         return Forms.isLanewise(instruction)
                 && instruction.type().isVector() == from.type().isVector();
     }

@@ -30,8 +30,10 @@ class IntTransferTest {
         int[] flagChoices = {0, Flags.NUW, Flags.NSW, Flags.NUW | Flags.NSW};
         for (int round = 0; round < ROUNDS; round++) {
             Opcode opcode = Opcode.values()[random.nextInt(Opcode.ADD.ordinal(), Opcode.XOR.ordinal() + 1)];
-            boolean wraps = List.of(Opcode.ADD, Opcode.SUB, Opcode.MUL, Opcode.SHL).contains(opcode);
-            boolean divides = List.of(Opcode.UDIV, Opcode.SDIV, Opcode.LSHR, Opcode.ASHR).contains(opcode);
+            boolean wraps =
+                    List.of(Opcode.ADD, Opcode.SUB, Opcode.MUL, Opcode.SHL).contains(opcode);
+            boolean divides =
+                    List.of(Opcode.UDIV, Opcode.SDIV, Opcode.LSHR, Opcode.ASHR).contains(opcode);
             int flags = wraps ? flagChoices[random.nextInt(4)] : divides && random.nextBoolean() ? Flags.EXACT : 0;
             IntType type = someType();
             List<ConstantInt> lefts = someNumbers(type);
@@ -42,7 +44,8 @@ class IntTransferTest {
                 for (ConstantInt right : rights) {
                     Constant value = IntegerFolds.binary(opcode, left, right, flags);
                     expectAdmitted(result, value, opcode, lefts, rights);
-                    assertThat(IntegerFolds.binary(opcode, left, right, flags | proven)).isSameAs(value);
+                    assertThat(IntegerFolds.binary(opcode, left, right, flags | proven))
+                            .isSameAs(value);
                 }
             }
         }
@@ -51,15 +54,25 @@ class IntTransferTest {
     @Test
     void intrinsics() {
         List<Intrinsic> intrinsics = List.of(
-                Intrinsic.UMIN, Intrinsic.UMAX, Intrinsic.SMIN, Intrinsic.SMAX, Intrinsic.UADD_SAT, Intrinsic.USUB_SAT,
-                Intrinsic.SADD_SAT, Intrinsic.SSUB_SAT, Intrinsic.ABS, Intrinsic.CTLZ, Intrinsic.CTTZ);
+                Intrinsic.UMIN,
+                Intrinsic.UMAX,
+                Intrinsic.SMIN,
+                Intrinsic.SMAX,
+                Intrinsic.UADD_SAT,
+                Intrinsic.USUB_SAT,
+                Intrinsic.SADD_SAT,
+                Intrinsic.SSUB_SAT,
+                Intrinsic.ABS,
+                Intrinsic.CTLZ,
+                Intrinsic.CTTZ);
         IrBuilder builder = IrBuilder.folding(module);
         for (int round = 0; round < ROUNDS / 10; round++) {
             int index = random.nextInt(intrinsics.size());
             Intrinsic intrinsic = intrinsics.get(index);
             IntType type = someType();
             List<ConstantInt> lefts = someNumbers(type);
-            List<ConstantInt> rights = someNumbers(index >= intrinsics.indexOf(Intrinsic.ABS) ? module.types().i1() : type);
+            List<ConstantInt> rights = someNumbers(
+                    index >= intrinsics.indexOf(Intrinsic.ABS) ? module.types().i1() : type);
             IntFacts result = IntTransfer.intrinsic(intrinsic, factsOf(lefts), factsOf(rights));
             for (ConstantInt left : lefts) {
                 expectAdmitted(result, builder.intrinsic(intrinsic, left, rights.get(0)), intrinsic, lefts, rights);

@@ -36,8 +36,8 @@ class RandomExpressionsTest {
     private static final int EXPRESSIONS = Integer.getInteger("irmill.expressions", 8_000);
     private static final int INPUTS = 24;
     private static final int[][] WIDTHS = {{3, 5}, {4, 8}, {8, 32}, {32, 64}};
-    private static final List<Intrinsic> INTRINSICS =
-            List.of(Intrinsic.UMIN, Intrinsic.UMAX, Intrinsic.SMIN, Intrinsic.SMAX, Intrinsic.UADD_SAT, Intrinsic.USUB_SAT);
+    private static final List<Intrinsic> INTRINSICS = List.of(
+            Intrinsic.UMIN, Intrinsic.UMAX, Intrinsic.SMIN, Intrinsic.SMAX, Intrinsic.UADD_SAT, Intrinsic.USUB_SAT);
 
     private SplittableRandom random;
     private IrBuilder builder;
@@ -55,7 +55,8 @@ class RandomExpressionsTest {
             new InstCombine().run(after, context);
             Verifier.verify(after);
             PassEntry entry = context.takeEntry("instcombine", 0, 0, 0);
-            boolean circles = entry.remarks().stream().anyMatch(remark -> remark.name().equals("rewrite-limit"));
+            boolean circles =
+                    entry.remarks().stream().anyMatch(remark -> remark.name().equals("rewrite-limit"));
             String fault = circles ? "the rewrites do not end" : difference(before, after);
             if (fault != null) {
                 faults.add(fault + " " + entry.rules() + "\n" + IrPrinter.toText(before) + IrPrinter.toText(after));
@@ -70,7 +71,9 @@ class RandomExpressionsTest {
         for (int trial = 0; trial < INPUTS; trial++) {
             Datum[] arguments = new Datum[before.arguments().size()];
             for (int i = 0; i < arguments.length; i++) {
-                arguments[i] = random.nextInt(10) == 0 ? Scalar.POISON : source.valueOf(constant(before.argument(i).type()));
+                arguments[i] = random.nextInt(10) == 0
+                        ? Scalar.POISON
+                        : source.valueOf(constant(before.argument(i).type()));
             }
             Outcome expected = source.run(before, arguments);
             String difference = target.run(after, arguments).differenceFrom(expected);
@@ -88,7 +91,8 @@ class RandomExpressionsTest {
         Type usual = table.integer(widths[0]);
         types = List.of(table.i1(), usual, table.integer(widths[1]));
         Type result = types.get(random.nextInt(types.size()));
-        Function function = module.addFunction(name, table.function(result, usual, usual, types.get(2), table.i1(), table.i1()));
+        Function function =
+                module.addFunction(name, table.function(result, usual, usual, types.get(2), table.i1(), table.i1()));
         builder = IrBuilder.exact(module).atEnd(function.addBlock(null));
         values = new ArrayList<>(function.arguments());
         builder.ret(operation(result, random.nextInt(1, 4)));
@@ -101,7 +105,8 @@ class RandomExpressionsTest {
             values.add(made);
             return made;
         }
-        List<Value> existing = values.stream().filter(value -> value.type() == type).toList();
+        List<Value> existing =
+                values.stream().filter(value -> value.type() == type).toList();
         return existing.get(random.nextInt(existing.size()));
     }
 
@@ -119,22 +124,27 @@ class RandomExpressionsTest {
         int kind = random.nextInt(10);
         if (type.isInt(1) && kind >= 5) {
             Type compared = types.get(kind == 9 ? random.nextInt(types.size()) : 1);
-            Predicate predicate = Predicate.ofOrdinal(random.nextInt(Predicate.EQ.ordinal(), Predicate.SLE.ordinal() + 1));
+            Predicate predicate =
+                    Predicate.ofOrdinal(random.nextInt(Predicate.EQ.ordinal(), Predicate.SLE.ordinal() + 1));
             return builder.compare(predicate, operand(compared, depth), operandOrConstant(compared, depth));
         }
         if (kind < 2) {
-            return builder.select(operand(types.get(0), depth), operandOrConstant(type, depth), operandOrConstant(type, depth));
+            return builder.select(
+                    operand(types.get(0), depth), operandOrConstant(type, depth), operandOrConstant(type, depth));
         }
         if (kind == 2) {
             return builder.resize(operand(types.get(random.nextInt(types.size())), depth), type, random.nextBoolean());
         }
         if (kind == 9) {
-            return builder.intrinsic(INTRINSICS.get(random.nextInt(INTRINSICS.size())), operand(type, depth), operandOrConstant(type, depth));
+            return builder.intrinsic(
+                    INTRINSICS.get(random.nextInt(INTRINSICS.size())),
+                    operand(type, depth),
+                    operandOrConstant(type, depth));
         }
         Opcode first = kind < 5 ? Opcode.AND : Opcode.ADD;
         Opcode opcode = Opcode.values()[random.nextInt(first.ordinal(), Opcode.XOR.ordinal() + 1)];
         int flags = switch (opcode) {
-            case ADD, SUB, MUL, SHL -> random.nextInt(4) & random.nextInt(4);
+            case ADD, SUB, MUL, SHL -> random.nextBoolean() ? 0 : random.nextInt(4);
             case UDIV, SDIV, LSHR, ASHR -> random.nextInt(4) == 0 ? Flags.EXACT : 0;
             default -> 0;
         };

@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.rules;
 
-
 /**
  * A rule's guard, or an expression on its constants.
  *

@@ -8,16 +8,17 @@ final class NarrowArithmetic {
 
     /** The formula's value, zero-extended. */
     static long evaluate(Formula formula, int width, Bindings bindings) {
-        long value = formula.primitive() == Formula.Primitive.LITERAL ? formula.number() : unwrapped(formula, width, bindings);
-return value & Bits.mask(width);
+        long value = formula.primitive() == Formula.Primitive.LITERAL
+                ? formula.number()
+                : unwrapped(formula, width, bindings);
+        return value & Bits.mask(width);
     }
 
     private static long unwrapped(Formula formula, int width, Bindings bindings) {
         return switch (formula.primitive()) {
-            
             case SLOT -> bindings.number((int) formula.number()).unsigned();
             case CONTEXT_WIDTH -> width;
-case SIGN_BIT -> Bits.signBit(width);
+            case SIGN_BIT -> Bits.signBit(width);
             case WIDTH -> bindings.width(formula.slotAt(0));
             case ZEROS -> bindings.factsOf(formula).zeros();
             case ONES -> bindings.factsOf(formula).ones();

@@ -102,7 +102,8 @@ final class RuleParser {
         }
         boolean isName = !word.isEmpty()
                 && Character.isLetter(word.charAt(0))
-                && !word.equals("width") && !word.equals("SMIN")
+                && !word.equals("width")
+                && !word.equals("SMIN")
                 && prelude.definition(word) == null
                 && !text.acceptAdjacent('(');
         if (isName) {

@@ -20,8 +20,8 @@ final class Shapes {
     private static final int TRUE = OTHER + 4;
 
     private static final int FALSE = OTHER + 5;
-private static final int NUMBER = OTHER + 6;
-static final int COUNT = OTHER + 7;
+    private static final int NUMBER = OTHER + 6;
+    static final int COUNT = OTHER + 7;
 
     /** A set of shapes of constants, with a bit for each. */
     static final int ANY_NUMBER = bit(ZERO) | bit(ONE) | bit(ALL_ONES) | bit(TRUE) | bit(FALSE) | bit(NUMBER);

@@ -24,7 +24,7 @@ final class WideArithmetic {
             case LITERAL -> BigInteger.valueOf(formula.number());
             case SLOT -> bindings.number((int) formula.number()).bigUnsigned();
             case SIGN_BIT -> BigInteger.ONE.shiftLeft(width - 1);
-case CONTEXT_WIDTH -> BigInteger.valueOf(width);
+            case CONTEXT_WIDTH -> BigInteger.valueOf(width);
             case WIDTH, ZEROS, ONES, HIGHEST, LOWEST, SIGN_BITS -> fact(formula, bindings);
             case CHOOSE -> evaluate(formula.argument(bindings.holds(formula.argument(0)) ? 1 : 2), width, bindings);
             case AS -> evaluate(formula.argument(1), bindings.width(formula.slotAt(0)), bindings);
