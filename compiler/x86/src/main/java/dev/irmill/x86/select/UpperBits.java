@@ -97,7 +97,7 @@ final class UpperBits {
                         instruction.operand(0).type().scalarBits());
             case TRUNC -> of(instruction.operand(0));
             // What is known of a sum rests on its flags, and so does not hold of a frozen poison.
-            case FREEZE -> of(instruction.operand(0)) <= Integer.SIZE ? Integer.SIZE : ALL;
+            case FREEZE -> instruction.operand(0).is(Opcode.LOAD) ? width : ALL;
             case SEXT -> isNonNegative(instruction.operand(0)) ? of(instruction.operand(0)) : written;
             case ADD -> ofSum(instruction, written);
             case AND -> Math.min(written, Math.min(of(instruction.operand(0)), of(instruction.operand(1))));
