@@ -1,5 +1,6 @@
 package dev.irmill.ir;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,17 @@ public record Attribute(
         boolean quoted,
         String argument,
         @Nullable Type type) {
+    // Written out, since a reader compares attributes often, and mostly before the JIT has seen to generated methods.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Attribute that && name.equals(that.name) && argument.equals(that.argument) && quoted == that.quoted && type == that.type;
+    }
+
+    @Override
+    public int hashCode() {
+        return (name.hashCode() * 31 + argument.hashCode()) * 31 + Objects.hashCode(type);
+    }
+
     public static Attribute of(Attr keyword) {
         return of(keyword, "");
     }

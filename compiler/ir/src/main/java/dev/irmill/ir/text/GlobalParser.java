@@ -141,15 +141,17 @@ final class GlobalParser {
             throw lexer.error(start, "an alias or ifunc must name an address");
         }
         Alias alias = module.addAlias(globals.define(name, type, start), valueType, target, ifunc);
-        while (lexer.accept(Token.COMMA)) {
+        List<Attachments.Entry> attachments = new ArrayList<>();
+while (lexer.accept(Token.COMMA)) {
             if (ifunc && lexer.at(Token.METADATA_NAME)) {
-                alias.setMetadata(metadata.parseAttachment(alias.metadata()));
+                attachments.add(metadata.parseAttachment());
             } else {
                 lexer.expect("partition");
                 alias.setPartition(lexer.takeString());
             }
         }
-        return alias;
+        alias.setMetadata(new Attachments(List.copyOf(attachments)));
+return alias;
     }
 
     private GlobalVariable parseVariable(Word name, Binding binding, int start) {
@@ -165,20 +167,22 @@ final class GlobalParser {
         if (binding.linkage() != Linkage.EXTERNAL && binding.linkage() != Linkage.EXTERN_WEAK) {
             variable.setInitializer(values.parseConstant(variable.valueType()));
         }
-        while (lexer.accept(Token.COMMA)) {
-            if (!parseObjectProperty(variable)) {
+        List<Attachments.Entry> attachments = new ArrayList<>();
+while (lexer.accept(Token.COMMA)) {
+            if (lexer.at(Token.METADATA_NAME)) {
+                attachments.add(metadata.parseAttachment());
+            } else if (!parseObjectProperty(variable)) {
                 parseVariableProperty(variable);
             }
         }
+        variable.setMetadata(new Attachments(List.copyOf(attachments)));
         parseAttributesOf(variable);
         return variable;
     }
 
     private void parseVariableProperty(GlobalVariable variable) {
         int start = lexer.start;
-        if (lexer.at(Token.METADATA_NAME)) {
-            variable.setMetadata(metadata.parseAttachment(variable.metadata()));
-        } else if (lexer.accept("code_model")) {
+        if (lexer.accept("code_model")) {
             variable.setCodeModel(lexer.takeString());
             if (!GlobalVariable.CODE_MODELS.contains(variable.codeModel())) {
                 throw lexer.error(start, "a code model is one of " + String.join(", ", GlobalVariable.CODE_MODELS));
@@ -253,11 +257,11 @@ final class GlobalParser {
     }
 
     private Attachments parseAttachments() {
-        Attachments attachments = Attachments.NONE;
+        List<Attachments.Entry> attachments = new ArrayList<>();
         while (lexer.at(Token.METADATA_NAME)) {
-            attachments = metadata.parseAttachment(attachments);
-        }
-        return attachments;
+            attachments.add(metadata.parseAttachment());
+}
+return new Attachments(List.copyOf(attachments));
     }
 
     private Function parseHeader(List<Parameter> parameters) {

@@ -5,7 +5,6 @@ import dev.irmill.ir.FailureKind;
 import dev.irmill.ir.io.Limits;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -81,34 +80,47 @@ final class Lexer {
 
     // Scanning
 
+    /**
+     * Moves to the next token. The commonest tokens are scanned right here, which also makes the method too long for
+     * HotSpot to copy into its hundreds of callers: compiling those copies would cost more than all the calls.
+     */
     void advance() {
-        int at = skipBlanks(position);
+        byte[] bytes = source;
+        int at = position;
+        while (at < bytes.length && (bytes[at] == ' ' || bytes[at] == '\n')) {
+            at++;
+        }
+        if (at < bytes.length && (bytes[at] < ' ' || bytes[at] == ';' || bytes[at] == '/')) {
+            at = skipBlanks(at);
+        }
         start = at;
         keyword = Keyword.NONE;
-        if (at == source.length) {
+        if (at == bytes.length) {
             token = Token.END;
             position = at;
             return;
         }
-        int first = source[at] & 0xFF;
+        int first = bytes[at] & 0xFF;
+        Token mark = PUNCTUATION[first];
         if (first >= 'a' && first <= 'z') {
             scanWord(at);
-            return;
-        }
-        switch (first) {
-            case '%' -> scanName(Token.LOCAL, at + 1);
-            case '@' -> scanName(Token.GLOBAL, at + 1);
-            case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9', '-', '+' -> scanNumber(at);
-            case '!' -> scanMetadata(at + 1);
-            default -> {
-                Token mark = PUNCTUATION[first];
-                if (mark == null) {
-                    scanRarer(first, at);
-                } else {
-                    token = mark;
-                    position = at + 1;
-                }
-            }
+        } else if (mark != null && first != '!') {
+            token = mark;
+            position = at + 1;
+        } else if (first == '%' && isDigit(peek(at + 1))) {
+            token = Token.LOCAL;
+            word = words.numbered(scanIndex(at + 1));
+        } else if (first == '%' || first == '@') {
+            scanName(first == '%' ? Token.LOCAL : Token.GLOBAL, at + 1);
+        } else if (isDigit(first) || first == '-' || first == '+') {
+            scanNumber(at);
+        } else if (first == '!' && isDigit(peek(at + 1))) {
+            token = Token.METADATA_NUMBER;
+            number = scanIndex(at + 1);
+        } else if (first == '!') {
+            scanMetadataName(at + 1);
+        } else {
+            scanRarer(first, at);
         }
     }
 
@@ -209,12 +221,7 @@ final class Lexer {
         return (int) value;
     }
 
-    private void scanMetadata(int at) {
-        if (isDigit(peek(at))) {
-            token = Token.METADATA_NUMBER;
-            number = scanIndex(at);
-            return;
-        }
+    private void scanMetadataName(int at) {
         int end = at;
         while (NAME_BYTES[peek(end)] || peek(end) == '\\') {
             end++;
@@ -312,39 +319,11 @@ final class Lexer {
     private Word unescapedWord(int from, int to) {
         for (int at = from; at < to; at++) {
             if (source[at] == '\\') {
-                byte[] bytes = unescape(from, to);
+                byte[] bytes = Escapes.decode(source, from, to);
                 return words.intern(bytes, 0, bytes.length);
             }
         }
         return words.intern(source, from, to);
-    }
-
-    private byte[] unescape(int from, int to) {
-        int length = 0;
-        for (int at = from; at < to; at += escapeLength(at, to)) {
-            length++;
-        }
-        byte[] bytes = new byte[length];
-        int at = from;
-        for (int i = 0; i < length; i++) {
-            int step = escapeLength(at, to);
-            bytes[i] = step < 3
-                    ? source[at]
-                    : (byte) (HexFormat.fromHexDigit(source[at + 1]) << 4 | HexFormat.fromHexDigit(source[at + 2]));
-            at += step;
-        }
-        return bytes;
-    }
-
-    /** How many bytes of text stand for the next byte of a string. */
-    private int escapeLength(int at, int end) {
-        if (source[at] != '\\' || at + 1 == end) {
-            return 1;
-        }
-        if (source[at + 1] == '\\') {
-            return 2;
-        }
-        return at + 2 < end && HexFormat.isHexDigit(source[at + 1]) && HexFormat.isHexDigit(source[at + 2]) ? 3 : 1;
     }
 
     private static boolean isDigit(int value) {
@@ -429,7 +408,7 @@ final class Lexer {
         if (token != Token.STRING) {
             throw expected(Token.STRING.description());
         }
-        byte[] bytes = unescape(start + 1, position - 1);
+        byte[] bytes = Escapes.decode(source, start + 1, position - 1);
         advance();
         return bytes;
     }

@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class MetadataParser {
 
-    /** The names of a node's first fields. Nodes that are written alike share one, and so one list of names. */
+    /** Each new one is compared with the others, to replace one of its kind. */
+private static final int MOST_ATTACHMENTS = 256;
+
+/** The names of a node's first fields. Nodes that are written alike share one, and so one list of names. */
     private static final class Shape {
         final List<String> names;
         final Map<Word, Shape> longer = new HashMap<>();
@@ -115,14 +118,15 @@ final class MetadataParser {
     }
 
     /** Parses {@code !kind !node} after a global. */
-    Attachments parseAttachment(Attachments before) {
-        List<Attachments.Entry> entries = new ArrayList<>(before.entries());
-        entries.add(new Attachments.Entry(lexer.take(Token.METADATA_NAME).text, parseNode()));
-        return new Attachments(List.copyOf(entries));
+    Attachments.Entry parseAttachment() {
+        return new Attachments.Entry(lexer.take(Token.METADATA_NAME).text, parseNode());
     }
 
     /** Parses {@code !kind !node} after an instruction. */
     void parseAttachment(Instruction instruction) {
+        if (instruction.metadata().entries().size() == MOST_ATTACHMENTS) {
+            throw CompileException.limit("an instruction has more attachments than the limit of " + MOST_ATTACHMENTS);
+        }
         String kind = lexer.take(Token.METADATA_NAME).text;
         if (kind.equals("dbg")) {
             instruction.setLocation(parseNode());

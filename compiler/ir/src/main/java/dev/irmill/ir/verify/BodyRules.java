@@ -78,7 +78,10 @@ final class BodyRules {
         /** By value: whether the walk has passed its definition. */
         private final boolean[] passed;
 
-        // By block, while a phi is checked: its edges that still lack an entry, and the value that comes from it.
+        /** By block: whether its invoke's return is known to be the only way into its normal target. */
+private final boolean[] returnsAlone;
+
+// By block, while a phi is checked: its edges that still lack an entry, and the value that comes from it.
         private final int[] edgesLeft;
         private final @Nullable Value[] incoming;
 
@@ -86,7 +89,8 @@ final class BodyRules {
             this.function = function;
             this.dominators = new Dominators(function);
             this.passed = new boolean[function.valueCount()];
-            this.edgesLeft = new int[function.blockCount()];
+            this.returnsAlone = new boolean[function.blockCount()];
+this.edgesLeft = new int[function.blockCount()];
             this.incoming = new Value[function.blockCount()];
         }
 
@@ -182,13 +186,21 @@ final class BodyRules {
                 if (home == block) {
                     return onEdge && user.block() == normal;
                 }
-                return dominators.isReachable(home) && dominators.edgeDominates(home, normal, block);
+                return dominators.dominates(normal, block) && returnDominatesTarget(home, normal);
             }
             if (home == block) {
                 return onEdge || passed[definition.id()];
             }
-            return dominators.isReachable(home) && dominators.dominates(home, block);
-        }
+            return dominators.dominates(home, block);
+}
+
+/** Asked once for an invoke, however many uses it has, since its target may have many predecessors. */
+private boolean returnDominatesTarget(Block home, Block normal) {
+    if (!returnsAlone[home.id()]) {
+        returnsAlone[home.id()] = dominators.edgeDominates(home, normal, normal);
+    }
+    return returnsAlone[home.id()];
+}
     }
 
     private void checkOperation(Instruction instruction) {
