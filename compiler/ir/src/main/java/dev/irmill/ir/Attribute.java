@@ -20,7 +20,11 @@ public record Attribute(
     // Written out, since a reader compares attributes often, and mostly before the JIT has seen to generated methods.
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Attribute that && name.equals(that.name) && argument.equals(that.argument) && quoted == that.quoted && type == that.type;
+        return other instanceof Attribute that
+                && name.equals(that.name)
+                && argument.equals(that.argument)
+                && quoted == that.quoted
+                && type == that.type;
     }
 
     @Override

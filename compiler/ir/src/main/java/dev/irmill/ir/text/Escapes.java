@@ -33,5 +33,4 @@ final class Escapes {
         }
         return at + 2 < end && HexFormat.isHexDigit(source[at + 1]) && HexFormat.isHexDigit(source[at + 2]) ? 3 : 1;
     }
-
 }

@@ -142,7 +142,7 @@ final class GlobalParser {
         }
         Alias alias = module.addAlias(globals.define(name, type, start), valueType, target, ifunc);
         List<Attachments.Entry> attachments = new ArrayList<>();
-while (lexer.accept(Token.COMMA)) {
+        while (lexer.accept(Token.COMMA)) {
             if (ifunc && lexer.at(Token.METADATA_NAME)) {
                 attachments.add(metadata.parseAttachment());
             } else {
@@ -151,7 +151,7 @@ while (lexer.accept(Token.COMMA)) {
             }
         }
         alias.setMetadata(new Attachments(List.copyOf(attachments)));
-return alias;
+        return alias;
     }
 
     private GlobalVariable parseVariable(Word name, Binding binding, int start) {
@@ -168,7 +168,7 @@ return alias;
             variable.setInitializer(values.parseConstant(variable.valueType()));
         }
         List<Attachments.Entry> attachments = new ArrayList<>();
-while (lexer.accept(Token.COMMA)) {
+        while (lexer.accept(Token.COMMA)) {
             if (lexer.at(Token.METADATA_NAME)) {
                 attachments.add(metadata.parseAttachment());
             } else if (!parseObjectProperty(variable)) {
@@ -260,8 +260,8 @@ while (lexer.accept(Token.COMMA)) {
         List<Attachments.Entry> attachments = new ArrayList<>();
         while (lexer.at(Token.METADATA_NAME)) {
             attachments.add(metadata.parseAttachment());
-}
-return new Attachments(List.copyOf(attachments));
+        }
+        return new Attachments(List.copyOf(attachments));
     }
 
     private Function parseHeader(List<Parameter> parameters) {

@@ -293,7 +293,12 @@ final class Lexer {
         } else if (first > ' ' && first < 0x7F) {
             throw error(at, "unexpected character '" + (char) first + "'");
         } else {
-            throw error(at, String.format(Locale.ROOT, "unexpected byte 0x%02X: this is not LLVM IR text", first));
+            throw error(
+                    at,
+                    String.format(
+                            Locale.ROOT,
+                            "unexpected byte 0x%02X: outside quotes and comments, LLVM IR is plain ASCII text",
+                            first));
         }
     }
 

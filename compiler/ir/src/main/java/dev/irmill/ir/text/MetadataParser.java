@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class MetadataParser {
 
     /** Each new one is compared with the others, to replace one of its kind. */
-private static final int MOST_ATTACHMENTS = 256;
+    private static final int MOST_ATTACHMENTS = 256;
 
-/** The names of a node's first fields. Nodes that are written alike share one, and so one list of names. */
+    /** The names of a node's first fields. Nodes that are written alike share one, and so one list of names. */
     private static final class Shape {
         final List<String> names;
         final Map<Word, Shape> longer = new HashMap<>();

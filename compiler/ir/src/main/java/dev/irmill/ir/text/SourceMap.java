@@ -60,7 +60,7 @@ public final class SourceMap {
         int line = 1;
         int lineStart = Lexer.startOfText(source);
         for (int i = lineStart; i < offset; i++) {
-            if (source[i] == '\n') {
+            if (source[i] == '\n' || (source[i] == '\r' && (i + 1 == source.length || source[i + 1] != '\n'))) {
                 line++;
                 lineStart = i + 1;
             }

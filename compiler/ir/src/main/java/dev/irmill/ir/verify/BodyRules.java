@@ -79,9 +79,9 @@ final class BodyRules {
         private final boolean[] passed;
 
         /** By block: whether its invoke's return is known to be the only way into its normal target. */
-private final boolean[] returnsAlone;
+        private final boolean[] returnsAlone;
 
-// By block, while a phi is checked: its edges that still lack an entry, and the value that comes from it.
+        // By block, while a phi is checked: its edges that still lack an entry, and the value that comes from it.
         private final int[] edgesLeft;
         private final @Nullable Value[] incoming;
 
@@ -90,7 +90,7 @@ private final boolean[] returnsAlone;
             this.dominators = new Dominators(function);
             this.passed = new boolean[function.valueCount()];
             this.returnsAlone = new boolean[function.blockCount()];
-this.edgesLeft = new int[function.blockCount()];
+            this.edgesLeft = new int[function.blockCount()];
             this.incoming = new Value[function.blockCount()];
         }
 
@@ -192,15 +192,15 @@ this.edgesLeft = new int[function.blockCount()];
                 return onEdge || passed[definition.id()];
             }
             return dominators.dominates(home, block);
-}
+        }
 
-/** Asked once for an invoke, however many uses it has, since its target may have many predecessors. */
-private boolean returnDominatesTarget(Block home, Block normal) {
-    if (!returnsAlone[home.id()]) {
-        returnsAlone[home.id()] = dominators.edgeDominates(home, normal, normal);
-    }
-    return returnsAlone[home.id()];
-}
+        /** Asked once for an invoke, however many uses it has, since its target may have many predecessors. */
+        private boolean returnDominatesTarget(Block home, Block normal) {
+            if (!returnsAlone[home.id()]) {
+                returnsAlone[home.id()] = dominators.edgeDominates(home, normal, normal);
+            }
+            return returnsAlone[home.id()];
+        }
     }
 
     private void checkOperation(Instruction instruction) {

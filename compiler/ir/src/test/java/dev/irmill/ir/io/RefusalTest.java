@@ -45,7 +45,7 @@ class RefusalTest {
         "fffe4000, UTF-16",
         "7f454c4602, ELF",
         "1f8b08, gzip",
-        "0001, not LLVM IR",
+        "0001, plain ASCII text",
         "4243c0de, cut off"
     })
     void otherFilesAreNamedForWhatTheyAre(String hex, String cause) {
