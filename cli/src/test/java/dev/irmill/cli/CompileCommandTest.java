@@ -64,6 +64,24 @@ class CompileCommandTest {
     }
 
     @Test
+    void passesAndBackEndAgreeOnTheLayoutOfAModuleThatHasNone() throws IOException {
+        write("field.ll", """
+                @pair = global { i32, i64 } { i32 1, i64 42 }
+                define i32 @main() {
+                  %second = getelementptr { i32, i64 }, ptr @pair, i32 0, i32 1
+                  %low = load volatile i32, ptr %second
+                  ret i32 %low
+                }
+                """);
+
+        Run.of("compile", in, "--local", "--out", out).exited(0);
+        Command.run("gcc", out.resolve("field.o"), "-o", folder.resolve("program"))
+                .succeeded();
+
+        assertThat(Command.run(folder.resolve("program")).exitCode()).isEqualTo(42);
+    }
+
+    @Test
     void artifactsKeepTheirPathsBelowTheFolder() throws IOException {
         write("a b/one.LL", GOOD);
         write("notes.txt", "");

@@ -18,6 +18,8 @@ public final class StageModules {
     /** The triple of a module that has none, if the target is AMDGPU. */
     public static final String AMDGPU_TRIPLE = "amdgcn-amd-amdhsa";
 
+    private static final String X86_ALIGNMENTS = "e-m:e-i64:64-i128:128-f80:128-S128";
+
     /** The limits are on what users submit, not on what the optimizer makes of it. */
     private static final Limits OWN_OUTPUT = new Limits(Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);
 
@@ -37,8 +39,22 @@ public final class StageModules {
 
     /** The module as the front end left it. */
     public static IrModule verified(StageInput input, CompileOptions options, Limits limits, Job job) {
-        IrModule module = input.takeHandedOver();
-        return canonical(module != null ? module : read(input.bytes(), options, limits, job));
+        IrModule handed = input.takeHandedOver();
+        IrModule module = canonical(handed != null ? handed : read(input.bytes(), options, limits, job));
+        if (options.passes() != null || options.level() > 0) {
+            assumeDefaultTarget(module);
+        }
+        return module;
+    }
+
+    /**
+     * Gives x86-64's alignments to a module that names neither target nor layout. Passes turn field indices into byte
+     * offsets, so they must lay out a struct as the back end will, and LLVM's default aligns {@code i64} to 4 bytes.
+     */
+    public static void assumeDefaultTarget(IrModule module) {
+        if (module.triple().isEmpty() && module.layout().text().isEmpty()) {
+            module.setLayout(DataLayout.parse(X86_ALIGNMENTS));
+        }
     }
 
     /** The module as the mid-end left it. */

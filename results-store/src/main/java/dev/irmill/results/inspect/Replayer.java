@@ -9,6 +9,7 @@ import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
 import dev.irmill.opt.Tracing;
 import dev.irmill.pipeline.stage.Builds;
+import dev.irmill.pipeline.stage.StageModules;
 import dev.irmill.pipeline.summary.Trail;
 import dev.irmill.results.Problems;
 import dev.irmill.results.query.ModuleTrails;
@@ -42,6 +43,7 @@ class Replayer {
             Recording recording = new Recording(function);
             module.definitions().forEach(definition -> recording.changed(PassEntry.INPUT, 0, definition));
             PassLog log = new PassLog();
+            StageModules.assumeDefaultTarget(module);
             Optimizer.run(module, passes, log, job, new Tracing(false, Tracing.NO_LIMIT, recording));
             Trail now =
                     ModuleTrails.of(Trail.of(log.entries()), List.of()).middle().get(function);
