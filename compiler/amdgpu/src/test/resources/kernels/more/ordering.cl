@@ -17,6 +17,8 @@ KERNEL void ordering(GLOBAL const u32 *in, GLOBAL u32 *out, u32 n) {
   __atomic_fetch_sub(&out[901], i, __ATOMIC_SEQ_CST);
   u32 old = __atomic_exchange_n(&out[1024 + i], n, __ATOMIC_ACQUIRE);
   __atomic_fetch_nand(&out[1024 + i], old, __ATOMIC_RELAXED);
+  __scoped_atomic_fetch_add((GLOBAL u8 *)&out[910] + i % 7, (u8)in[i], RELAXED);
+  __scoped_atomic_fetch_max((GLOBAL any_i16 *)&out[920] + i % 3, (i16)in[i], RELAXED);
   barrier();
   out[128 + i] = before + out[other] + out[64 * group_id(0) + n] + (u32)total;
   put64(out + 256 + 2 * i, __scoped_atomic_load_n(&lowest, AT(__ATOMIC_ACQUIRE)));

@@ -17,6 +17,7 @@ import dev.irmill.amdgpu.machine.WaitCounts;
 import dev.irmill.amdgpu.machine.WaveBranches;
 import dev.irmill.amdgpu.prepare.AddressSpaces;
 import dev.irmill.amdgpu.prepare.GpuLegality;
+import dev.irmill.amdgpu.prepare.NarrowAtomics;
 import dev.irmill.amdgpu.regalloc.Allocator;
 import dev.irmill.amdgpu.select.Selector;
 import dev.irmill.codegen.branch.BranchFolder;
@@ -77,6 +78,7 @@ final class KernelCompiler {
     private KernelCode runPasses(Processor processor, boolean optimize, boolean keepAnnotations) {
         KernelArguments arguments = KernelArguments.lower(function);
         new Legalizer(new GpuLegality()).run(function);
+        NarrowAtomics.widen(function);
         AddressSpaces.infer(function); // again, for the accesses that a memcpy has become
         Regularizer.run(function, job); // after the legalizer, which makes loops
         KernelInterface kernel = new KernelInterface(function, processor, arguments);

@@ -195,7 +195,7 @@ class AmdgpuBackendTest {
             %a = alloca [99999 x i32], addrspace(5)  store i8 0, ptr addrspace(5) %a | | bytes of private memory
             store i8 0, ptr addrspace(3) @large            |                       | 70000 bytes of LDS
             store i8 0, ptr addrspace(7) null              |                       | ptr addrspace(7)
-            %a = atomicrmw add ptr %p, i8 1 monotonic      |                       | an atomic update of i8
+            %a = cmpxchg ptr %p, i32 0, i32 1 monotonic monotonic, align 2 |    | i32 with alignment 2
             fence syncscope("street") acquire              |                       | scope "street"
             %a = call i64 @llvm.amdgcn.s.getpc()           |                       | @llvm.amdgcn.s.getpc
             fence acquire                                  | "target-cpu"="gfx942" | is for the processor gfx942

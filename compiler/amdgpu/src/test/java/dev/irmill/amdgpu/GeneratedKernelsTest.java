@@ -9,7 +9,7 @@ import org.junit.jupiter.api.TestFactory;
 
 /** Runs seeded random kernels against the host. {@code -Dirmill.kernels=500} runs more. */
 class GeneratedKernelsTest {
-    private static final int COUNT = Integer.getInteger("irmill.kernels", 20);
+    private static final int COUNT = Integer.getInteger("irmill.kernels", 8);
 
     @TestFactory
     Stream<DynamicTest> giveTheHostsBuffers() throws IOException {

@@ -151,7 +151,7 @@ public final class KernelInterface {
     }
 
     public int ldsBytes() {
-        return (int) ldsBytes;
+        return (int) DataLayout.alignUp(ldsBytes, 4);
     }
 
     public int privateBytes() {
