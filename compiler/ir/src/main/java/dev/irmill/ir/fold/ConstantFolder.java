@@ -1,6 +1,7 @@
 package dev.irmill.ir.fold;
 
 import dev.irmill.ir.Constant;
+import dev.irmill.ir.ConstantExpr;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Flags;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The entry point: folds any instruction whose operands are constants. */
 public final class ConstantFolder {
+    /** How far into the expressions among its operands a fold looks. */
+    private static final int WRITTEN_DEPTH = 3;
+
     private ConstantFolder() {}
 
     /**
@@ -42,6 +46,28 @@ public final class ConstantFolder {
 
     /** Folds an instruction as if it had these operands. Those of a call need not include the callee. */
     public static @Nullable Constant fold(Instruction instruction, Constant[] operands, DataLayout layout) {
+        return evaluate(instruction, finish(operands, WRITTEN_DEPTH, layout), layout);
+    }
+
+    /** Evaluates the expressions that a reader kept as written, such as {@code bitcast (i32 1 to float)}. */
+    private static Constant[] finish(Constant[] operands, int depth, DataLayout layout) {
+        Constant[] finished = operands;
+        for (int i = 0; i < operands.length && depth > 0; i++) {
+            if (operands[i] instanceof ConstantExpr written
+                    && written.opcode().isPure()
+                    && written.opcode() != Opcode.GEP) {
+                Constant[] inner = finish(written.operands().toArray(new Constant[0]), depth - 1, layout);
+                Constant value = evaluate(written.toInstruction(), inner, layout);
+                if (value != null && !(value instanceof ConstantExpr)) {
+                    finished = finished == operands ? operands.clone() : finished;
+                    finished[i] = value;
+                }
+            }
+        }
+        return finished;
+    }
+
+    private static @Nullable Constant evaluate(Instruction instruction, Constant[] operands, DataLayout layout) {
         Opcode opcode = instruction.opcode();
         Type type = instruction.type();
         if (opcode.isIntBinary()) {

@@ -79,8 +79,10 @@ final class IntegerIntrinsics {
                 first.isZero() && !last.isZero() ? type.poison() : type.constant(IntegerFolds.leadingZeros(first));
             case CTTZ ->
                 first.isZero() && !last.isZero() ? type.poison() : type.constant(IntegerFolds.trailingZeros(first));
-            case UMUL_HIGH -> type.constant(first.bigUnsigned().multiply(last.bigUnsigned()).shiftRight(type.width()));
-            case SMUL_HIGH -> type.constant(first.bigSigned().multiply(last.bigSigned()).shiftRight(type.width()));
+            case UMUL_HIGH ->
+                type.constant(first.bigUnsigned().multiply(last.bigUnsigned()).shiftRight(type.width()));
+            case SMUL_HIGH ->
+                type.constant(first.bigSigned().multiply(last.bigSigned()).shiftRight(type.width()));
             case FSHL, FSHR -> funnelShift(intrinsic == Intrinsic.FSHL, first, numbers[1], last);
             default -> saturating(arithmeticOf(intrinsic), first, last, isSigned(intrinsic));
         };

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExternalCall {
     private static final int SCRIBBLED_BYTES = 4;
-    private static final int THROWS_ONE_IN = 12;
+    private static final int THROWS_ONE_IN = 5;
 
     private final Run run;
     private final Instruction call;
@@ -57,12 +57,15 @@ final class ExternalCall {
             throw new Halt(Outcome.Kind.EXITED, name);
         }
         scribble(random.split());
-        if (random.nextInt(THROWS_ONE_IN) == 0
-                && Effects.mayUnwind(call)
-                && !call.function().has(Attr.NOUNWIND)) {
+        if (random.nextInt(THROWS_ONE_IN) == 0 && Effects.mayUnwind(call) && worldThrows()) {
             throw new Halt(Outcome.Kind.UNWOUND, "");
         }
         return result(resultName, random);
+    }
+
+    /** Most worlds never throw, since in C's functions, which are all nounwind, that is undefined. */
+    private boolean worldThrows() {
+        return run.world.random("throws", 0).nextInt(THROWS_ONE_IN) == 0;
     }
 
     private static boolean hasAttributes(Function callee) {

@@ -283,8 +283,11 @@ final class FloatSemantics {
             return exact ? Scalar.of(result) : Scalar.ANY;
         }
         int width = resultType.scalarBits();
-        Scalar joined =
-                withAnyPayload(result).join(withAnyPayload(denormals.output().apply(result)), width);
+        FloatValue flushed = denormals.output().apply(result);
+        Scalar joined = withAnyPayload(result);
+        if (!flushed.equals(result)) {
+            joined = joined.join(Scalar.of(flushed), width).join(Scalar.of(flushed.negate()), width);
+        }
         if (operation == FloatOperation.FMULADD) {
             FloatValue product = FloatOperation.FMUL.applyQuietly(values[0], values[1]);
             return joined.join(withAnyPayload(FloatOperation.FADD.applyQuietly(product, values[2])), width);

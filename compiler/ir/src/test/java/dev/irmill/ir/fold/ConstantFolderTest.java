@@ -52,13 +52,12 @@ class ConstantFolderTest {
         for (int i = 0; i < 8_000; i++) {
             Type type = shaped(types.integer(WIDTHS[random.nextInt(WIDTHS.length)]));
             Opcode opcode = pick(opcodes);
-            int allowed =
-                    switch (opcode) {
-                        case ADD, SUB, MUL, SHL -> Flags.NSW | Flags.NUW;
-                        case UDIV, SDIV, LSHR, ASHR -> Flags.EXACT;
-                        case OR -> Flags.DISJOINT;
-                        default -> 0;
-                    };
+            int allowed = switch (opcode) {
+                case ADD, SUB, MUL, SHL -> Flags.NSW | Flags.NUW;
+                case UDIV, SDIV, LSHR, ASHR -> Flags.EXACT;
+                case OR -> Flags.DISJOINT;
+                default -> 0;
+            };
             check(module, Instructions.binary(opcode, constant(type), constant(type), random.nextInt() & allowed));
             Instruction compare = Instructions.compare(
                     pick(List.copyOf(EnumSet.range(Predicate.EQ, Predicate.SLE))), constant(type), constant(type));
@@ -87,13 +86,12 @@ class ConstantFolderTest {
     }
 
     private Instruction call(Intrinsic intrinsic, Type type) {
-        List<Constant> arguments =
-                switch (intrinsic) {
-                    case ABS, CTLZ, CTTZ -> List.of(constant(type), types.bool(random.nextBoolean()));
-                    case BSWAP, BITREVERSE, CTPOP -> List.of(constant(type));
-                    case FSHL, FSHR -> List.of(constant(type), constant(type), constant(type));
-                    default -> List.of(constant(type), constant(type));
-                };
+        List<Constant> arguments = switch (intrinsic) {
+            case ABS, CTLZ, CTTZ -> List.of(constant(type), types.bool(random.nextBoolean()));
+            case BSWAP, BITREVERSE, CTPOP -> List.of(constant(type));
+            case FSHL, FSHR -> List.of(constant(type), constant(type), constant(type));
+            default -> List.of(constant(type), constant(type));
+        };
         Type result = intrinsic.name().endsWith("OVERFLOW") ? types.struct(type, type.withScalar(types.i1())) : type;
         FunctionType signature =
                 types.function(result, arguments.stream().map(Constant::type).toList(), false);
@@ -117,8 +115,14 @@ class ConstantFolderTest {
         long size = layout.allocSize(table.valueType());
         int folded = 0;
         for (Type type : List.of(
-                own.i8(), own.i32(), own.integer(72), own.f64(), own.ptr(), own.vector(own.i16(), 3),
-                own.vector(own.i1(), 16), own.struct(own.i8(), own.i16()))) {
+                own.i8(),
+                own.i32(),
+                own.integer(72),
+                own.f64(),
+                own.ptr(),
+                own.vector(own.i16(), 3),
+                own.vector(own.i1(), 16),
+                own.struct(own.i8(), own.i16()))) {
             for (long offset = 0; offset + layout.storeSize(type) <= size; offset++) {
                 Value address = IrBuilder.folding(tables).offset(table.symbol(), offset, 0);
                 Instruction load = Instructions.load(type, address, 1);
@@ -177,7 +181,8 @@ class ConstantFolderTest {
 
         World world = new World(1);
         Outcome expected = Interpreter.ofAllOutcomes(home).run(before, world, 100);
-        String difference = Interpreter.ofOneOutcome(home, 1).run(after, world, 100).differenceFrom(expected);
+        String difference =
+                Interpreter.ofOneOutcome(home, 1).run(after, world, 100).differenceFrom(expected);
         assertThat(difference).as(() -> IrPrinter.toText(before)).isNull();
         home.remove(Set.of(before, after));
     }
@@ -203,7 +208,9 @@ class ConstantFolderTest {
         return switch (random.nextInt(30)) {
             case 0 -> type.poison();
             case 1 -> type.undef();
-            default -> ((IntType) type).constant(samples.integer(type.scalarBits(), random).unsigned());
+            default ->
+                ((IntType) type)
+                        .constant(samples.integer(type.scalarBits(), random).unsigned());
         };
     }
 }

@@ -70,7 +70,8 @@ class GatherExampleTest {
     @Test
     void llvmAcceptsTheExpression() {
         byte[] text = IrPrinter.print(gather(IrBuilder.folding(new IrModule())).module());
-        String printed = Command.runWithInput(text, Llvm.tool("opt"), "-S").succeeded().text();
+        String printed =
+                Command.runWithInput(text, Llvm.tool("opt"), "-S").succeeded().text();
         assertThat(printed).contains("(<4 x ptr> getelementptr (i16, ptr @table, <4 x i64>");
     }
 
@@ -80,7 +81,9 @@ class GatherExampleTest {
         String example = source.substring(source.indexOf("    static Function"), source.indexOf("\n    // end of"));
         assertThat(Files.readString(Path.of("../../docs/builder.md")))
                 .contains(example.stripIndent())
-                .contains(IrPrinter.toText(gather(IrBuilder.folding(new IrModule()))).strip())
-                .contains(IrPrinter.toText(gather(IrBuilder.exact(new IrModule()))).strip());
+                .contains(IrPrinter.toText(gather(IrBuilder.folding(new IrModule())))
+                        .strip())
+                .contains(IrPrinter.toText(gather(IrBuilder.exact(new IrModule())))
+                        .strip());
     }
 }

@@ -26,8 +26,9 @@ class FloatUnitTest {
             List.of(FloatFormat.FLOAT, FloatFormat.DOUBLE, FloatFormat.X86_FP80, FloatFormat.FP128);
     private static final List<Rounding> ROUNDINGS =
             List.of(Rounding.NEAREST_EVEN, Rounding.DOWNWARD, Rounding.UPWARD, Rounding.TOWARD_ZERO);
-    private static final List<String> OPERATIONS = List.of(
-            "FADD FSUB FMUL FDIV FREM FMA SQRT RINT NEARBYINT FLOAT DOUBLE X86_FP80 SITOFP LRINT FCMP FCMPS".split(" "));
+    private static final List<String> OPERATIONS =
+            List.of("FADD FSUB FMUL FDIV FREM FMA SQRT RINT NEARBYINT FLOAT DOUBLE X86_FP80 SITOFP LRINT FCMP FCMPS"
+                    .split(" "));
     private static final int CASES = 40_000;
 
     private final SplittableRandom random = new SplittableRandom(754);
@@ -66,7 +67,9 @@ class FloatUnitTest {
             seen |= flags;
         }
         assertThat(faults).isEmpty();
-        assertThat(Integer.bitCount(seen)).as("kinds of exception that the cases raise").isEqualTo(5);
+        assertThat(Integer.bitCount(seen))
+                .as("kinds of exception that the cases raise")
+                .isEqualTo(5);
     }
 
     private static String describe(Case each) {
@@ -83,7 +86,8 @@ class FloatUnitTest {
         FloatValue a = each.operands()[0];
         FloatValue b = each.operands()[1];
         return switch (each.operation()) {
-            case "FLOAT", "DOUBLE", "X86_FP80" -> same(unit.convert(a, FloatFormat.valueOf(each.operation())), expected);
+            case "FLOAT", "DOUBLE", "X86_FP80" ->
+                same(unit.convert(a, FloatFormat.valueOf(each.operation())), expected);
             case "SITOFP" -> same(unit.fromInteger(BigInteger.valueOf(a.low()), each.format()), expected);
             case "LRINT" -> {
                 BigInteger whole = unit.toInteger(a, Long.SIZE, true, each.rounding());
@@ -125,17 +129,16 @@ class FloatUnitTest {
         int exponent = random.nextInt(8) == 0 ? random.nextInt(top) : Math.max(0, Math.min(top, near));
         BigInteger one = BigInteger.ONE.shiftLeft(precision - 1);
         BigInteger bit = BigInteger.ONE.shiftLeft(random.nextInt(precision - 1));
-        BigInteger fraction =
-                switch (random.nextInt(6)) {
-                    case 0 -> BigInteger.ZERO;
-                    case 1 -> bit;
-                    case 2 -> one.subtract(bit);
-                    case 3 -> one.subtract(BigInteger.ONE);
-                    default ->
-                        BigInteger.valueOf(random.nextLong())
-                                .multiply(BigInteger.valueOf(random.nextLong()))
-                                .mod(one);
-                };
+        BigInteger fraction = switch (random.nextInt(6)) {
+            case 0 -> BigInteger.ZERO;
+            case 1 -> bit;
+            case 2 -> one.subtract(bit);
+            case 3 -> one.subtract(BigInteger.ONE);
+            default ->
+                BigInteger.valueOf(random.nextLong())
+                        .multiply(BigInteger.valueOf(random.nextLong()))
+                        .mod(one);
+        };
         return FloatValue.encode(format, random.nextBoolean(), exponent, exponent == 0 ? fraction : fraction.or(one));
     }
 
@@ -149,12 +152,11 @@ class FloatUnitTest {
             FloatValue above = new FloatValue(format, bits + 1, 0);
             FloatValue middle = FloatValue.of(FloatFormat.DOUBLE, (below.toDouble() + above.toDouble()) / 2);
             for (Rounding rounding : Rounding.values()) {
-                FloatValue expected =
-                        switch (rounding) {
-                            case NEAREST_EVEN -> bits % 2 == 0 ? below : above;
-                            case NEAREST_AWAY, UPWARD -> above;
-                            case DOWNWARD, TOWARD_ZERO -> below;
-                        };
+                FloatValue expected = switch (rounding) {
+                    case NEAREST_EVEN -> bits % 2 == 0 ? below : above;
+                    case NEAREST_AWAY, UPWARD -> above;
+                    case DOWNWARD, TOWARD_ZERO -> below;
+                };
                 assertThat(new FloatUnit(rounding).convert(middle, format)).isEqualTo(expected);
             }
         }
@@ -178,7 +180,9 @@ class FloatUnitTest {
                 double y = random.nextDouble(-4, 4);
                 double estimate = ElementaryFunctions.estimate(function, x, y);
                 double actual = elementary(function, x, y);
-                boolean close = Double.isNaN(estimate) ? Double.isNaN(actual) : Math.abs(actual - estimate) <= 3 * Math.ulp(estimate);
+                boolean close = Double.isNaN(estimate)
+                        ? Double.isNaN(actual)
+                        : Math.abs(actual - estimate) <= 3 * Math.ulp(estimate);
                 assertThat(close).as("%s(%s, %s) is %s", function, x, y, actual).isTrue();
             }
         }

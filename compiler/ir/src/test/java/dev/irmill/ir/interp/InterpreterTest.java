@@ -41,7 +41,8 @@ class InterpreterTest {
                   ret ptr %p
                 }
                 """ + "define i8 @f(i8 %x) {\n" + body.replace(';', '\n') + "\nret i8 %r\n}");
-        Outcome outcome = Interpreter.ofAllOutcomes(module).run(module.findFunction("f"), new World(1), 5_000, Scalar.of(100));
+        Outcome outcome =
+                Interpreter.ofAllOutcomes(module).run(module.findFunction("f"), new World(1), 5_000, Scalar.of(100));
         assertThat(outcome.toString()).startsWith(expected);
     }
 

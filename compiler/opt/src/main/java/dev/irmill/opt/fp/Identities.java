@@ -206,7 +206,8 @@ final class Identities {
         for (int i = 0; i < 2; i++) {
             Instruction inner = FloatForms.as(call.operand(i), operation);
             Value other = call.operand(1 - i);
-            if (inner != null && (inner.operand(0) == other || inner.operand(1) == other)) {
+            boolean keepsZeros = inner != null && (call.has(Flags.NSZ) || !inner.has(Flags.NSZ));
+            if (inner != null && keepsZeros && (inner.operand(0) == other || inner.operand(1) == other)) {
                 return inner;
             }
         }
