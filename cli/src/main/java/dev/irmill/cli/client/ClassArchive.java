@@ -3,7 +3,10 @@ package dev.irmill.cli.client;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Progress;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -23,6 +26,9 @@ final class ClassArchive {
         if (wanted == null) {
             return;
         }
+        // The JDK announces the dump on System.out, which would land in a command's JSON. Commands have their own
+        // stream.
+        System.setOut(new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8));
         Path draft = Path.of(wanted + "." + ProcessHandle.current().pid());
         try (Progress progress = new Progress(console)) {
             progress.show("Preparing a quicker start for next time");
