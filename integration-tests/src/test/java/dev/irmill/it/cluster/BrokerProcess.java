@@ -9,8 +9,8 @@ import java.util.concurrent.CountDownLatch;
 
 /** The embedded broker as a process that can be killed. Its arguments are a folder and two ports. */
 public final class BrokerProcess {
-    /** Short, so that a test need not wait long for a frozen worker's lock to run out. */
-    static final Duration LOCK = Duration.ofSeconds(6);
+    /** The shortest that a broker allows by default. */
+    static final Duration LOCK = Duration.ofSeconds(15);
 
     private BrokerProcess() {}
 
@@ -18,7 +18,6 @@ public final class BrokerProcess {
         Path folder = Path.of(args[0]);
         LogFile.open(folder.resolveSibling("kafka.log"));
         Map<String, String> settings = Map.of(
-                "group.share.min.record.lock.duration.ms", "1000",
                 "group.share.record.lock.duration.ms", Long.toString(LOCK.toMillis()),
                 "group.share.heartbeat.interval.ms", "2000",
                 // A broker that was killed is let back in only when its last session has run out.

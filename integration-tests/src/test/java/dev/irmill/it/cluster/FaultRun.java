@@ -150,7 +150,7 @@ public final class FaultRun implements AutoCloseable {
         Api worker = midends.get(1).api();
         Api.eventually().until(() -> worker.metric("irmill_stage_wait_seconds_count") > 0);
         midends.get(1).signal("STOP");
-        Thread.sleep(Cluster.LOCK.multipliedBy(2).toMillis());
+        Thread.sleep(Cluster.LOCK.plusSeconds(10).toMillis());
         midends.get(1).signal("CONT");
     }
 

@@ -67,6 +67,16 @@ final class LaneConsumer {
             }
             consumer.acknowledge(record, answer);
         }
+        if (!records.isEmpty()) {
+            commit();
+        }
+    }
+
+    /** Left to the next poll, an acknowledgement can queue behind a fetch that waits for records, and come too late. */
+    private void commit() {
+        consumer.commitSync()
+                .forEach((partition, fault) -> fault.ifPresent(
+                        cause -> LOG.info("Lost a lock in {}: {}", partition.topic(), cause.toString())));
     }
 
     private AcknowledgeType await(Future<?> work) throws InterruptedException {

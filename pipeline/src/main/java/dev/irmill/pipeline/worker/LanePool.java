@@ -3,7 +3,9 @@ package dev.irmill.pipeline.worker;
 import dev.irmill.pipeline.bus.KafkaClients;
 import dev.irmill.pipeline.bus.Lane;
 import dev.irmill.pipeline.stage.Stage;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -23,7 +25,12 @@ import org.slf4j.LoggerFactory;
 final class LanePool {
     private static final Logger LOG = LoggerFactory.getLogger(LanePool.class);
     private static final long PAUSE_AFTER_FAULT_MILLIS = 1_000;
+    private static final int REMEMBERED = 1_000;
 
+    /** The time tells records apart if a topic is made anew and its offsets start again. */
+    private record RecordId(int partition, long offset, long timestamp) {}
+
+    private final Map<RecordId, Future<?>> recent = new LinkedHashMap<>();
     private final Stage stage;
     private final Lane lane;
     private final int limit;
@@ -111,13 +118,37 @@ final class LanePool {
         }
     }
 
-    private Future<?> start(ConsumerRecord<byte[], byte[]> record) {
+    /**
+     * A record whose lock or acknowledgement was lost often comes back to this process. Running it again would add to
+     * the very overload that lost it, so it joins the work that it has started before.
+     */
+    private synchronized Future<?> start(ConsumerRecord<byte[], byte[]> record) {
+        RecordId id = new RecordId(record.partition(), record.offset(), record.timestamp());
+        Future<?> work = recent.get(id);
+        if (work == null) {
+            work = launch(record, id);
+            recent.put(id, work);
+            if (recent.size() > REMEMBERED) {
+                recent.remove(recent.keySet().iterator().next());
+            }
+        }
+        return work;
+    }
+
+    private synchronized void forget(RecordId id) {
+        recent.remove(id);
+    }
+
+    private Future<?> launch(ConsumerRecord<byte[], byte[]> record, RecordId id) {
         busy.incrementAndGet();
         grow();
         return runners.submit(() -> {
             try {
                 parcels.run(stage, lane, record);
                 return true;
+            } catch (RuntimeException | Error e) {
+                forget(id);
+                throw e;
             } finally {
                 busy.decrementAndGet();
             }

@@ -45,8 +45,9 @@ final class ParcelRunner {
             return;
         }
         int deliveries = record.deliveryCount().orElse((short) 1);
-        if (deliveries > Topics.DELIVERY_LIMIT / 2) {
+        if (deliveries == Topics.DELIVERY_LIMIT / 2 + 1) {
             // Only Attempts may give up on a module, so the parcel starts afresh before the broker would drop it.
+            // Only once: if acknowledgements are being lost, a copy at each delivery would flood the lane.
             sendAgain(lane, parcel.with(parcel.tasks(), true));
             return;
         }

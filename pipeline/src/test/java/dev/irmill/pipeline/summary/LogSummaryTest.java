@@ -13,7 +13,16 @@ class LogSummaryTest {
     private static PassEntry entry(String function, String pass, int step, int after, Map<String, Integer> rules) {
         long fingerprint = -31L * step + after;
         return new PassEntry(
-                function, pass, step, 0, after, fingerprint, new TreeMap<>(rules), List.of(), List.of("é"), new TreeMap<>());
+                function,
+                pass,
+                step,
+                0,
+                after,
+                fingerprint,
+                new TreeMap<>(rules),
+                List.of(),
+                List.of("é"),
+                new TreeMap<>());
     }
 
     /** The callee is deleted by a step that stands before its last change, as bottom-up inlining has it. */
