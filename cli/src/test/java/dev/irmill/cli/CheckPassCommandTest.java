@@ -25,7 +25,8 @@ class CheckPassCommandTest {
                 }
                 """);
 
-        Run run = Run.of("check-pass", folder, "--passes", "instcombine", "--verbose").exited(0);
+        Run run = Run.of("check-pass", folder, "--passes", "instcombine", "--verbose")
+                .exited(0);
 
         assertThat(run.out()).contains("Ran 1 of 2 functions", "two.ll: @never was not run", "0 disagreements.");
     }

@@ -50,7 +50,8 @@ class CompileCommandTest {
         Run.of("compile", EXAMPLES, "--local", level, "--out", out).exited(0);
 
         try (Stream<Path> objects = Files.list(out)) {
-            List<Path> programs = objects.filter(file -> file.toString().endsWith(".o")).toList();
+            List<Path> programs =
+                    objects.filter(file -> file.toString().endsWith(".o")).toList();
             assertThat(programs).isNotEmpty();
             for (Path object : programs) {
                 String source = object.getFileName().toString().replace(".o", ".ll");
@@ -58,7 +59,8 @@ class CompileCommandTest {
                 Command.run("gcc", object, "-o", folder.resolve("program")).succeeded();
 
                 assertThat(promise.find()).as("%s says what it prints", source).isTrue();
-                assertThat(Command.run(folder.resolve("program")).succeeded().text()).isEqualTo(promise.group(1) + "\n");
+                assertThat(Command.run(folder.resolve("program")).succeeded().text())
+                        .isEqualTo(promise.group(1) + "\n");
             }
         }
     }
@@ -86,7 +88,8 @@ class CompileCommandTest {
         write("a b/one.LL", GOOD);
         write("notes.txt", "");
 
-        Run run = Run.of("compile", in, "--local", "--emit", "obj,asm,ll,log", "--out", out).exited(0);
+        Run run = Run.of("compile", in, "--local", "--emit", "obj,asm,ll,log", "--out", out)
+                .exited(0);
 
         assertThat(out.resolve("a b").toFile().list())
                 .containsExactlyInAnyOrder("one.o", "one.s", "one.ll", "one.passes.jsonl");
@@ -174,7 +177,17 @@ class CompileCommandTest {
         String classes = System.getProperty("java.class.path");
 
         Command run = Command.run(
-                java, "-verbose:class", "-XX:TieredStopAtLevel=1", "-cp", classes, Irmill.class.getName(), "compile", EXAMPLES, "--local", "--out", out);
+                java,
+                "-verbose:class",
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                classes,
+                Irmill.class.getName(),
+                "compile",
+                EXAMPLES,
+                "--local",
+                "--out",
+                out);
 
         assertThat(run.succeeded().text().lines().map(line -> line.replaceFirst(" source: .*", "")))
                 .anyMatch(line -> line.endsWith("X86Backend"))

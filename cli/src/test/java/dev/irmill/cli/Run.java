@@ -25,7 +25,8 @@ record Run(int exitCode, String out, String err) {
                 new PrintStream(err, true, StandardCharsets.UTF_8),
                 environment,
                 false);
-        int exitCode = Irmill.run(console, Stream.of(words).map(Object::toString).toArray(String[]::new));
+        int exitCode =
+                Irmill.run(console, Stream.of(words).map(Object::toString).toArray(String[]::new));
         return new Run(exitCode, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
     }
 

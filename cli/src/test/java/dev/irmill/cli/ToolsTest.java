@@ -59,14 +59,17 @@ class ToolsTest {
 
     @Test
     void thePrintedPipelineSpellsItsLevel() {
-        String list = Run.of("opt", "-O2", "-print-pipeline-passes").exited(0).out().strip();
+        String list =
+                Run.of("opt", "-O2", "-print-pipeline-passes").exited(0).out().strip();
 
-        assertThat(piped("opt", "-passes=" + list).out()).isEqualTo(piped("opt", "-O2").out());
+        assertThat(piped("opt", "-passes=" + list).out())
+                .isEqualTo(piped("opt", "-O2").out());
     }
 
     @Test
     void printsTheChangesOfTheNamedFunctionsOnly() {
-        Run run = piped("opt", "-passes=sroa,instcombine", "-print-changed", "-filter-print-funcs=same", "-disable-output");
+        Run run = piped(
+                "opt", "-passes=sroa,instcombine", "-print-changed", "-filter-print-funcs=same", "-disable-output");
 
         assertThat(run.exited(0).out()).isEmpty();
         assertThat(run.err().lines().filter(line -> line.startsWith("***")))
@@ -75,10 +78,12 @@ class ToolsTest {
 
     @Test
     void bisectionSkipsTheRunsPastItsLimit() {
-        Run run = piped("opt", "-passes=sroa,instcombine", "-opt-bisect-limit=1").exited(0);
+        Run run =
+                piped("opt", "-passes=sroa,instcombine", "-opt-bisect-limit=1").exited(0);
 
         assertThat(run.err())
-                .contains("BISECT: running pass (1) sroa on twice", "BISECT: NOT running pass (2) instcombine on twice");
+                .contains(
+                        "BISECT: running pass (1) sroa on twice", "BISECT: NOT running pass (2) instcombine on twice");
         assertThat(run.out()).contains("mul i32 %x, 2");
     }
 
@@ -114,7 +119,10 @@ class ToolsTest {
         Run.of("llc", input).exited(0);
         Run.of("llc", "-O=0", "--filetype=obj", input).exited(0);
 
-        assertThat(folder.resolve("a.s")).content().contains("twice:").isEqualTo(piped("llc").out());
+        assertThat(folder.resolve("a.s"))
+                .content()
+                .contains("twice:")
+                .isEqualTo(piped("llc").out());
         assertThat(Files.readAllBytes(folder.resolve("a.o"))).startsWith(0x7F, 'E', 'L', 'F');
     }
 

@@ -45,7 +45,9 @@ public final class DiffCommand extends QueryCommand {
         }
         printNotes(diff);
         if (diff.hasNonNull("firstDifferingPass")) {
-            console.out().println("First differing pass: " + Words.printable(diff.path("firstDifferingPass").asString()));
+            console.out()
+                    .println("First differing pass: "
+                            + Words.printable(diff.path("firstDifferingPass").asString()));
         }
         print("IR", diff.path("ll"));
         print("assembly", diff.path("asm"));

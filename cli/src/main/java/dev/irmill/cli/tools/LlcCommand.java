@@ -6,7 +6,6 @@ import dev.irmill.cli.console.Refusal;
 import dev.irmill.codegen.Artifacts;
 import dev.irmill.codegen.Backend;
 import dev.irmill.codegen.CodegenOptions;
-import dev.irmill.ir.CompileException;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.log.PassLog;
