@@ -1,6 +1,8 @@
 package dev.irmill.amdgpu;
 
 import dev.irmill.amdgpu.emulator.CodeObject;
+import dev.irmill.testing.Command;
+import dev.irmill.testing.Llvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,11 +17,6 @@ final class Variants {
 
     static Stream<DynamicTest> tests(List<Sample> samples) throws IOException {
         Path work = Sample.workFolder();
-        Sample.clang(
-                work,
-                "-O2 -S -emit-llvm",
-                Sample.TARGET,
-                samples.stream().map(Sample::ir).toList());
         List<Path> written = new ArrayList<>();
         List<DynamicTest> tests = new ArrayList<>();
         for (Sample sample : samples) {
@@ -36,6 +33,7 @@ final class Variants {
     private static List<Path> compile(Sample sample, Path work) throws IOException {
         String name = sample.name();
         Path byLlvm = work.resolve(name + ".ll");
+        Command.run(Llvm.tool("opt"), "-O2", "-S", sample.ir(), "-o", byLlvm).succeeded();
         Compilation stripped = Compilation.of(Files.readAllBytes(sample.ir()), 2, AmdgpuBackend.withoutAnnotations());
         return List.of(
                 Compilation.of(sample.ir(), 2).write(work, name + "-O2"),

@@ -89,10 +89,11 @@ final class FunctionCompiler {
         BlockLayout.run(function);
         if (optimizing) {
             begin("branch-folder");
-            foldBranches(function, frame);
+            boolean mergedTails = foldBranches(function, frame).tailsMerged() > 0;
             RepeatedCompares.run(function);
             BlockLayout.alignLoops(function);
-            TailDuplication.run(function, frame.size() <= Long.BYTES); // after folding, which would undo it
+            // After folding, which would undo it; and returns that folding has just merged are not copied again.
+            TailDuplication.run(function, frame.size() <= Long.BYTES && !mergedTails);
         }
 
         begin("encode");
@@ -120,7 +121,7 @@ final class FunctionCompiler {
         return result;
     }
 
-    private void foldBranches(MachineFunction function, FrameLayout frame) {
+    private BranchFolder.Result foldBranches(MachineFunction function, FrameLayout frame) {
         int before = function.size();
         BranchFolder.Result result = BranchFolder.run(function, new X86BranchTarget(function, frame));
         if (result.changed()) {
@@ -142,6 +143,7 @@ final class FunctionCompiler {
                     List.of(),
                     Collections.emptySortedMap()));
         }
+        return result;
     }
 
     private void begin(String next) {
