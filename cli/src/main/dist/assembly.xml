@@ -46,6 +46,7 @@
         <include>commons-io:commons-io</include>
         <include>commons-codec:commons-codec</include>
         <include>com.github.luben:zstd-jni</include>
+        <include>org.msgpack:msgpack-core</include>
       </includes>
     </dependencySet>
     <!-- The rest. -->
@@ -64,6 +65,7 @@
         <exclude>commons-io:commons-io</exclude>
         <exclude>commons-codec:commons-codec</exclude>
         <exclude>com.github.luben:zstd-jni</exclude>
+        <exclude>org.msgpack:msgpack-core</exclude>
       </excludes>
     </dependencySet>
   </dependencySets>

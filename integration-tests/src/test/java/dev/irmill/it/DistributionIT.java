@@ -2,6 +2,7 @@ package dev.irmill.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.irmill.it.support.Programs;
 import dev.irmill.testing.Command;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,14 +26,16 @@ class DistributionIT {
         }
         Command.run("tar", "-xzf", archive, "--strip-components=1", "-C", home).succeeded();
         Path link = Files.createSymbolicLink(folder.resolve("irmill"), home.resolve("bin/irmill"));
+        Files.write(folder.resolve("kernel.ll"), Programs.kernel(1));
         String script = """
                 cd "$1" && name=$(printf 'gr\\303\\274n') && cp "$2/examples/hello.ll" "$name.ll" &&
-                LC_ALL=C ./irmill compile "$name.ll" --local && gcc "irmill-out/$name.o" && ./a.out""";
+                LC_ALL=C ./irmill compile "$name.ll" kernel.ll --local && gcc "irmill-out/$name.o" && ./a.out""";
 
         Command run =
                 Command.run("sh", "-c", script, "sh", link.getParent(), home).succeeded();
 
         assertThat(run.text()).isEqualTo("Hello from irmill\n");
-        assertThat(run.errors()).startsWith("Compiled 1 module").hasLineCount(1);
+        assertThat(run.errors()).startsWith("Compiled 2 modules").hasLineCount(1);
+        assertThat(folder.resolve("irmill-out/kernel.hsaco")).isNotEmptyFile();
     }
 }
