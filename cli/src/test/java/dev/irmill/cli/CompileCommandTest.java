@@ -2,7 +2,6 @@ package dev.irmill.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.irmill.cli.client.Json;
 import dev.irmill.testing.Command;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -21,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 class CompileCommandTest {
     private static final Path EXAMPLES = Path.of("..", "examples");
@@ -107,7 +107,7 @@ class CompileCommandTest {
 
         assertThat(out.toFile().list()).containsExactly("good.o");
         assertThat(run.err()).contains("turns-bad.ll:2:3: error: ", "  frobnicate\n  ^\n", "1 of 2 modules");
-        JsonNode batch = Json.MAPPER.readTree(run.out());
+        JsonNode batch = JsonMapper.shared().readTree(run.out());
         assertThat(batch.at("/counts/failed").asInt()).isEqualTo(1);
         assertThat(batch.at("/failures/0/error/kind").asString()).isEqualTo("invalid-input");
     }

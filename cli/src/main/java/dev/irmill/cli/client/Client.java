@@ -3,6 +3,7 @@ package dev.irmill.cli.client;
 import dev.irmill.cli.console.Refusal;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -51,7 +52,13 @@ public final class Client implements AutoCloseable {
     }
 
     public InputStream download(Route route) throws IOException {
-        return answerTo(open("GET", route));
+        return new FilterInputStream(answerTo(open("GET", route))) {
+            /** To answer this, the JDK takes in all that has arrived, and copies what it holds for each chunk. */
+            @Override
+            public int available() {
+                return 0;
+            }
+        };
     }
 
     public JsonNode post(Route route) throws IOException {
@@ -164,7 +171,7 @@ public final class Client implements AutoCloseable {
 
     private JsonNode parse(InputStream body) {
         try {
-            return Json.MAPPER.readTree(body);
+            return Json.read(body);
         } catch (JacksonException e) {
             throw new Refusal(base + " did not answer as an irmill service does: " + e.getOriginalMessage(), e);
         }

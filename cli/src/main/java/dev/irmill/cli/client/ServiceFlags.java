@@ -1,17 +1,11 @@
 package dev.irmill.cli.client;
 
 import dev.irmill.cli.console.Console;
-import dev.irmill.cli.console.Progress;
 import dev.irmill.cli.console.Refusal;
-import dev.irmill.cli.embedded.DataFolder;
-import dev.irmill.cli.embedded.Embedded;
 import dev.irmill.pipeline.ShellWords;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.file.Path;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -43,30 +37,7 @@ public final class ServiceFlags {
         if (named != null) {
             return new Client(parse(named), token, () -> {});
         }
-        Path folder = data.folder(console);
-        while (true) {
-            Optional<URI> running = DataFolder.runningOn(folder);
-            if (running.isPresent()) {
-                return new Client(running.get(), token, () -> {});
-            }
-            try (Progress progress = new Progress(console)) {
-                progress.show("Starting the embedded pipeline");
-                Embedded system =
-                        Embedded.start(folder, InetAddress.getLoopbackAddress().getHostAddress(), 0);
-                return new Client(system.url(), token, () -> stop(system, console));
-            } catch (DataFolder.InUseException lostTheRace) {
-                // Another command started one just now, and the next round finds it.
-            }
-        }
-    }
-
-    private static void stop(Embedded system, Console console) throws IOException {
-        try (system;
-                Progress progress = new Progress(console)) {
-            progress.show("Waiting for other commands that use this pipeline");
-            system.awaitGuests();
-        }
-        ClassArchive.saveIfWanted(console);
+        return FolderService.connect(data.folder(console), token, console);
     }
 
     /** The flags that lead another command to the same service, for showing in a hint. */

@@ -131,8 +131,8 @@ public final class CompileCommand extends Subcommand {
 
     /** A local run in the shape of a service's batch. It is in no history, so it has no id. */
     private ObjectNode describe(Outcome outcome, CompileOptions options) {
-        return Json.MAPPER
-                .createObjectNode()
+        return Json.NODES
+                .objectNode()
                 .putNull("id")
                 .put("label", Objects.requireNonNullElse(label, ""))
                 .put("state", Batch.DONE)

@@ -159,7 +159,7 @@ public final class CompareCommand extends QueryCommand {
     }
 
     private void printTotals(JsonNode totals) {
-        ArrayNode rows = Json.MAPPER.createArrayNode();
+        ArrayNode rows = Json.NODES.arrayNode();
         for (Map.Entry<String, JsonNode> total : totals.properties()) {
             boolean isTime = total.getKey().equals("compileNanos");
             JsonNode before = total.getValue().path("base");

@@ -3,15 +3,15 @@ package dev.irmill.cli.history;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.irmill.cli.client.Json;
 import dev.irmill.cli.console.Refusal;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 class ThresholdTest {
-    private static final JsonNode COMPARISON = Json.MAPPER.readTree("""
+    private static final JsonNode COMPARISON = JsonMapper.shared().readTree("""
             {"totals": {"instructions": {"base": 1000, "head": 1010}, "codeSize": {"base": 500, "head": 400}},
              "modules": {"newlyFailing": [{}]}, "functionsDiffering": 3}""");
 

@@ -45,6 +45,7 @@ public final class AmdgpuBackend implements Backend {
     public Artifacts compile(IrModule module, CodegenOptions options, PassLog log, Job job) {
         Processor processor = TargetCheck.processorFor(module, options.cpu());
         boolean optimize = options.level() > 0;
+        module.definitions().forEach(Function::canonicalize);
         List<Function> kernels = module.definitions();
         kernels.removeIf(function -> function.callingConvention() != CallingConventions.AMDGPU_KERNEL);
         if (kernels.isEmpty()) {

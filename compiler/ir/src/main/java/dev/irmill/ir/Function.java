@@ -153,6 +153,9 @@ public final class Function extends Global {
         controlFlowVersion++;
         for (Block block = firstBlock; block != null; block = block.next()) {
             block.forgetEdges();
+            for (Instruction at = block.first(); at != null; at = at.next()) {
+                at.setSettled(false);
+            }
         }
         for (Block block = firstBlock; block != null; block = block.next()) {
             Instruction last = block.last;

@@ -12,29 +12,60 @@ import org.jspecify.annotations.Nullable;
  * made and never inserted leaves no trace.
  */
 public final class Instruction extends Local {
-    private final Opcode opcode;
-    private Value[] operands;
+    private static final Value[] NO_VALUES = {};
+
     private int operandCount;
     private int flags;
     private byte alignmentLog2;
-    private @Nullable Targets targets;
+    private boolean settled;
+    private final Opcode opcode;
+
+    // Passes wait for memory more than for anything else, and few instructions have a third operand. So two stand in
+    // the instruction itself, and the fields that every walk reads come first.
+    private @Nullable Value first;
+    private @Nullable Value second;
+    private @Nullable Instruction next;
+    private @Nullable Block block;
 
     /** A {@link Predicate}, {@link Type}, {@link CallSite}, {@link Atomicity} or list of indices, by opcode. */
     @Nullable
     Object detail;
 
-    private @Nullable Block block;
-    private @Nullable Instruction previous;
-    private @Nullable Instruction next;
-    private Attachments metadata = Attachments.NONE;
-    private @Nullable MetadataNode location;
-    private List<DebugRecord> debugRecords = List.of();
+    private @Nullable Targets targets;
 
-    Instruction(Opcode opcode, Type type, Value... operands) {
+    /** The operands from the third on, at their own indices. */
+    private Value[] further = NO_VALUES;
+
+    private @Nullable Instruction previous;
+    private Attachments metadata = Attachments.NONE;
+    private @Nullable DebugInfo debug;
+
+    private record DebugInfo(@Nullable MetadataNode location, List<DebugRecord> records) {}
+
+    Instruction(Opcode opcode, Type type) {
         super(type);
         this.opcode = opcode;
-        this.operands = operands;
+    }
+
+    Instruction(Opcode opcode, Type type, Value first) {
+        this(opcode, type);
+        this.first = first;
+        this.operandCount = 1;
+    }
+
+    Instruction(Opcode opcode, Type type, Value first, Value second) {
+        this(opcode, type);
+        this.first = first;
+        this.second = second;
+        this.operandCount = 2;
+    }
+
+    Instruction(Opcode opcode, Type type, Value[] operands) {
+        this(opcode, type);
         this.operandCount = operands.length;
+        this.first = operands.length > 0 ? operands[0] : null;
+        this.second = operands.length > 1 ? operands[1] : null;
+        this.further = operands.length > 2 ? operands : NO_VALUES;
     }
 
     Instruction withTargets(Block... blocks) {
@@ -49,13 +80,17 @@ public final class Instruction extends Local {
 
     /** A copy with another result type, whose operands the caller then sets to suit. */
     public Instruction copyWithType(Type type) {
-        Instruction copy = new Instruction(opcode, type, Arrays.copyOf(operands, operandCount));
+        Instruction copy = new Instruction(opcode, type);
+        copy.operandCount = operandCount;
+        copy.first = first;
+        copy.second = second;
+        copy.further = operandCount > 2 ? Arrays.copyOf(further, operandCount) : NO_VALUES;
         copy.flags = flags;
         copy.alignmentLog2 = alignmentLog2;
         copy.targets = targets == null ? null : targets.copy();
         copy.detail = detail;
         copy.metadata = metadata;
-        copy.location = location;
+        copy.setLocation(location());
         copy.setName(name());
         return copy;
     }
@@ -75,10 +110,24 @@ public final class Instruction extends Local {
     }
 
     public Value operand(int index) {
-        Value value = operands[index];
-        if (value instanceof Local local && local.replacement != null) {
-            value = local.followReplacements();
-            operands[index] = value;
+        Value value = stored(index);
+        return value.replacement == null ? value : store(index, value.resolve());
+    }
+
+    @SuppressWarnings("NullAway") // An index below the count has an operand, and any other fails in the caller.
+    private Value stored(int index) {
+        if (index == 0) {
+            return first;
+        }
+        return index == 1 ? second : further[index];
+    }
+
+    private Value store(int index, Value value) {
+        settled = false;
+        switch (index) {
+            case 0 -> first = value;
+            case 1 -> second = value;
+            default -> further[index] = value;
         }
         return value;
     }
@@ -89,13 +138,25 @@ public final class Instruction extends Local {
             countUse(operand(index), -1);
             countUse(resolved, 1);
         }
-        operands[index] = resolved;
+        store(index, resolved);
     }
 
     private static void countUse(Value value, int change) {
         if (value instanceof Local local) {
             local.uses += change;
         }
+    }
+
+    /**
+     * Whether the peepholes have found nothing to do here, and no operand, flag or predicate has changed since. A
+     * replaced operand counts once it has been read. This is only a hint that saves work.
+     */
+    public boolean isSettled() {
+        return settled;
+    }
+
+    public void setSettled(boolean settled) {
+        this.settled = settled;
     }
 
     // Flags and details
@@ -112,14 +173,15 @@ public final class Instruction extends Local {
 
     public void setFlags(int flags) {
         this.flags = flags;
+        settled = false;
     }
 
     public void addFlags(int added) {
-        flags |= added;
+        setFlags(flags | added);
     }
 
     public void clearFlags(int cleared) {
-        flags &= ~cleared;
+        setFlags(flags & ~cleared);
     }
 
     /** The alignment in bytes of a memory access or an alloca. */
@@ -137,6 +199,7 @@ public final class Instruction extends Local {
 
     public void setPredicate(Predicate predicate) {
         detail = predicate;
+        settled = false;
     }
 
     /** The type that a GEP's first index steps over, or that an alloca holds. */
@@ -292,11 +355,11 @@ public final class Instruction extends Local {
     }
 
     private void addPair(Value value, Block target) {
-        if (operandCount == operands.length) {
-            operands = Arrays.copyOf(operands, Math.max(2, operandCount * 2));
+        if (operandCount >= Math.max(2, further.length)) {
+            further = Arrays.copyOf(further, operandCount * 2);
         }
         Value resolved = value.resolve();
-        operands[operandCount++] = resolved;
+        store(operandCount++, resolved);
         if (block != null) {
             countUse(resolved, 1);
         }
@@ -308,7 +371,7 @@ public final class Instruction extends Local {
         if (block != null) {
             countUse(operand(index), -1);
         }
-        operands[index] = operands[--operandCount];
+        store(index, stored(--operandCount));
         targets().remove(this, index);
         controlFlowChanged();
     }
@@ -443,20 +506,24 @@ public final class Instruction extends Local {
 
     /** The {@code !dbg} attachment: a {@code DILocation}. */
     public @Nullable MetadataNode location() {
-        return location;
+        return debug == null ? null : debug.location();
     }
 
     public void setLocation(@Nullable MetadataNode location) {
-        this.location = location;
+        setDebugInfo(location, debugRecords());
     }
 
     /** The debug records that stand just before this instruction. */
     public List<DebugRecord> debugRecords() {
-        return debugRecords;
+        return debug == null ? List.of() : debug.records();
     }
 
     public void setDebugRecords(List<DebugRecord> debugRecords) {
-        this.debugRecords = debugRecords;
+        setDebugInfo(location(), debugRecords);
+    }
+
+    private void setDebugInfo(@Nullable MetadataNode location, List<DebugRecord> records) {
+        debug = location == null && records.isEmpty() ? null : new DebugInfo(location, records);
     }
 
     @Override

@@ -6,7 +6,7 @@ import java.util.List;
 public final class Instructions {
     private Instructions() {}
 
-    /** Any instruction that has no detail beyond its operands and successors. It keeps both arrays. */
+    /** Any instruction that has no detail beyond its operands and successors. It may keep both arrays. */
     public static Instruction of(Opcode opcode, Type type, Value[] operands, Block... successors) {
         Instruction instruction = new Instruction(opcode, type, operands);
         return successors.length == 0 ? instruction : instruction.withTargets(successors);
@@ -35,7 +35,7 @@ public final class Instructions {
     }
 
     public static Instruction select(Value condition, Value ifTrue, Value ifFalse) {
-        return new Instruction(Opcode.SELECT, ifTrue.type(), condition, ifTrue, ifFalse);
+        return new Instruction(Opcode.SELECT, ifTrue.type(), new Value[] {condition, ifTrue, ifFalse});
     }
 
     /** The operands are the base and then the indices. */
@@ -61,12 +61,12 @@ public final class Instructions {
     }
 
     public static Instruction insertElement(Value vector, Value lane, Value index) {
-        return new Instruction(Opcode.INSERT_ELEMENT, vector.type(), vector, lane, index);
+        return new Instruction(Opcode.INSERT_ELEMENT, vector.type(), new Value[] {vector, lane, index});
     }
 
     public static Instruction shuffle(Value first, Value second, Constant mask) {
         Type type = mask.type().withScalar(first.type().scalar());
-        return new Instruction(Opcode.SHUFFLE_VECTOR, type, first, second, mask);
+        return new Instruction(Opcode.SHUFFLE_VECTOR, type, new Value[] {first, second, mask});
     }
 
     public static Instruction extractValue(Value aggregate, List<Integer> indices) {
@@ -107,7 +107,8 @@ public final class Instructions {
     public static Instruction cmpxchg(Value pointer, Value expected, Value desired, long alignment, Atomicity how) {
         Types types = pointer.type().types();
         Type type = types.struct(expected.type(), types.i1());
-        return detailed(aligned(new Instruction(Opcode.CMPXCHG, type, pointer, expected, desired), alignment), how);
+        Value[] operands = {pointer, expected, desired};
+        return detailed(aligned(new Instruction(Opcode.CMPXCHG, type, operands), alignment), how);
     }
 
     public static Instruction atomicRmw(Value pointer, Value value, long alignment, Atomicity how) {

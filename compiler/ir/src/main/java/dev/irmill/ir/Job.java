@@ -1,8 +1,10 @@
 package dev.irmill.ir;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
 /** What the work on one module may spend: time, which long loops poll for, and threads. */
@@ -12,6 +14,9 @@ public final class Job {
 
     /** Below this many instructions, handing work to other threads costs more than it saves. */
     private static final int PARALLEL_FROM = 20_000;
+
+    /** About a quarter of a megabyte of IR. */
+    private static final int RUN_INSTRUCTIONS = 2_000;
 
     private final Duration timeout;
     private final long deadline;
@@ -44,15 +49,39 @@ public final class Job {
     }
 
     /**
+     * As {@link #forEach}, for runs of consecutive functions. A caller that takes a whole run through one step before
+     * the next finds both the step's code and the functions in the processor's cache; the code of all steps together
+     * does not fit there.
+     */
+    public void forEachRun(List<Function> functions, Consumer<List<Function>> work) {
+        List<List<Function>> runs = new ArrayList<>();
+        int start = 0;
+        int size = 0;
+        for (int end = 1; end <= functions.size(); end++) {
+            size += functions.get(end - 1).instructionCount();
+            if (size >= RUN_INSTRUCTIONS || end == functions.size()) {
+                runs.add(functions.subList(start, end));
+                start = end;
+                size = 0;
+            }
+        }
+        share(functions, runs.size(), index -> work.accept(runs.get(index)));
+    }
+
+    /**
      * Does the work for the index of each function, on several threads if there is much of it. If any fails, the
      * failure with the lowest index is thrown, so the outcome is the same on any number of threads.
      */
     public void forEach(List<Function> functions, IntConsumer work) {
+        share(functions, functions.size(), work);
+    }
+
+    private void share(List<Function> functions, int turns, IntConsumer work) {
         long size = 0;
         for (Function function : functions) {
             size += function.instructionCount();
         }
-        SharedLoop loop = new SharedLoop(functions.size(), index -> {
+        SharedLoop loop = new SharedLoop(turns, index -> {
             poll();
             work.accept(index);
         });

@@ -12,9 +12,6 @@ public abstract sealed class Local extends Value permits Argument, Instruction, 
     int id = -1;
     int uses;
 
-    @Nullable
-    Value replacement;
-
     private @Nullable String name;
 
     Local(Type type) {
@@ -61,18 +58,5 @@ public abstract sealed class Local extends Value permits Argument, Instruction, 
         }
         uses = 0;
         replacement = target;
-    }
-
-    final Value followReplacements() {
-        Value last = this;
-        while (last instanceof Local local && local.replacement != null) {
-            last = local.replacement;
-        }
-        Value step = this;
-        while (step instanceof Local local && local.replacement != null) {
-            step = local.replacement;
-            local.replacement = last;
-        }
-        return last;
     }
 }

@@ -1,8 +1,14 @@
 package dev.irmill.ir;
 
+import org.jspecify.annotations.Nullable;
+
 /** Anything that can be an operand. */
 public abstract sealed class Value permits Local, Constant, InlineAsm, MetadataValue {
     private final Type type;
+
+    /** Only a {@link Local} is ever replaced. The field is here so that reading an operand needs no test of its class. */
+    @Nullable
+    Value replacement;
 
     Value(Type type) {
         this.type = type;
@@ -14,7 +20,21 @@ public abstract sealed class Value permits Local, Constant, InlineAsm, MetadataV
 
     /** This value, or what has replaced it. Operands resolve themselves; a value kept in a side table needs this. */
     public final Value resolve() {
-        return this instanceof Local local && local.replacement != null ? local.followReplacements() : this;
+        return replacement == null ? this : followReplacements();
+    }
+
+    private Value followReplacements() {
+        Value last = this;
+        while (last.replacement != null) {
+            last = last.replacement;
+        }
+        Value step = this;
+        while (step.replacement != null) {
+            Value following = step.replacement;
+            step.replacement = last;
+            step = following;
+        }
+        return last;
     }
 
     /** Whether this is an instruction with that opcode. */

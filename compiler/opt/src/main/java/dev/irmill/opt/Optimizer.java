@@ -1,5 +1,7 @@
 package dev.irmill.opt;
 
+import static java.util.function.Predicate.not;
+
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Function;
@@ -14,8 +16,7 @@ import java.util.function.Consumer;
 /**
  * Takes a module through a pass list.
  *
- * <p>A function goes through consecutive function passes in one go, while it is in the cache, and functions go side by
- * side. From a pass that works along the call graph, such as {@code inline}, up to the next module pass, functions go
+ * <p>A run of functions goes through consecutive function passes in one go, while it is in the cache, and runs go side by side. From a pass that works along the call graph, such as {@code inline}, up to the next module pass, functions go
  * in layers with callees first: a callee has been through all of those passes before a caller looks at it. What a
  * function can see of another thus never depends on timing, and the result is the same on any number of threads.
  */
@@ -46,13 +47,20 @@ public final class Optimizer {
                     + " emit IR with -O2 -Xclang -disable-llvm-passes, or add -Xclang -disable-O0-optnone");
         }
         Optimizer optimizer = new Optimizer(module, log, job, tracing);
-        optimizer.forEach(definitions, function -> {
-            if (transforms && !isOptnone(function)) {
-                dropVariableLocations(function);
-            }
-            optimizer.runner.enter(function);
+        int leading = steps.isEmpty() || steps.get(0).scope() != Pass.Scope.FUNCTION ? 0 : endOfGroup(steps, 0);
+        optimizer.forEach(definitions, run -> {
+            run.forEach(function -> optimizer.enter(function, transforms));
+            optimizer.runner.run(steps.subList(0, leading), run);
         });
-        optimizer.runAll(steps);
+        optimizer.runAll(steps.subList(leading, steps.size()));
+    }
+
+    private void enter(Function function, boolean transforms) {
+        function.canonicalize();
+        if (transforms && !isOptnone(function)) {
+            dropVariableLocations(function);
+        }
+        runner.enter(function);
     }
 
     private static boolean isOptnone(Function function) {
@@ -75,19 +83,24 @@ public final class Optimizer {
     private void runAll(List<Step> steps) {
         int start = 0;
         while (start < steps.size()) {
-            Pass.Scope scope = steps.get(start).scope();
-            int end = start + 1;
-            while (end < steps.size() && continues(scope, steps.get(end).scope())) {
-                end++;
-            }
+            int end = endOfGroup(steps, start);
             List<Step> group = steps.subList(start, end);
-            switch (scope) {
+            switch (group.get(0).scope()) {
                 case MODULE -> runner.runOnModule(group.get(0));
-                case FUNCTION -> forEach(module.definitions(), function -> runner.run(group, function));
+                case FUNCTION -> forEach(module.definitions(), run -> runner.run(group, run));
                 case READS_CALLEES, INFORMS_CALLERS -> runBottomUp(group);
             }
             start = end;
         }
+    }
+
+    private static int endOfGroup(List<Step> steps, int start) {
+        int end = start + 1;
+        while (end < steps.size()
+                && continues(steps.get(start).scope(), steps.get(end).scope())) {
+            end++;
+        }
+        return end;
     }
 
     private static boolean continues(Pass.Scope first, Pass.Scope next) {
@@ -105,20 +118,29 @@ public final class Optimizer {
                 if (end == steps.size() || steps.get(end).scope() == Pass.Scope.INFORMS_CALLERS) {
                     List<Step> sideBySide = steps.subList(start, end);
                     List<Step> alone = steps.subList(end, Math.min(end + 1, steps.size()));
-                    forEach(layer, function -> runner.run(sideBySide, function));
-                    layer.forEach(function -> runner.run(alone, function));
+                    forEach(layer, run -> {
+                        runner.run(sideBySide, run);
+                        runner.run(
+                                alone,
+                                run.stream().filter(graph::isSeenOnlyFromAbove).toList());
+                    });
+                    runner.run(
+                            alone,
+                            layer.stream()
+                                    .filter(not(graph::isSeenOnlyFromAbove))
+                                    .toList());
                     start = end + 1;
                 }
             }
         }
     }
 
-    private void forEach(List<Function> functions, Consumer<Function> work) {
+    private void forEach(List<Function> functions, Consumer<List<Function>> work) {
         int known = module.functionCount();
         if (oneThread) {
-            functions.forEach(work);
+            functions.forEach(function -> work.accept(List.of(function)));
         } else {
-            job.forEach(functions, index -> work.accept(functions.get(index)));
+            job.forEachRun(functions, work);
         }
         module.sortFunctionsFrom(known);
     }

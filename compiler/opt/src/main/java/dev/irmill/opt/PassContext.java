@@ -25,6 +25,7 @@ public final class PassContext {
     private static final int MAX_REMARKS = 16;
 
     private final Function function;
+    private final String displayName;
     private final Job job;
     private final Map<Class<?>, Object> moduleFacts;
     private @Nullable Dominators dominators;
@@ -40,6 +41,7 @@ public final class PassContext {
 
     PassContext(Function function, Job job, Map<Class<?>, Object> moduleFacts) {
         this.function = function;
+        this.displayName = Names.display(function.name());
         this.job = job;
         this.moduleFacts = moduleFacts;
     }
@@ -115,15 +117,15 @@ public final class PassContext {
     /** Ends a pass: its notes become an entry, and the next pass starts with none. */
     public PassEntry takeEntry(String pass, int step, int before, long fingerprint) {
         PassEntry entry = new PassEntry(
-                Names.display(function.name()),
+                displayName,
                 pass,
                 step,
                 before,
                 function.instructionCount(),
                 fingerprint,
                 rules.take(),
-                List.copyOf(remarks),
-                List.copyOf(inlined),
+                remarks.isEmpty() ? List.of() : List.copyOf(remarks),
+                inlined.isEmpty() ? List.of() : List.copyOf(inlined),
                 Collections.emptySortedMap());
         remarks.clear();
         inlined.clear();

@@ -49,11 +49,6 @@ public final class PassList {
         return new PassList(passes);
     }
 
-    /** The name of every pass that there is. */
-    public static List<String> knownNames() {
-        return Passes.names();
-    }
-
     /** The names in order. A log entry's step is a position in this list, counted from 1. */
     public List<String> names() {
         return passes.stream().map(Pass::name).toList();

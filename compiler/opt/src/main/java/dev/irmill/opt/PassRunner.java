@@ -45,16 +45,18 @@ final class PassRunner {
                 .takeEntry(PassEntry.INPUT, 0, function.instructionCount(), Fingerprint.of(function)));
     }
 
-    /** Runs these function passes, one after the other. */
-    void run(List<Step> steps, Function function) {
-        boolean untouchable = function.has(Attr.OPTNONE) || function.has(Attr.NAKED);
+    /** Runs these function passes, one after the other, each on all of the functions. */
+    void run(List<Step> steps, List<Function> functions) {
         for (Step step : steps) {
-            if (step.pass().required() || (!untouchable && mayRun(step, function))) {
-                long start = System.nanoTime();
-                apply(step, Objects.requireNonNull(step.pass().onFunction()), function);
-                log.addTime(step.name(), System.nanoTime() - start);
-                job.poll();
+            long start = System.nanoTime();
+            for (Function function : functions) {
+                boolean untouchable = function.has(Attr.OPTNONE) || function.has(Attr.NAKED);
+                if (step.pass().required() || (!untouchable && mayRun(step, function))) {
+                    apply(step, Objects.requireNonNull(step.pass().onFunction()), function);
+                }
             }
+            log.addTime(step.name(), System.nanoTime() - start);
+            job.poll();
         }
     }
 

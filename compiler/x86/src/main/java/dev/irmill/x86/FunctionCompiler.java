@@ -8,6 +8,7 @@ import dev.irmill.codegen.legalize.Legalizer;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.object.FunctionCode;
+import dev.irmill.codegen.object.ObjectEmitter;
 import dev.irmill.codegen.regalloc.AllocationChecker;
 import dev.irmill.codegen.regalloc.RegisterAllocator;
 import dev.irmill.ir.CompileException;
@@ -28,83 +29,109 @@ import dev.irmill.x86.select.InstructionSelector;
 import dev.irmill.x86.select.Linking;
 import dev.irmill.x86.select.SelectedFunction;
 import dev.irmill.x86.select.X86Legality;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntConsumer;
 
-/** Takes one function from IR to bytes. */
+/** Takes a run of functions from IR to bytes. All of them go through one step before any goes through the next. */
 final class FunctionCompiler {
+    private static final String BRANCH_FOLDER = "branch-folder";
     private static final int FOLDING_STEP = PassEntry.BACK_END;
     private static final int LAST_STEP = PassEntry.BACK_END + 1;
-
     private static final long HASH_MULTIPLIER = 0x100000001b3L;
 
-    private final Function source;
+    /** A function whose registers are allocated. */
+    private record Allocated(SelectedFunction selected, RegisterAllocator.Result allocation, FrameLayout frame) {}
+
+    private final List<Function> sources;
     private final CodegenOptions options;
     private final Set<X86Backend.Check> checks;
     private final PassLog log;
     private final boolean optimizing;
-    private String step = "legalize";
-    private long stepStart = System.nanoTime();
 
-    FunctionCompiler(Function source, CodegenOptions options, Set<X86Backend.Check> checks, PassLog log) {
-        this.source = source;
+    FunctionCompiler(List<Function> sources, CodegenOptions options, Set<X86Backend.Check> checks, PassLog log) {
+        this.sources = sources;
         this.options = options;
         this.checks = checks;
         this.log = log;
         optimizing = options.level() > 0;
     }
 
-    void compile(Linking linking, FunctionCode out) {
-        try {
-            runSteps(linking, out);
-        } catch (RuntimeException | AssertionError | StackOverflowError | OutOfMemoryError thrown) {
-            throw CompileException.during(step, source, thrown);
+    void compile(Linking linking, ObjectEmitter out) {
+        int[] sizes = sources.stream().mapToInt(Function::instructionCount).toArray();
+        List<SelectedFunction> selected = new ArrayList<>();
+        List<Allocated> allocated = new ArrayList<>();
+        step("legalize", index -> legalize(sources.get(index)));
+        step("select", index -> selected.add(select(sources.get(index), linking)));
+        step("regalloc", index -> allocated.add(placeValues(selected.get(index))));
+        step("block-placement", index -> BlockLayout.run(selected.get(index).function()));
+        if (optimizing) {
+            step(
+                    BRANCH_FOLDER,
+                    index -> tidyBranches(
+                            selected.get(index).function(), allocated.get(index).frame()));
         }
+        step("encode", index -> encode(allocated.get(index), sizes[index], out.begin(sources.get(index))));
     }
 
-    private void runSteps(Linking linking, FunctionCode out) {
-        int before = source.instructionCount();
+    private void step(String name, IntConsumer work) {
+        long start = System.nanoTime();
+        for (int index = 0; index < sources.size(); index++) {
+            try {
+                work.accept(index);
+            } catch (RuntimeException | AssertionError | StackOverflowError | OutOfMemoryError thrown) {
+                throw CompileException.during(name, sources.get(index), thrown);
+            }
+        }
+        log.addTime(name, System.nanoTime() - start);
+    }
+
+    private void legalize(Function source) {
+        source.canonicalize();
         if (optimizing) {
             AllocaSharing.run(source); // before the legalizer drops the lifetime markers
         }
         new Legalizer(new X86Legality(source)).run(source);
+    }
 
-        begin("select");
+    private SelectedFunction select(Function source, Linking linking) {
         SelectedFunction selected = InstructionSelector.select(source, linking, optimizing);
-        MachineFunction function = selected.function();
         if (checks.contains(X86Backend.Check.WITHOUT_ANNOTATIONS)) {
-            function.stripAnnotations();
+            selected.function().stripAnnotations();
         }
+        return selected;
+    }
 
-        begin("regalloc");
+    private Allocated placeValues(SelectedFunction selected) {
         RegisterAllocator.Result allocation = allocate(selected);
         selected.addressTargets().values().forEach(block -> block.setAddressTaken(true));
-        MoveExpansion.run(function, selected.recipes());
-        FrameLayout frame = new FrameLayout(function, selected.frame(), allocation.usedRegisters());
+        MoveExpansion.run(selected.function(), selected.recipes());
+        FrameLayout frame = new FrameLayout(selected.function(), selected.frame(), allocation.usedRegisters());
+        return new Allocated(selected, allocation, frame);
+    }
 
-        begin("block-placement");
-        BlockLayout.run(function);
-        if (optimizing) {
-            begin("branch-folder");
-            boolean mergedTails = foldBranches(function, frame).tailsMerged() > 0;
-            RepeatedCompares.run(function);
-            BlockLayout.alignLoops(function);
-            // After folding, which would undo it; and returns that folding has just merged are not copied again.
-            TailDuplication.run(function, frame.size() <= Long.BYTES && !mergedTails);
-        }
+    private void tidyBranches(MachineFunction function, FrameLayout frame) {
+        boolean mergedTails = foldBranches(function, frame).tailsMerged() > 0;
+        RepeatedCompares.run(function);
+        BlockLayout.alignLoops(function);
+        // After folding, which would undo it; and returns that folding has just merged are not copied again.
+        TailDuplication.run(function, frame.size() <= Long.BYTES && !mergedTails);
+    }
 
-        begin("encode");
-        FrameLowering.run(function, frame, optimizing && !selected.returnsTwice());
+    private void encode(Allocated allocated, int before, FunctionCode out) {
+        SelectedFunction selected = allocated.selected();
+        MachineFunction function = selected.function();
+        FrameLowering.run(function, allocated.frame(), optimizing && !selected.returnsTwice());
         JumpExpansion.run(function);
-        FunctionEmitter emitter = new FunctionEmitter(function, frame, out, options.assembly());
+        FunctionEmitter emitter = new FunctionEmitter(function, allocated.frame(), out, options.assembly());
         byte[] code = emitter.emit();
         selected.addressTargets()
                 .forEach((block, target) -> out.blockAddress(block, Math.max(0, emitter.offsetOf(target))));
-        log.add(entry(before, function.size(), code, frame, allocation));
-        begin("");
+        log.add(entry(function, before, code, allocated.frame(), allocated.allocation()));
     }
 
     private RegisterAllocator.Result allocate(SelectedFunction selected) {
@@ -132,8 +159,8 @@ final class FunctionCompiler {
                 }
             }
             log.add(new PassEntry(
-                    Names.display(source.name()),
-                    step,
+                    Names.display(function.source().name()),
+                    BRANCH_FOLDER,
                     FOLDING_STEP,
                     before,
                     function.size(),
@@ -146,15 +173,8 @@ final class FunctionCompiler {
         return result;
     }
 
-    private void begin(String next) {
-        long now = System.nanoTime();
-        log.addTime(step, now - stepStart);
-        step = next;
-        stepStart = now;
-    }
-
-    private PassEntry entry(
-            int before, int after, byte[] code, FrameLayout frame, RegisterAllocator.Result allocation) {
+    private static PassEntry entry(
+            MachineFunction function, int before, byte[] code, FrameLayout frame, RegisterAllocator.Result allocation) {
         long fingerprint = code.length;
         for (byte next : code) {
             fingerprint = (fingerprint ^ (next & 0xff)) * HASH_MULTIPLIER;
@@ -164,13 +184,13 @@ final class FunctionCompiler {
         figures.put("frameSize", (long) frame.size());
         figures.put("spills", (long) allocation.spills());
         figures.put("reloads", (long) allocation.reloads());
-        String name = Names.display(source.name());
+        String name = Names.display(function.source().name());
         return new PassEntry(
                 name,
                 "codegen",
                 LAST_STEP,
                 before,
-                after,
+                function.size(),
                 fingerprint,
                 Collections.emptySortedMap(),
                 List.of(),

@@ -55,10 +55,7 @@ public final class X86Backend implements Backend {
         Linking linking = new Linking(module, options.positionIndependent());
         List<Function> functions = module.definitions();
         functions.removeIf(function -> function.linkage() == Linkage.AVAILABLE_EXTERNALLY);
-        job.forEach(functions, index -> {
-            Function function = functions.get(index);
-            new FunctionCompiler(function, options, checks, log).compile(linking, emitter.begin(function));
-        });
+        job.forEachRun(functions, run -> new FunctionCompiler(run, options, checks, log).compile(linking, emitter));
         module.sortFunctionsFrom(declared);
         long start = System.nanoTime();
         Artifacts artifacts = new Artifacts(

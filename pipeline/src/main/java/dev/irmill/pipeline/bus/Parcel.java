@@ -11,7 +11,7 @@ import java.util.List;
  */
 public record Parcel(long batch, Batch.Options options, boolean suspect, List<Task> tasks) {
     /** The most weight in a parcel. A module of this weight or more is large, and travels alone. */
-    public static final long MAX_WEIGHT = 1 << 20;
+    public static final long MAX_WEIGHT = 4 << 20;
 
     public static final int MAX_TASKS = 64;
 

@@ -1,7 +1,6 @@
 package dev.irmill.pipeline.stage;
 
 import dev.irmill.ir.DataLayout;
-import dev.irmill.ir.Function;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.io.IrReader;
@@ -12,7 +11,7 @@ import dev.irmill.pipeline.Target;
 
 /**
  * Gives a stage its module. It may have been handed over as it was, decoded, or read from text; the stage's output must
- * be the same bytes in each case, so all trace of the module's past is removed first.
+ * be the same bytes in each case, so the optimizer and the back ends start by canonicalizing each function.
  */
 public final class StageModules {
     /** The triple of a module that has none, if the target is AMDGPU. */
@@ -40,7 +39,7 @@ public final class StageModules {
     /** The module as the front end left it. */
     public static IrModule verified(StageInput input, CompileOptions options, Limits limits, Job job) {
         IrModule handed = input.takeHandedOver();
-        IrModule module = canonical(handed != null ? handed : read(input.bytes(), options, limits, job));
+        IrModule module = handed != null ? handed : read(input.bytes(), options, limits, job);
         if (options.passes() != null || options.level() > 0) {
             assumeDefaultTarget(module);
         }
@@ -60,11 +59,6 @@ public final class StageModules {
     /** The module as the mid-end left it. */
     public static IrModule optimized(StageInput input, Job job) {
         IrModule module = input.takeHandedOver();
-        return canonical(module != null ? module : IrReader.read(input.bytes(), OWN_OUTPUT, job));
-    }
-
-    private static IrModule canonical(IrModule module) {
-        module.definitions().forEach(Function::canonicalize);
-        return module;
+        return module != null ? module : IrReader.read(input.bytes(), OWN_OUTPUT, job);
     }
 }

@@ -36,7 +36,11 @@ public record LogSummary(
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     public static LogSummary of(PassLog log) {
-        List<PassEntry> entries = log.entries();
+        return of(log, log.entries());
+    }
+
+    /** For a caller that has the log's entries already. */
+    public static LogSummary of(PassLog log, List<PassEntry> entries) {
         List<Trail> trails = Trail.of(entries);
         int functions = 0;
         long before = 0;

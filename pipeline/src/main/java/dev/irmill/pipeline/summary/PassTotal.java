@@ -1,9 +1,9 @@
 package dev.irmill.pipeline.summary;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
@@ -16,7 +16,7 @@ import java.util.TreeMap;
 public record PassTotal(String pass, long nanos, long changes, long instructionsRemoved, Map<String, Long> rules) {
     /** Sums totals by pass. */
     public static final class Sums {
-        private final SortedMap<String, Sum> sums = new TreeMap<>();
+        private final Map<String, Sum> sums = new HashMap<>();
 
         public void add(String pass, long nanos, long changes, long removed, Map<String, ? extends Number> rules) {
             Sum sum = sums.computeIfAbsent(pass, unused -> new Sum());
@@ -33,14 +33,15 @@ public record PassTotal(String pass, long nanos, long changes, long instructions
         /** The totals, by the passes' names. */
         public List<PassTotal> toList() {
             List<PassTotal> totals = new ArrayList<>();
-            sums.forEach(
-                    (pass, sum) -> totals.add(new PassTotal(pass, sum.nanos, sum.changes, sum.removed, sum.rules)));
+            new TreeMap<>(sums)
+                    .forEach((pass, sum) -> totals.add(
+                            new PassTotal(pass, sum.nanos, sum.changes, sum.removed, new TreeMap<>(sum.rules))));
             return totals;
         }
     }
 
     private static final class Sum {
-        private final SortedMap<String, Long> rules = new TreeMap<>();
+        private final Map<String, Long> rules = new HashMap<>();
         private long nanos;
         private long changes;
         private long removed;

@@ -119,7 +119,7 @@ record Assignment(
                 hashOf(artifacts.get(ArtifactKind.LOG)),
                 nanos,
                 warningsOf(log),
-                LogSummary.of(log));
+                LogSummary.of(log, entries));
         return new Done(result, made, next, failure);
     }
 

@@ -170,11 +170,6 @@ public final class Dominators {
         return orderIndex[numbers[block.id()]];
     }
 
-    /** A reachable block's position in {@link #treeOrder()}. */
-    public int treeIndex(Block block) {
-        return treeStart[numbers[block.id()]];
-    }
-
     /** A reachable block's depth in the tree; the entry's is 0. */
     public int depth(Block block) {
         return depth[numbers[block.id()]];

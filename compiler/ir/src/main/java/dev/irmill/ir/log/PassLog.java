@@ -1,7 +1,9 @@
 package dev.irmill.ir.log;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -11,17 +13,19 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** Collects one module's entries, and beside them the time that each pass took. Any thread may add to it. */
 public final class PassLog {
-    private static final Comparator<PassEntry> ORDER = Comparator.comparing(PassEntry::function)
-            .thenComparingInt(PassEntry::step)
-            .thenComparingLong(PassEntry::fingerprint);
+    private static final Comparator<PassEntry> ORDER = (one, other) -> one.step() != other.step()
+            ? Integer.compare(one.step(), other.step())
+            : Long.compare(one.fingerprint(), other.fingerprint());
 
-    private final List<PassEntry> entries = new ArrayList<>();
+    /** By function. Mangled names are long and begin alike, so sorting entries by them would be slow. */
+    private final Map<String, List<PassEntry>> entries = new HashMap<>();
+
     private final List<String> warnings = new ArrayList<>();
     private final Map<String, LongAdder> nanos = new ConcurrentHashMap<>();
     private List<String> passList = List.of();
 
     public synchronized void add(PassEntry entry) {
-        entries.add(entry);
+        entries.computeIfAbsent(entry.function(), name -> new ArrayList<>()).add(entry);
     }
 
     /** Adds something that the module's user should be told. It does not fail the module. */
@@ -44,8 +48,12 @@ public final class PassLog {
 
     /** The entries by function and step, whatever order they came in. */
     public synchronized List<PassEntry> entries() {
-        entries.sort(ORDER);
-        return List.copyOf(entries);
+        List<PassEntry> all = new ArrayList<>();
+        for (List<PassEntry> ofFunction : new TreeMap<>(entries).values()) {
+            ofFunction.sort(ORDER);
+            all.addAll(ofFunction);
+        }
+        return Collections.unmodifiableList(all);
     }
 
     public synchronized List<String> warnings() {

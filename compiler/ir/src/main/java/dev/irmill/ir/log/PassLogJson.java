@@ -2,6 +2,7 @@ package dev.irmill.ir.log;
 
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -16,6 +17,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.io.SerializedString;
 import tools.jackson.core.json.JsonFactory;
 
 /**
@@ -26,30 +28,42 @@ public final class PassLogJson {
     private static final JsonFactory JSON =
             JsonFactory.builder().rootValueSeparator("").build();
 
+    private static final SerializedString FUNCTION = new SerializedString("function");
+    private static final SerializedString PASS = new SerializedString("pass");
+    private static final SerializedString STEP = new SerializedString("step");
+    private static final SerializedString BEFORE = new SerializedString("before");
+    private static final SerializedString AFTER = new SerializedString("after");
+    private static final SerializedString FINGERPRINT = new SerializedString("fingerprint");
+    private static final int USUAL_ENTRY_BYTES = 200;
+
     private PassLogJson() {}
 
     public static byte[] write(List<PassEntry> entries) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(Math.min(entries.size(), 1 << 20) * USUAL_ENTRY_BYTES);
+        Map<String, SerializedString> escaped = new HashMap<>();
         try (JsonGenerator out = JSON.createGenerator(ObjectWriteContext.empty(), bytes)) {
             for (PassEntry entry : entries) {
-                write(entry, out);
+                write(entry, escaped, out);
                 out.writeRaw('\n');
             }
         }
         return bytes.toByteArray();
     }
 
-    private static void write(PassEntry entry, JsonGenerator out) {
+    /** Most of a log is names that it repeats, so each is escaped only once. */
+    private static void write(PassEntry entry, Map<String, SerializedString> escaped, JsonGenerator out) {
         out.writeStartObject();
-        out.writeStringProperty("function", entry.function());
-        out.writeStringProperty("pass", entry.pass());
-        out.writeNumberProperty("step", entry.step());
-        out.writeNumberProperty("before", entry.before());
-        out.writeNumberProperty("after", entry.after());
-        out.writeStringProperty("fingerprint", HexFormat.of().toHexDigits(entry.fingerprint()));
+        out.writeName(FUNCTION).writeString(escaped.computeIfAbsent(entry.function(), SerializedString::new));
+        out.writeName(PASS).writeString(escaped.computeIfAbsent(entry.pass(), SerializedString::new));
+        out.writeName(STEP).writeNumber(entry.step());
+        out.writeName(BEFORE).writeNumber(entry.before());
+        out.writeName(AFTER).writeNumber(entry.after());
+        out.writeName(FINGERPRINT).writeString(HexFormat.of().toHexDigits(entry.fingerprint()));
         writeCounts("rules", entry.rules(), out);
-        writeList("remarks", entry.remarks(), remark -> write(remark, out), out);
-        writeList("inlined", entry.inlined(), out::writeString, out);
+        if (!entry.remarks().isEmpty() || !entry.inlined().isEmpty()) {
+            writeList("remarks", entry.remarks(), remark -> write(remark, out), out);
+            writeList("inlined", entry.inlined(), out::writeString, out);
+        }
         writeCounts("figures", entry.figures(), out);
         out.writeEndObject();
     }

@@ -121,6 +121,9 @@ public final class IrParser {
         if (parsers.globals().finish()) {
             upgrades.noteUndeclaredIntrinsics();
         }
+        if (!parsers.metadata().hasLocations()) {
+            upgrades.noteNoLocations();
+        }
         globals.finish();
         bodies.finish();
     }

@@ -72,6 +72,8 @@ final class MetadataParser {
     private final NumberLiterals numbers = new NumberLiterals();
     private final MetadataNode emptyExpression = new MetadataNode().define("DIExpression", false, List.of(), List.of());
 
+    private boolean hasLocations;
+
     MetadataParser(Lexer lexer, IrModule module, TypeParser types, ValueParser values) {
         this.lexer = lexer;
         this.module = module;
@@ -130,6 +132,7 @@ final class MetadataParser {
         String kind = lexer.take(Token.METADATA_NAME).text;
         if (kind.equals("dbg")) {
             instruction.setLocation(parseNode());
+            hasLocations = true;
         } else if (lexer.at(Token.METADATA_NUMBER) && instruction.metadata().isEmpty()) {
             Slot slot = takeSlot();
             if (slot.alone == null || !slot.alone.has(kind)) {
@@ -331,5 +334,10 @@ final class MetadataParser {
                 throw lexer.error(slot.firstUse, "!" + slot.number + " is not defined");
             }
         }
+    }
+
+    /** Whether any instruction so far had a {@code !dbg}. */
+    boolean hasLocations() {
+        return hasLocations;
     }
 }

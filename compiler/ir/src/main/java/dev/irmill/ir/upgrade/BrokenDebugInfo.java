@@ -21,21 +21,22 @@ final class BrokenDebugInfo {
 
     private BrokenDebugInfo() {}
 
-    static void drop(IrModule module) {
+    static void drop(IrModule module, boolean mayHaveLocations) {
         BrokenDebugInfo checker = new BrokenDebugInfo();
         for (Function function : module.definitions()) {
-            if (!checker.isSound(function)) {
+            if (!hasSoundHeader(function) || (mayHaveLocations && !checker.isSound(function))) {
                 dropAll(module);
                 return;
             }
         }
     }
 
-    private boolean isSound(Function function) {
+    private static boolean hasSoundHeader(Function function) {
         MetadataNode subprogram = function.metadata().get("dbg");
-        if (subprogram != null && !subprogram.kind().equals("DISubprogram")) {
-            return false;
-        }
+        return subprogram == null || subprogram.kind().equals("DISubprogram");
+    }
+
+    private boolean isSound(Function function) {
         for (Block block = function.firstBlock(); block != null; block = block.next()) {
             for (Instruction at = block.first(); at != null; at = at.next()) {
                 MetadataNode location = at.location();

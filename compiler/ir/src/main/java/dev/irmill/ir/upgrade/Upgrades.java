@@ -12,6 +12,7 @@ public final class Upgrades {
     private String writtenLayout = "";
     private boolean modernizesLayout;
     private boolean undeclaredIntrinsics;
+    private boolean mayHaveLocations = true;
 
     /** The layout, if one is given, is used whatever the module says. */
     public Upgrades(@Nullable String layout) {
@@ -57,9 +58,14 @@ public final class Upgrades {
         undeclaredIntrinsics = true;
     }
 
+    /** Notes that no instruction has a location, which saves a walk over all of them. */
+    public void noteNoLocations() {
+        mayHaveLocations = false;
+    }
+
     public void finish() {
         expressions.expandOld(module);
         new IntrinsicUpgrades(module).run(undeclaredIntrinsics);
-        BrokenDebugInfo.drop(module);
+        BrokenDebugInfo.drop(module, mayHaveLocations);
     }
 }

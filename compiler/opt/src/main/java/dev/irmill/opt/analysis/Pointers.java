@@ -59,8 +59,13 @@ public final class Pointers {
 
     /** Looks through a few GEPs of any kind. */
     public static Value underlyingObject(Value pointer) {
+        return underlyingObject(pointer, MAX_DEPTH);
+    }
+
+    /** The same, through at most so many GEPs. */
+    public static Value underlyingObject(Value pointer, int maxDepth) {
         Value base = pointer;
-        for (int depth = 0; depth < MAX_DEPTH && GepOffset.isGep(base); depth++) {
+        for (int depth = 0; depth < maxDepth && GepOffset.isGep(base); depth++) {
             base = GepOffset.baseOf(base);
         }
         return base;

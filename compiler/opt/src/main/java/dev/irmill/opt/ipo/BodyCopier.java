@@ -178,8 +178,14 @@ final class BodyCopier {
     private Instruction copy(Instruction instruction) {
         Instruction copy = instruction.copy();
         values[instruction.id()] = copy;
+        boolean alike = true;
         for (int i = 0; i < copy.operandCount(); i++) {
-            copy.setOperand(i, mapped(instruction.operand(i)));
+            Value operand = instruction.operand(i);
+            if (operand instanceof Local) {
+                Value twin = mapped(operand);
+                copy.setOperand(i, twin);
+                alike &= operand instanceof Instruction && twin instanceof Instruction;
+            }
         }
         copy.setLocation(locations.of(instruction));
         for (int i = 0; i < NOT_COPIED.size() && !copy.metadata().isEmpty(); i++) {
@@ -192,6 +198,7 @@ final class BodyCopier {
                 madeDirect.add(copy);
             }
         }
+        copy.setSettled(alike && instruction.isSettled());
         return copy;
     }
 

@@ -27,6 +27,8 @@ public final class CallGraph {
         final Function function;
         final List<Node> callees = new ArrayList<>();
         int references;
+        int referencesInCalls;
+        boolean closesCycle;
         int layer = UNSEEN;
         int nextCallee;
 
@@ -75,9 +77,8 @@ public final class CallGraph {
                     Node callee = at.opcode().isCall() && operand instanceof Symbol symbol
                             ? nodes.get(symbol.asFunction())
                             : null;
-                    if (callee != null && callee.lastCaller != caller.function) {
-                        callee.lastCaller = caller.function;
-                        caller.callees.add(callee);
+                    if (callee != null) {
+                        addEdge(caller, callee);
                     }
                 }
             }
@@ -85,6 +86,14 @@ public final class CallGraph {
         // A cycle is cut at the call that leads back to where the search came in. Coming in by large functions first
         // leaves the small ones below their callers, where they can be inlined.
         caller.callees.sort(Comparator.comparingInt(callee -> -callee.function.instructionCount()));
+    }
+
+    private static void addEdge(Node caller, Node callee) {
+        callee.referencesInCalls++;
+        if (callee.lastCaller != caller.function) {
+            callee.lastCaller = caller.function;
+            caller.callees.add(callee);
+        }
     }
 
     private void assignLayers(Node root) {
@@ -95,6 +104,7 @@ public final class CallGraph {
             Node node = path.element();
             if (node.nextCallee < node.callees.size()) {
                 Node callee = node.callees.get(node.nextCallee++);
+                callee.closesCycle |= callee.layer == ON_PATH;
                 if (callee.layer == UNSEEN) {
                     callee.layer = ON_PATH;
                     path.push(callee);
@@ -116,6 +126,12 @@ public final class CallGraph {
     /** The definitions, lowest layer first. */
     public List<List<Function>> layers() {
         return layers;
+    }
+
+    /** Whether only functions of higher layers name this one, so that none of its own layer can come to call it. */
+    public boolean isSeenOnlyFromAbove(Function function) {
+        Node node = nodes.get(function);
+        return node != null && !node.closesCycle && node.references == node.referencesInCalls;
     }
 
     /** What is known of a callee that is finished before this caller starts; null for any other. */

@@ -12,6 +12,7 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Local;
 import dev.irmill.ir.Value;
+import dev.irmill.opt.analysis.Pointers;
 
 /** Which of a function's own objects and pointer arguments can be reached other than through GEPs on them. */
 public final class Captures {
@@ -40,11 +41,7 @@ public final class Captures {
 
     /** What a pointer is made from by GEPs. It is itself a GEP only if the chain is too long to follow. */
     public static Value objectOf(Value pointer) {
-        Value object = pointer;
-        for (int step = 0; step < MAX_STEPS && GepOffset.isGep(object); step++) {
-            object = GepOffset.baseOf(object);
-        }
-        return object;
+        return Pointers.underlyingObject(pointer, MAX_STEPS);
     }
 
     private static boolean mayCapture(Instruction user, int operand) {

@@ -10,6 +10,7 @@ import java.util.BitSet;
 
 /** Tells which instructions have to be looked at again, by comparing when they were seen and when values changed. */
 final class Revisits {
+    private static final int START = 1;
     /** When each instruction was last visited; 0 if it never was, or has changed since. */
     private int[] visited;
 
@@ -17,7 +18,7 @@ final class Revisits {
     private int[] touched;
 
     private final BitSet feedsVisitedPhi = new BitSet();
-    private int clock = 1;
+    private int clock = START;
     private boolean everything;
     private boolean due;
 
@@ -39,15 +40,29 @@ final class Revisits {
     /** Whether the instruction needs a visit, which is then taken to have happened. */
     boolean begin(Instruction instruction) {
         int id = slot(instruction);
+        boolean seen = visited[id] != 0;
+        boolean needed;
         if (instruction.opcode() == Opcode.PHI) {
             noteInputs(instruction);
-        } else if (visited[id] != 0) {
-            if (!everything && !hasTouchedOperand(instruction, visited[id])) {
-                return false;
-            }
+            needed = true;
+        } else if (seen) {
+            needed = everything || hasTouchedOperand(instruction, visited[id]);
+        } else {
+            needed = hasTouchedOperand(instruction, START) || !isStillSettled(instruction);
         }
-        visited[id] = ++clock;
-        return true;
+        if (!seen && !instruction.isSettled()) {
+            touch(instruction);
+        }
+        if (needed || !seen) {
+            visited[id] = ++clock;
+        }
+        return needed;
+    }
+
+    /** What an earlier run left alone is left alone again, unless it has died. */
+    private static boolean isStillSettled(Instruction instruction) {
+        boolean dead = instruction.isUnused() && !instruction.type().isVoid();
+        return instruction.isSettled() && !dead;
     }
 
     private void noteInputs(Instruction phi) {
@@ -74,6 +89,7 @@ final class Revisits {
     void becomes(Instruction instruction, Value value) {
         int id = slot(instruction);
         visited[id] = 0;
+        instruction.setSettled(false);
         if (feedsVisitedPhi.get(id)) {
             due = true;
             if (value instanceof Instruction successor) {

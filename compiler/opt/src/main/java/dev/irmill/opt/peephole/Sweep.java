@@ -83,8 +83,8 @@ final class Sweep {
         }
         Value result = combining ? combiner.combine(instruction) : combiner.simplify(instruction);
         if (result == null) {
-            if (combining) {
-                unreadObjects.notice(instruction);
+            if (combining && !unreadObjects.notice(instruction)) {
+                instruction.setSettled(true);
             }
             return false;
         }

@@ -19,11 +19,14 @@ final class UnreadObjects {
         this.rewriter = rewriter;
     }
 
-    /** Takes note of an instruction, if it makes an object. */
-    void notice(Instruction instruction) {
-        if (instruction.opcode() == Opcode.ALLOCA || (instruction.opcode() == Opcode.CALL && allocates(instruction))) {
+    /** Takes note of an instruction if it makes an object, and returns whether it does. */
+    boolean notice(Instruction instruction) {
+        boolean makes = instruction.opcode() == Opcode.ALLOCA
+                || (instruction.opcode() == Opcode.CALL && allocates(instruction));
+        if (makes) {
             objects.add(instruction);
         }
+        return makes;
     }
 
     private static boolean allocates(Instruction call) {

@@ -54,10 +54,10 @@ final class RuleIndex {
         return (operand * Shapes.COUNT + shape) * words;
     }
 
-    /** The first variant, in the order of declaration, that the matcher accepts for this root. */
+    /** The first variant, in the order of declaration, that the matcher accepts for this root. None is about pointers. */
     @Nullable
     Rule find(Instruction root, RuleMatcher matcher) {
-        if (words == 0) {
+        if (words == 0 || root.operand(0).type().isPointer()) {
             return null;
         }
         int first = row(0, Shapes.of(root.operand(0)));

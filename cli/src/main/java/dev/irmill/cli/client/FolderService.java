@@ -1,0 +1,43 @@
+package dev.irmill.cli.client;
+
+import dev.irmill.cli.console.Console;
+import dev.irmill.cli.console.Progress;
+import dev.irmill.cli.embedded.DataFolder;
+import dev.irmill.cli.embedded.Embedded;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the service that runs on a data folder, or hosts one in this process for as long as the client is open. */
+final class FolderService {
+    private FolderService() {}
+
+    static Client connect(Path folder, @Nullable String token, Console console) throws IOException {
+        while (true) {
+            Optional<URI> running = DataFolder.runningOn(folder);
+            if (running.isPresent()) {
+                return new Client(running.get(), token, () -> {});
+            }
+            try (Progress progress = new Progress(console)) {
+                progress.show("Starting the embedded pipeline");
+                Embedded system =
+                        Embedded.start(folder, InetAddress.getLoopbackAddress().getHostAddress(), 0);
+                return new Client(system.url(), token, () -> stop(system, console));
+            } catch (DataFolder.InUseException lostTheRace) {
+                // Another command started one just now, and the next round finds it.
+            }
+        }
+    }
+
+    private static void stop(Embedded system, Console console) throws IOException {
+        try (system;
+                Progress progress = new Progress(console)) {
+            progress.show("Waiting for other commands that use this pipeline");
+            system.awaitGuests();
+        }
+        ClassArchive.saveIfWanted(console);
+    }
+}
