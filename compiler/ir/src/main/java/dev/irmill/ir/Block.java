@@ -207,7 +207,7 @@ public final class Block implements Iterable<Instruction> {
 
     int addEdge(Instruction source, int slot) {
         if (edgeCount == edgeSources.length) {
-            edgeSources = Arrays.copyOf(edgeSources, Math.max(2, edgeCount * 2));
+            edgeSources = edgeCount == 0 ? new Instruction[2] : Arrays.copyOf(edgeSources, edgeCount * 2);
             edgeSlots = Arrays.copyOf(edgeSlots, edgeSources.length);
         }
         edgeSources[edgeCount] = source;
@@ -231,6 +231,7 @@ public final class Block implements Iterable<Instruction> {
     public BlockAddress address(Symbol owner) {
         if (address == null) {
             address = new BlockAddress(owner, this);
+            owner.hasBlockAddresses = true;
         }
         return address;
     }

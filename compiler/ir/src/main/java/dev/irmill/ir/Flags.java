@@ -1,6 +1,6 @@
 package dev.irmill.ir;
 
-/** The one-bit properties of instructions and constant expressions. */
+/** The one-bit properties of instructions and constant expressions. An instruction has room for 24. */
 public final class Flags {
     public static final int NUW = 1;
     public static final int NSW = 1 << 1;

@@ -165,11 +165,22 @@ public final class Function extends Global {
         }
     }
 
-    /** Erases every block, which leaves a declaration. */
+    /** False if no block's address was ever taken. */
+    public boolean mayHaveBlockAddresses() {
+        return symbol().hasBlockAddresses;
+    }
+
+    /** Drops every block, which leaves a declaration. */
     public void deleteBody() {
-        while (lastBlock != null) {
+        // Only an address can outlive its block, and has to learn of its end.
+        while (mayHaveBlockAddresses() && lastBlock != null) {
             lastBlock.erase();
         }
+        firstBlock = null;
+        lastBlock = null;
+        instructionCount = 0;
+        controlFlowVersion++;
+        arguments.forEach(argument -> argument.uses = 0);
         personality = null;
         renumber();
     }

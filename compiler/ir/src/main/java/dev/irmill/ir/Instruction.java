@@ -13,11 +13,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Instruction extends Local {
     private static final Value[] NO_VALUES = {};
+    private static final int ALIGNMENT_SHIFT = 24;
+    private static final int FLAG_BITS = (1 << ALIGNMENT_SHIFT) - 1;
+    private static final int ALIGNMENT_BITS = (Long.SIZE - 1) << ALIGNMENT_SHIFT;
+    private static final int SETTLED = 1 << 30;
 
     private int operandCount;
-    private int flags;
-    private byte alignmentLog2;
-    private boolean settled;
+    /** The {@link Flags}, then the logarithm of the alignment, and {@link #SETTLED}: one word keeps the object small. */
+    private int bits;
+
+    /** Kept by {@link InstructionHash}; 0 until it is asked for, and after any change. */
+    int shapeHash;
+
     private final Opcode opcode;
 
     // Passes wait for memory more than for anything else, and few instructions have a third operand. So two stand in
@@ -85,8 +92,7 @@ public final class Instruction extends Local {
         copy.first = first;
         copy.second = second;
         copy.further = operandCount > 2 ? Arrays.copyOf(further, operandCount) : NO_VALUES;
-        copy.flags = flags;
-        copy.alignmentLog2 = alignmentLog2;
+        copy.bits = bits & ~SETTLED;
         copy.targets = targets == null ? null : targets.copy();
         copy.detail = detail;
         copy.metadata = metadata;
@@ -123,7 +129,7 @@ public final class Instruction extends Local {
     }
 
     private Value store(int index, Value value) {
-        settled = false;
+        changed();
         switch (index) {
             case 0 -> first = value;
             case 1 -> second = value;
@@ -148,49 +154,55 @@ public final class Instruction extends Local {
     }
 
     /**
-     * Whether the peepholes have found nothing to do here, and no operand, flag or predicate has changed since. A
+     * Whether the peepholes have found nothing to do here, and no operand, flag or detail has changed since. A
      * replaced operand counts once it has been read. This is only a hint that saves work.
      */
     public boolean isSettled() {
-        return settled;
+        return (bits & SETTLED) != 0;
     }
 
     public void setSettled(boolean settled) {
-        this.settled = settled;
+        bits = settled ? bits | SETTLED : bits & ~SETTLED;
+    }
+
+    private void changed() {
+        bits &= ~SETTLED;
+        shapeHash = 0;
     }
 
     // Flags and details
 
     /** Bits of {@link Flags}. */
     public int flags() {
-        return flags;
+        return bits & FLAG_BITS;
     }
 
     /** Whether all of these flags are set. */
     public boolean has(int wanted) {
-        return (flags & wanted) == wanted;
+        return (bits & wanted) == wanted;
     }
 
     public void setFlags(int flags) {
-        this.flags = flags;
-        settled = false;
+        bits = (bits & ~FLAG_BITS) | (flags & FLAG_BITS);
+        changed();
     }
 
     public void addFlags(int added) {
-        setFlags(flags | added);
+        setFlags(flags() | added);
     }
 
     public void clearFlags(int cleared) {
-        setFlags(flags & ~cleared);
+        setFlags(flags() & ~cleared);
     }
 
     /** The alignment in bytes of a memory access or an alloca. */
     public long alignment() {
-        return 1L << alignmentLog2;
+        return 1L << ((bits & ALIGNMENT_BITS) >> ALIGNMENT_SHIFT);
     }
 
     public void setAlignment(long bytes) {
-        alignmentLog2 = (byte) Long.numberOfTrailingZeros(bytes);
+        bits = (bits & ~ALIGNMENT_BITS) | ((Long.numberOfTrailingZeros(bytes) << ALIGNMENT_SHIFT) & ALIGNMENT_BITS);
+        changed();
     }
 
     public Predicate predicate() {
@@ -199,7 +211,7 @@ public final class Instruction extends Local {
 
     public void setPredicate(Predicate predicate) {
         detail = predicate;
-        settled = false;
+        changed();
     }
 
     /** The type that a GEP's first index steps over, or that an alloca holds. */
@@ -220,11 +232,12 @@ public final class Instruction extends Local {
     /** For loads, stores and the atomic instructions. */
     public void setAtomicity(Atomicity atomicity) {
         detail = atomicity.ordering() == Ordering.NOT_ATOMIC ? null : atomicity;
+        changed();
     }
 
     /** Whether a load or store is neither volatile nor atomic. */
     public boolean isSimpleAccess() {
-        return detail == null && (flags & Flags.VOLATILE) == 0;
+        return detail == null && !has(Flags.VOLATILE);
     }
 
     /** The address of a load, store, {@code cmpxchg} or {@code atomicrmw}. */
@@ -246,8 +259,7 @@ public final class Instruction extends Local {
         return opcode == other.opcode
                 && type() == other.type()
                 && operandCount == other.operandCount
-                && alignmentLog2 == other.alignmentLog2
-                && ((flags ^ other.flags) & ~Flags.OPTIONAL) == 0
+                && ((bits ^ other.bits) & ~(Flags.OPTIONAL | SETTLED)) == 0
                 && Objects.equals(detail, other.detail);
     }
 
@@ -259,6 +271,7 @@ public final class Instruction extends Local {
 
     public void setCallSite(CallSite site) {
         detail = site;
+        changed();
     }
 
     public Value callee() {
@@ -272,7 +285,7 @@ public final class Instruction extends Local {
 
     /** The function that this calls by name with its own signature; null for other calls and other instructions. */
     public @Nullable Function calledFunction() {
-        if (detail instanceof CallSite site && callee() instanceof Symbol symbol) {
+        if (opcode.isCall() && detail instanceof CallSite site && callee() instanceof Symbol symbol) {
             return symbol.global instanceof Function function && function.type() == site.type() ? function : null;
         }
         return null;

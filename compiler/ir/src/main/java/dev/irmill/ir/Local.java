@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * pointer, which each user follows the next time that it reads the operand.
  */
 public abstract sealed class Local extends Value permits Argument, Instruction, ForwardReference {
-    int id = -1;
+
     int uses;
 
     private @Nullable String name;

@@ -13,6 +13,8 @@ public final class Symbol extends Constant {
     @Nullable
     Global global;
 
+    boolean hasBlockAddresses;
+
     /** A symbol that names nothing yet. It is numbered if it has no name. */
     public Symbol(PointerType type, @Nullable String name) {
         super(type);

@@ -10,26 +10,43 @@ import org.jspecify.annotations.Nullable;
 final class Targets {
     private static final int INDEXED_FROM = 512;
 
-    private Block[] blocks;
+    private static final Block[] NO_BLOCKS = {};
+    private static final int[] NO_EDGES = {};
+
     private int count;
 
-    /** Where each edge stands in its block's list; null while there are no edges. */
-    private int @Nullable [] edgeIndices;
+    // As with operands, two stand here, and the arrays hold any others at their own indices.
+    private @Nullable Block first;
+    private @Nullable Block second;
+    private Block[] further;
+
+    /** Whether the edges exist. If so, the next three fields say where each stands in its block's list. */
+    private boolean connected;
+
+    private int firstEdge;
+    private int secondEdge;
+    private int[] furtherEdges = NO_EDGES;
 
     /** In a huge phi, where each block was last seen, so that editing all of its entries is not quadratic. */
     private @Nullable Map<Block, Integer> hints;
 
     Targets(Block[] blocks) {
-        this.blocks = blocks;
-        this.count = blocks.length;
+        count = blocks.length;
+        first = count > 0 ? blocks[0] : null;
+        second = count > 1 ? blocks[1] : null;
+        further = count > 2 ? blocks : NO_BLOCKS;
     }
 
     int count() {
         return count;
     }
 
+    @SuppressWarnings("NullAway") // A slot below the count has a block.
     Block get(int slot) {
-        return blocks[Objects.checkIndex(slot, count)];
+        if (Objects.checkIndex(slot, count) == 0) {
+            return first;
+        }
+        return slot == 1 ? second : further[slot];
     }
 
     /** A slot that holds the block, or -1. */
@@ -38,7 +55,7 @@ final class Targets {
             return indexOfByHint(block);
         }
         for (int slot = 0; slot < count; slot++) {
-            if (blocks[slot] == block) {
+            if (get(slot) == block) {
                 return slot;
             }
         }
@@ -49,13 +66,13 @@ final class Targets {
         if (hints == null) {
             hints = new HashMap<>();
             for (int slot = count - 1; slot >= 0; slot--) {
-                hints.put(blocks[slot], slot);
+                hints.put(get(slot), slot);
             }
         }
         Integer hint = hints.get(block);
         for (int step = 0; hint != null && step < count; step++) {
             int slot = (hint + step) % count;
-            if (blocks[slot] == block) {
+            if (get(slot) == block) {
                 hints.put(block, slot);
                 return slot;
             }
@@ -64,14 +81,21 @@ final class Targets {
     }
 
     Targets copy() {
-        return new Targets(Arrays.copyOf(blocks, count));
+        Targets copy = new Targets(NO_BLOCKS);
+        copy.count = count;
+        copy.first = first;
+        copy.second = second;
+        copy.further = count > 2 ? Arrays.copyOf(further, count) : NO_BLOCKS;
+        return copy;
     }
 
     void connect(Instruction owner) {
-        int[] indices = new int[blocks.length];
-        edgeIndices = indices;
+        connected = true;
+        if (furtherEdges.length < further.length) {
+            furtherEdges = new int[further.length];
+        }
         for (int slot = 0; slot < count; slot++) {
-            indices[slot] = blocks[slot].addEdge(owner, slot);
+            edgeMoved(slot, get(slot).addEdge(owner, slot));
         }
     }
 
@@ -79,7 +103,7 @@ final class Targets {
         for (int slot = count - 1; slot >= 0; slot--) {
             dropEdge(slot);
         }
-        edgeIndices = null;
+        connected = false;
     }
 
     void set(Instruction owner, int slot, Block block) {
@@ -88,36 +112,51 @@ final class Targets {
     }
 
     void add(Instruction owner, Block block) {
-        if (count == blocks.length) {
-            blocks = Arrays.copyOf(blocks, Math.max(2, count * 2));
-            edgeIndices = edgeIndices == null ? null : Arrays.copyOf(edgeIndices, blocks.length);
+        if (count >= Math.max(2, further.length)) {
+            further = Arrays.copyOf(further, count * 2);
+            furtherEdges = connected ? Arrays.copyOf(furtherEdges, further.length) : NO_EDGES;
         }
         place(owner, count++, block);
     }
 
     /** Removes a target by moving the last one into its slot. */
     void remove(Instruction owner, int slot) {
-        set(owner, slot, blocks[count - 1]);
-        dropEdge(--count);
+        set(owner, slot, get(count - 1));
+        dropEdge(count - 1);
+        count--;
     }
 
     void edgeMoved(int slot, int index) {
-        Objects.requireNonNull(edgeIndices)[slot] = index;
+        switch (slot) {
+            case 0 -> firstEdge = index;
+            case 1 -> secondEdge = index;
+            default -> furtherEdges[slot] = index;
+        }
     }
 
     private void place(Instruction owner, int slot, Block block) {
-        blocks[slot] = block;
+        switch (slot) {
+            case 0 -> first = block;
+            case 1 -> second = block;
+            default -> further[slot] = block;
+        }
         if (hints != null) {
             hints.put(block, slot);
         }
-        if (edgeIndices != null) {
-            edgeIndices[slot] = block.addEdge(owner, slot);
+        if (connected) {
+            edgeMoved(slot, block.addEdge(owner, slot));
         }
     }
 
     private void dropEdge(int slot) {
-        if (edgeIndices != null) {
-            blocks[slot].removeEdge(edgeIndices[slot]);
+        if (connected) {
+            get(slot)
+                    .removeEdge(
+                            switch (slot) {
+                                case 0 -> firstEdge;
+                                case 1 -> secondEdge;
+                                default -> furtherEdges[slot];
+                            });
         }
     }
 }

@@ -6,9 +6,11 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class Value permits Local, Constant, InlineAsm, MetadataValue {
     private final Type type;
 
-    /** Only a {@link Local} is ever replaced. The field is here so that reading an operand needs no test of its class. */
+    // Only a local is ever replaced or numbered. The fields are here so that walks need not test each operand's class.
     @Nullable
     Value replacement;
+
+    int id = -1;
 
     Value(Type type) {
         this.type = type;

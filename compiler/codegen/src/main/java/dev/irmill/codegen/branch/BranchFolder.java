@@ -189,7 +189,7 @@ public final class BranchFolder {
         int before = function.blocks().size();
         if (function.blocks().removeIf(block -> !reached[block.id()])) {
             removed += before - function.blocks().size();
-            function.recomputeEdges();
+            function.recomputePredecessors();
         }
     }
 

@@ -38,7 +38,10 @@ final class SymbolNames {
     }
 
     static List<BlockAddress> takenAddresses(Function function) {
-        List<BlockAddress> addresses = new ArrayList<>(0);
+        if (!function.mayHaveBlockAddresses()) {
+            return List.of();
+        }
+        List<BlockAddress> addresses = new ArrayList<>();
         for (Block block = function.firstBlock(); block != null; block = block.next()) {
             if (block.isAddressTaken()) {
                 addresses.add(block.address(function.symbol()));

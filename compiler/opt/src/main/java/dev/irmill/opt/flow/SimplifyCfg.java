@@ -21,22 +21,6 @@ import org.jspecify.annotations.Nullable;
 public final class SimplifyCfg {
     private static final int MAX_ROUNDS = 6;
 
-    /** A rewrite at one block. It returns its name for the log, or null if it does not apply. */
-    @FunctionalInterface
-    private interface Rewrite {
-        @Nullable
-        String apply(Block block);
-    }
-
-    private static final Rewrite[] REWRITES = {
-        TerminatorFolding::fold,
-        BlockMerging::absorbSuccessor,
-        BlockMerging::bypassEmpty,
-        BranchMerging::compareChainToSwitch,
-        IfConversion::convert,
-        BranchMerging::joinConditions,
-    };
-
     private SimplifyCfg() {}
 
     public static boolean run(Function function, PassContext context) {
@@ -74,18 +58,21 @@ public final class SimplifyCfg {
         if (block.predecessorCount() == 0 && !block.isEntry()) {
             return false;
         }
-        if (Phis.removeTrivial(block)) {
-            context.fired("trivial-phi");
-            return true;
+        String name = Phis.removeTrivial(block) ? "trivial-phi" : rewrite(block);
+        if (name != null) {
+            context.fired(name);
         }
-        for (Rewrite rewrite : REWRITES) {
-            String name = rewrite.apply(block);
-            if (name != null) {
-                context.fired(name);
-                return true;
-            }
-        }
-        return false;
+        return name != null;
+    }
+
+    /** Applies the first rewrite that fits, and returns its name for the log; null if none does. */
+    private static @Nullable String rewrite(Block block) {
+        String name = TerminatorFolding.fold(block);
+        name = name != null ? name : BlockMerging.absorbSuccessor(block);
+        name = name != null ? name : BlockMerging.bypassEmpty(block);
+        name = name != null ? name : BranchMerging.compareChainToSwitch(block);
+        name = name != null ? name : IfConversion.convert(block);
+        return name != null ? name : BranchMerging.joinConditions(block);
     }
 
     private static boolean cutAfterNoReturn(Function function, PassContext context) {

@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Inliner {
     // How much larger than the call a callee may be, in the units of InlineCost.
-    private static final int THRESHOLD = 20;
+    private static final int THRESHOLD = 12;
     private static final int THRESHOLD_HINTED = 60;
-    private static final int THRESHOLD_IN_LOOP = 60;
+    private static final int THRESHOLD_IN_LOOP = 40;
     private static final int THRESHOLD_FOR_SIZE = 8;
     private static final int THRESHOLD_COLD = 1;
 
     /** The only call of a local function costs no space, but the body is optimized a second time. */
-    private static final int THRESHOLD_ONLY_USE = 200;
+    private static final int THRESHOLD_ONLY_USE = 100;
 
     /** A callee this many times over the threshold is not worth a closer look, nor a remark. */
     private static final int HOPELESS = 12;

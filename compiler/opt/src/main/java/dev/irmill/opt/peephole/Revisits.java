@@ -48,7 +48,7 @@ final class Revisits {
         } else if (seen) {
             needed = everything || hasTouchedOperand(instruction, visited[id]);
         } else {
-            needed = hasTouchedOperand(instruction, START) || !isStillSettled(instruction);
+            needed = !isStillSettled(instruction);
         }
         if (!seen && !instruction.isSettled()) {
             touch(instruction);
@@ -59,10 +59,14 @@ final class Revisits {
         return needed;
     }
 
-    /** What an earlier run left alone is left alone again, unless it has died. */
-    private static boolean isStillSettled(Instruction instruction) {
-        boolean dead = instruction.isUnused() && !instruction.type().isVoid();
-        return instruction.isSettled() && !dead;
+    /** What an earlier run left alone is left alone again, unless an operand has changed or it has died. */
+    private boolean isStillSettled(Instruction instruction) {
+        if (!instruction.isSettled() || hasTouchedOperand(instruction, START)) {
+            return false;
+        }
+        // Reading the operands has just shown whether one was replaced.
+        return instruction.isSettled()
+                && (!instruction.isUnused() || instruction.type().isVoid());
     }
 
     private void noteInputs(Instruction phi) {
