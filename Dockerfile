@@ -13,8 +13,8 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends curl \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home irmill
-COPY --from=build /jars /opt/irmill
+COPY --from=build /jars /src/cli/src/main/dist/conf/throughput.options /opt/irmill/
 WORKDIR /opt/irmill
 USER 10001
 EXPOSE 8080
-ENTRYPOINT ["java", "-XX:+UseParallelGC", "-XX:MaxRAMPercentage=70", "-jar"]
+ENTRYPOINT ["java", "@throughput.options", "-XX:InitialRAMPercentage=70", "-XX:MaxRAMPercentage=70", "-jar"]

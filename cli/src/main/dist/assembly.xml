@@ -18,6 +18,12 @@
   </files>
   <fileSets>
     <fileSet>
+      <directory>src/main/dist/conf</directory>
+      <outputDirectory>conf</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
       <directory>${project.basedir}/..</directory>
       <outputDirectory>.</outputDirectory>
       <fileMode>0644</fileMode>

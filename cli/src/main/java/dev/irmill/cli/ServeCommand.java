@@ -1,5 +1,6 @@
 package dev.irmill.cli;
 
+import dev.irmill.cli.client.ClassArchive;
 import dev.irmill.cli.client.DataFlag;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Progress;
@@ -45,7 +46,11 @@ final class ServeCommand extends Subcommand {
         try (Embedded system = start(folder)) {
             console.out().println("irmill is ready at " + system.url() + ", with its data in " + folder);
             console.out().flush();
-            // A signal ends the process, and the system's shutdown hook drains it.
+            // A signal ends the process, and the system's shutdown hook drains it. This hook waits for that.
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                system.close();
+                ClassArchive.saveIfWanted(console);
+            }));
             Thread.currentThread().join();
         }
         return Console.OK;

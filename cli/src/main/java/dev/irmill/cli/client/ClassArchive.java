@@ -18,10 +18,10 @@ import javax.management.ObjectName;
  * Saves the classes that the embedded pipeline loaded, so that it starts sooner the next time. The launcher asks for
  * this while it has no such archive, but only the process itself knows whether it came to host the pipeline.
  */
-final class ClassArchive {
+public final class ClassArchive {
     private ClassArchive() {}
 
-    static void saveIfWanted(Console console) {
+    public static void saveIfWanted(Console console) {
         String wanted = System.getProperty("irmill.class-archive");
         if (wanted == null) {
             return;

@@ -77,7 +77,8 @@ public final class PassContext {
 
     /** The module's one instance of a cache. Several threads may use it at once. */
     public <T> T shared(Class<T> type, Supplier<T> create) {
-        return type.cast(moduleFacts.computeIfAbsent(type, unused -> create.get()));
+        Object known = moduleFacts.get(type);
+        return type.cast(known != null ? known : moduleFacts.computeIfAbsent(type, unused -> create.get()));
     }
 
     /** Counts a rewrite under its name, which is in lower case with hyphens. */

@@ -9,6 +9,7 @@ import dev.irmill.ir.log.Fingerprint;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.ir.verify.Verifier;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,12 +48,15 @@ final class PassRunner {
 
     /** Runs these function passes, one after the other, each on all of the functions. */
     void run(List<Step> steps, List<Function> functions) {
+        PassContext[] running = new PassContext[functions.size()];
+        Arrays.setAll(running, index -> contextOf(functions.get(index)));
         for (Step step : steps) {
             long start = System.nanoTime();
-            for (Function function : functions) {
+            for (PassContext context : running) {
+                Function function = context.function();
                 boolean untouchable = function.has(Attr.OPTNONE) || function.has(Attr.NAKED);
                 if (step.pass().required() || (!untouchable && mayRun(step, function))) {
-                    apply(step, Objects.requireNonNull(step.pass().onFunction()), function);
+                    apply(step, Objects.requireNonNull(step.pass().onFunction()), context);
                 }
             }
             log.addTime(step.name(), System.nanoTime() - start);
@@ -81,7 +85,11 @@ final class PassRunner {
     }
 
     void apply(Step step, FunctionPass pass, Function function) {
-        PassContext context = contextOf(function);
+        apply(step, pass, contextOf(function));
+    }
+
+    private void apply(Step step, FunctionPass pass, PassContext context) {
+        Function function = context.function();
         int before = function.instructionCount();
         boolean changed;
         try {

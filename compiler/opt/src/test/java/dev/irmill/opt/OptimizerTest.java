@@ -54,6 +54,24 @@ class OptimizerTest {
     }
 
     @Test
+    void instcombineLooksAgainAtWhatAnotherPassChangedUnderIt() {
+        String text = """
+                define i32 @f(i32 %x, i32 %y) {
+                  %a = mul i32 %x, %y
+                  %b = mul i32 %x, %y
+                  %q = sdiv i32 %a, %y
+                  %r = sdiv i32 %b, %y
+                  %d = sub i32 %q, %r
+                  ret i32 %d
+                }
+                """;
+        assertThat(optimize(text, PassList.parse("instcombine,gvn"), Job.UNLIMITED, Tracing.NONE))
+                .contains("sub i32");
+        assertThat(optimize(text, PassList.parse("instcombine,gvn,instcombine"), Job.UNLIMITED, Tracing.NONE))
+                .contains("ret i32 0");
+    }
+
+    @Test
     void aPassListSpellsItsLevelExactly() {
         PassList spelled = PassList.parse(PassList.level(2).toString());
         assertThat(spelled.names()).isEqualTo(PassList.level(2).names());

@@ -28,7 +28,7 @@ final class ScaleOut {
 
     private static final String QUERY =
             "emit=ll&cache=false&passes=sroa" + ",instcombine,gvn,sccp,licm,dse,adce,simplifycfg".repeat(REPEATS);
-    private static final List<String> WORKER_JVM = List.of("-XX:+UseSerialGC", "-Xms1g", "-Xmx1g");
+
     private static final Duration PATIENCE = Duration.ofHours(1);
 
     private final Cluster cluster;
@@ -60,7 +60,8 @@ final class ScaleOut {
     }
 
     private Round addWorker(int core) throws IOException {
-        Node worker = cluster.start(Cluster.MIDEND, List.of("taskset", "-c", "" + core), WORKER_JVM, Map.of());
+        Node worker = cluster.start(
+                Cluster.MIDEND, List.of("taskset", "-c", "" + core), Cluster.throughputJvm("1g"), Map.of());
         worker.awaitHealth();
         confineTheRest("0-" + core);
         workers.add(worker);

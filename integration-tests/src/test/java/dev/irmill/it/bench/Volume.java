@@ -30,13 +30,7 @@ final class Volume implements AutoCloseable {
     private Volume(Path folder, String heap) throws IOException {
         this.folder = folder;
         int port = Ports.free(1)[0];
-        server = irmill(
-                List.of("-XX:+UseParallelGC", "-Xmx" + heap),
-                "serve",
-                "--port",
-                port,
-                "--data",
-                folder.resolve("data"));
+        server = irmill(Cluster.throughputJvm(heap), "serve", "--port", port, "--data", folder.resolve("data"));
         Runtime.getRuntime().addShutdownHook(new Thread(server::destroy));
         api = new Api(URI.create("http://" + Ports.LOOPBACK + ":" + port), "");
         Api.eventually()

@@ -180,4 +180,10 @@ public final class Cluster implements AutoCloseable {
         killAll();
         Runtime.getRuntime().removeShutdownHook(shutdownHook);
     }
+
+    /** The options that the launcher and the image give a process that compiles, with a heap of one size. */
+    public static List<String> throughputJvm(String heap) {
+        Path options = ComposeFile.root().resolve("cli/src/main/dist/conf/throughput.options");
+        return List.of("@" + options, "-Xms" + heap, "-Xmx" + heap);
+    }
 }

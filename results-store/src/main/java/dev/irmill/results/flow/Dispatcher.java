@@ -2,7 +2,7 @@ package dev.irmill.results.flow;
 
 import dev.irmill.pipeline.bus.Topics;
 import dev.irmill.pipeline.service.Outages;
-import dev.irmill.pipeline.service.Routine;
+import dev.irmill.pipeline.service.RoutineBean;
 import dev.irmill.results.StoreProperties;
 import dev.irmill.results.batch.Batches;
 import java.time.Duration;
@@ -18,7 +18,6 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /**
@@ -26,7 +25,7 @@ import org.springframework.stereotype.Component;
  * is also looked at now and then, which is how work resumes after a restart and how lost parcels are replaced.
  */
 @Component
-public class Dispatcher implements SmartLifecycle, HealthIndicator {
+public class Dispatcher extends RoutineBean implements HealthIndicator {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
     private static final Duration ROUND = Duration.ofSeconds(10);
     private static final Duration SOON = Duration.ofMillis(200);
@@ -36,13 +35,13 @@ public class Dispatcher implements SmartLifecycle, HealthIndicator {
     private final Outbox outbox;
     private final Topics topics;
     private final Duration resendAfter;
-    private final Routine routine = new Routine("dispatcher", this::step);
     private final BlockingQueue<Long> woken = new LinkedBlockingQueue<>();
     private final Set<Long> postponed = new HashSet<>();
     private long nextRound = System.nanoTime();
     private volatile boolean connected;
 
     Dispatcher(Window window, Batches batches, Outbox outbox, Topics topics, StoreProperties properties) {
+        super("dispatcher");
         this.window = window;
         this.batches = batches;
         this.outbox = outbox;
@@ -55,7 +54,8 @@ public class Dispatcher implements SmartLifecycle, HealthIndicator {
         woken.add(batch);
     }
 
-    private void step() throws InterruptedException {
+    @Override
+    protected void step() throws InterruptedException {
         if (!connected) {
             Outages.run("reach the broker", this::connect);
             connected = true;
@@ -100,21 +100,6 @@ public class Dispatcher implements SmartLifecycle, HealthIndicator {
                 case FULL -> {}
             }
         }
-    }
-
-    @Override
-    public void start() {
-        routine.start();
-    }
-
-    @Override
-    public void stop() {
-        routine.stop();
-    }
-
-    @Override
-    public boolean isRunning() {
-        return routine.isRunning();
     }
 
     @Override

@@ -5,7 +5,7 @@ import dev.irmill.pipeline.bus.KafkaClients;
 import dev.irmill.pipeline.bus.Report;
 import dev.irmill.pipeline.bus.Topics;
 import dev.irmill.pipeline.service.Outages;
-import dev.irmill.pipeline.service.Routine;
+import dev.irmill.pipeline.service.RoutineBean;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,12 +18,11 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.slf4j.MDC;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /** Reads the workers' reports. Offsets are committed after the rows, so a crash repeats reports and loses none. */
 @Component
-public class ReportReader implements SmartLifecycle, HealthIndicator {
+public class ReportReader extends RoutineBean implements HealthIndicator {
     private static final Duration POLL = Duration.ofSeconds(1);
 
     private final KafkaClients clients;
@@ -31,10 +30,10 @@ public class ReportReader implements SmartLifecycle, HealthIndicator {
     private final Bus bus;
     private final Recorder recorder;
     private final Dispatcher dispatcher;
-    private final Routine routine = new Routine("reports", this::consume);
     private volatile boolean consuming;
 
     ReportReader(KafkaClients clients, Topics topics, Bus bus, Recorder recorder, Dispatcher dispatcher) {
+        super("reports");
         this.clients = clients;
         this.topics = topics;
         this.bus = bus;
@@ -43,7 +42,8 @@ public class ReportReader implements SmartLifecycle, HealthIndicator {
     }
 
     /** Goes on until it is interrupted or fails. A new consumer then starts from the last committed offsets. */
-    private void consume() {
+    @Override
+    protected void step() {
         Outages.run("create topics", () -> topics.create(""));
         Consumer<byte[], byte[]> consumer = clients.joinReports();
         try {
@@ -76,21 +76,6 @@ public class ReportReader implements SmartLifecycle, HealthIndicator {
             }
             dispatcher.wake(batch);
         });
-    }
-
-    @Override
-    public void start() {
-        routine.start();
-    }
-
-    @Override
-    public void stop() {
-        routine.stop();
-    }
-
-    @Override
-    public boolean isRunning() {
-        return routine.isRunning();
     }
 
     @Override

@@ -2,13 +2,12 @@ package dev.irmill.results.retention;
 
 import dev.irmill.pipeline.service.Outages;
 import dev.irmill.pipeline.service.Roster;
-import dev.irmill.pipeline.service.Routine;
+import dev.irmill.pipeline.service.RoutineBean;
 import dev.irmill.results.StoreProperties;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -21,7 +20,7 @@ import org.springframework.transaction.support.TransactionTemplate;
  * was touched after that began; so the sweep spares every blob touched since the oldest of those began.
  */
 @Component
-public class Janitor implements SmartLifecycle {
+public class Janitor extends RoutineBean {
     /** The advisory lock that is shared by whoever links a module to an existing result, and exclusive for a sweep. */
     public static final long RESULTS_LOCK = 0x69726D696C6CL;
 
@@ -51,10 +50,10 @@ public class Janitor implements SmartLifecycle {
     private final TransactionTemplate transaction;
     private final Roster roster;
     private final @Nullable Duration retention;
-    private final Routine routine = new Routine("janitor", this::round);
     private long nextSweep = System.nanoTime() + SWEEP_INTERVAL.toNanos();
 
     Janitor(JdbcTemplate jdbc, TransactionTemplate transaction, Roster roster, StoreProperties properties) {
+        super("janitor");
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.roster = roster;
@@ -78,7 +77,8 @@ public class Janitor implements SmartLifecycle {
     }
 
     /** A sweep reads whole tables, so one that only gathers leftovers is rare, and never delays a short-lived process. */
-    private void round() throws InterruptedException {
+    @Override
+    protected void step() throws InterruptedException {
         if (retention != null) {
             Outages.run("delete old batches", () -> expire(retention));
         }
@@ -105,20 +105,5 @@ public class Janitor implements SmartLifecycle {
     private void sweep(String statement) {
         jdbc.execute("SET LOCAL enable_nestloop = off; SET LOCAL plan_cache_mode = force_custom_plan");
         jdbc.update(statement);
-    }
-
-    @Override
-    public void start() {
-        routine.start();
-    }
-
-    @Override
-    public void stop() {
-        routine.stop();
-    }
-
-    @Override
-    public boolean isRunning() {
-        return routine.isRunning();
     }
 }

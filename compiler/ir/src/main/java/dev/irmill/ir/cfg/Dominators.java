@@ -2,9 +2,7 @@ package dev.irmill.ir.cfg;
 
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Function;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -53,12 +51,13 @@ public final class Dominators {
 
     /** Successors are searched last to first, so that the reverse post-order keeps a branch's first target first. */
     private List<Block> search() {
-        List<Block> postOrder = new ArrayList<>(blocks.length);
+        Block[] order = new Block[blocks.length];
+        int start = order.length;
         int[] unvisited = new int[blocks.length];
         int current = discover(function.entry(), NONE, unvisited);
         while (current != NONE) {
             if (unvisited[current] == 0) {
-                postOrder.add(blocks[current]);
+                order[--start] = blocks[current];
                 current = searchParent[current];
                 continue;
             }
@@ -67,8 +66,7 @@ public final class Dominators {
                 current = discover(successor, current, unvisited);
             }
         }
-        Collections.reverse(postOrder);
-        return postOrder;
+        return Arrays.asList(start == 0 ? order : Arrays.copyOfRange(order, start, order.length));
     }
 
     private int discover(Block block, int parent, int[] unvisited) {
@@ -80,6 +78,9 @@ public final class Dominators {
     }
 
     private int[] immediateDominators() {
+        if (count <= 2) {
+            return searchParent;
+        }
         int[] semi = new int[count];
         int[] ancestor = Arrays.copyOf(searchParent, count);
         int[] lowest = new int[count];
