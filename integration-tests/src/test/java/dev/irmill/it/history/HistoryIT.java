@@ -197,6 +197,22 @@ class HistoryIT {
                 .containsExactly("z.ll");
     }
 
+    @Test
+    void aCommonFunctionIsFoundBeyondModulesThatLackIt() {
+        Map<String, byte[]> modules = new TreeMap<>();
+        IntStream.range(100, 150).forEach(i -> modules.put("a" + i + ".ll", Programs.bytes("")));
+        IntStream.range(1_000, 1_600)
+                .forEach(
+                        i -> modules.put("b" + i + ".ll", Programs.bytes("define i32 @straw() { ret i32 " + i + " }")));
+        long batch = api.compile("emit=ll", modules).id();
+
+        assertThat(Cli.column(cli.get("/modules?limit=2&function=straw&batch=" + batch), "name"))
+                .containsExactly("b1000.ll", "b1001.ll");
+        assertThat(cli.get("/modules?limit=2&function=straw&rule=never-fired&batch=" + batch)
+                        .path("items"))
+                .isEmpty();
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {"/modules?label=%s", "/functions?label=%s", "/functions?batch=%2$d", "/batches/%2$d/modules?"})

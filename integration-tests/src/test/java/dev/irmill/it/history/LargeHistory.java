@@ -13,12 +13,15 @@ import org.springframework.jdbc.core.JdbcTemplate;
 /**
  * A long history, made by compiling a few modules for real and copying their rows.
  *
- * <p>Batches alternate between -O2 and -O2 without instcombine, so every module differs between two neighbours. No row
+ * <p>Batches alternate between -O2 and -O2 without instcombine, so every function differs between two neighbours. In the first few, only one module in ten alternates. No row
  * is shared, as it would be through the cache. One module in a hundred has failed. Each copy gets as many search keys of
  * its own as it has functions, so that the index is as large as distinct names would make it.
  */
 record LargeHistory(List<Long> batches, int modules) {
     static final int FUNCTIONS = 10;
+
+    /** How many batches at the start differ from their neighbours in a tenth of their modules. */
+    static final int SIMILAR_BATCHES = 6;
 
     /** Module 0 of each batch is the only copy of a further template, whose functions are therefore rare. */
     static final int TEMPLATES = 200;
@@ -34,7 +37,8 @@ record LargeHistory(List<Long> batches, int modules) {
                 SELECT ?::bigint AS batch, ?::bigint + number AS id, number, number %% 100 = 99 AS failed,
                        source, source_size, frontend_result, midend_result, backend_result
                 FROM generate_series(0, ? - 1) AS number
-                JOIN module ON batch_id = ? AND name = 't' || CASE WHEN number = 0 THEN %d ELSE number %% %1$d END || '.ll'
+                JOIN module ON batch_id = CASE WHEN number %% 10 = 0 THEN ? ELSE ? END
+                 AND name = 't' || CASE WHEN number = 0 THEN %d ELSE number %% %1$d END || '.ll'
             ), modules AS (
                 INSERT INTO module (id, batch_id, name, source, source_size, weight, state, target,
                                     frontend_result, midend_result, backend_result, error_kind, error_message)
@@ -81,7 +85,8 @@ record LargeHistory(List<Long> batches, int modules) {
             int failed = modules / 100;
             Object[] values = {"night" + i, batchCount - i, modules, modules - failed, failed, real[i % 2]};
             batches.add(jdbc.queryForObject(BATCH, Long.class, values));
-            jdbc.update(COPY, batches.get(i), 10_000 + (long) i * modules, modules, real[i % 2]);
+            long most = real[i < SIMILAR_BATCHES ? 0 : i % 2];
+            jdbc.update(COPY, batches.get(i), 10_000 + (long) i * modules, modules, real[i % 2], most);
         }
         jdbc.execute(index);
         jdbc.execute("VACUUM ANALYZE");

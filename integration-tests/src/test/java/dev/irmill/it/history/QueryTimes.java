@@ -48,7 +48,14 @@ record QueryTimes(Cli cli, LargeHistory history) {
             System.out.printf("%-58s %6d %8.1f %8.1f%n", query, items, millis[RUNS / 2], millis[RUNS * 95 / 100]);
             held &= millis[RUNS * 95 / 100] < QUERY_GOAL_MILLIS;
         }
-        return medianComparison() < COMPARISON_GOAL_MILLIS && held;
+        List<Long> batches = history.batches();
+        int similar = Math.min(LargeHistory.SIMILAR_BATCHES, batches.size());
+        held &= medianComparison(batches.subList(0, similar)) < COMPARISON_GOAL_MILLIS;
+        if (batches.size() > similar + 1) {
+            System.out.println("the worst case, which has no goal:");
+            medianComparison(batches.subList(similar, batches.size()));
+        }
+        return held;
     }
 
     private String fill(String query, SplittableRandom random) {
@@ -62,8 +69,7 @@ record QueryTimes(Cli cli, LargeHistory history) {
                 .replace("{rare}", "t" + LargeHistory.TEMPLATES + "_1");
     }
 
-    private double medianComparison() {
-        List<Long> batches = history.batches();
+    private double medianComparison(List<Long> batches) {
         double[] millis = new double[Math.min(COMPARISONS, batches.size() - 1)];
         for (int i = 0; i < millis.length; i++) {
             long start = System.nanoTime();

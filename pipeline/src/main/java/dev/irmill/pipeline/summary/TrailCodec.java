@@ -150,11 +150,11 @@ public final class TrailCodec {
             if (size <= 1) {
                 return size == 0 ? Map.of() : Map.of(name(), value.get());
             }
-            Map<String, T> counts = new LinkedHashMap<>();
+            List<Map.Entry<String, T>> counts = new ArrayList<>(size);
             for (int i = 0; i < size; i++) {
-                counts.put(name(), value.get());
+                counts.add(Map.entry(name(), value.get()));
             }
-            return counts;
+            return new ShortMap<>(counts);
         }
 
         private String name() {

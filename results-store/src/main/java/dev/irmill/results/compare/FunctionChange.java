@@ -31,11 +31,14 @@ public record FunctionChange(
         @Nullable Figures base,
         @Nullable Figures head) {
 
-    static final Comparator<FunctionChange> LARGEST_FIRST = Comparator.<FunctionChange>comparingLong(
-                    change -> -Math.abs(change.instructionsDelta))
-            .thenComparingLong(change -> -Math.abs(change.codeSizeDelta))
-            .thenComparing(FunctionChange::module)
-            .thenComparing(FunctionChange::function);
+    static final Comparator<FunctionChange> LARGEST_FIRST = FunctionChange::compare;
+
+    private static int compare(FunctionChange one, FunctionChange other) {
+        int order = Long.compare(Math.abs(other.instructionsDelta), Math.abs(one.instructionsDelta));
+        order = order != 0 ? order : Long.compare(Math.abs(other.codeSizeDelta), Math.abs(one.codeSizeDelta));
+        order = order != 0 ? order : one.module.compareTo(other.module);
+        return order != 0 ? order : one.function.compareTo(other.function);
+    }
 
     static FunctionChange of(String module, String function, Verdict verdict, ModuleTrails base, ModuleTrails head) {
         Figures before = figuresOf(function, base);

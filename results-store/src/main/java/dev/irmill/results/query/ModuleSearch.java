@@ -7,6 +7,7 @@ import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.api.Page;
 import dev.irmill.pipeline.input.ModuleNames;
 import dev.irmill.results.Problems;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -14,27 +15,13 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/**
- * Finds modules: those of one batch in the order of their upload, those of many the newest first.
- *
- * <p>A filter by function, pass or rule can be answered in two ways. A common key is soon found by walking the list,
- * where its index would return most of the history. A rare one is the other way round. Statistics cannot tell the two
- * apart for a key that belongs to a joined table, so the search walks a bounded stretch first, and turns to the index
- * if that does not fill the page.
- */
+/** Finds modules: those of one batch in the order of their upload, those of many the newest first. */
 @Repository
 public class ModuleSearch {
-    /** The walk suffices for a key that at least one module in this many has. */
-    private static final int WALK_PER_ITEM = 100;
-
-    private static final int LONGEST_WALK = 20_000;
     private static final List<String> KINDS =
             Stream.of(FailureKind.values()).map(FailureKind::label).toList();
     private static final List<String> TARGETS =
             Stream.of(Target.values()).map(Target::label).toList();
-
-    private static final String HAS_KEY =
-            "(SELECT bool_or(? = ANY (keys)) FROM stage_result WHERE id IN (midend_result, backend_result))";
 
     /** A place in a list of modules. */
     record Position(long batch, long module) {
@@ -49,9 +36,11 @@ public class ModuleSearch {
     }
 
     private final JdbcClient jdbc;
+    private final KeySearch byKeys;
 
     ModuleSearch(JdbcClient jdbc) {
         this.jdbc = jdbc;
+        this.byKeys = new KeySearch(jdbc);
     }
 
     /** The module, or a 404. */
@@ -93,42 +82,16 @@ public class ModuleSearch {
 
     List<StoredModule> find(Filter filter, @Nullable Position after, int limit) {
         String order = filter.batch() == null ? "batch_id DESC, module.id DESC" : "batch_id, module.id";
-        Conditions conditions = conditionsOf(filter, after);
-        String candidates = "SELECT * FROM module WHERE " + conditions.sql() + " ORDER BY " + order + " LIMIT ?";
-        List<Long> keys = filter.keys();
-        int stretch = keys.isEmpty() ? limit : Math.max(limit, Math.min(limit * WALK_PER_ITEM, LONGEST_WALK));
-
-        Conditions hasKeys = new Conditions();
-        keys.forEach(key -> hasKeys.add(HAS_KEY, key));
-        String walk = "SELECT id FROM (" + candidates + ") AS module WHERE " + hasKeys.sql();
-        List<Long> ids = numbers(
-                walk + " ORDER BY " + order + " LIMIT ?",
-                conditions.arguments(),
-                List.of(stretch),
-                hasKeys.arguments(),
-                List.of(limit));
-        if (ids.size() < limit && !keys.isEmpty() && fills(candidates, conditions, stretch)) {
-            ids = throughIndex(keys, conditions, order, limit);
+        if (filter.keys().isEmpty()) {
+            Conditions conditions = conditionsOf(filter, after);
+            List<Object> arguments = new ArrayList<>(conditions.arguments());
+            arguments.add(limit);
+            String first = "SELECT id FROM module WHERE " + conditions.sql() + " ORDER BY " + order + " LIMIT ?";
+            return select("module.id = ANY (ARRAY (" + first + ")) ORDER BY " + order, arguments);
         }
+        List<Long> ids = byKeys.find(filter.keys(), from -> conditionsOf(filter, from), order, after, limit);
         long[] wanted = ids.stream().mapToLong(Long::longValue).toArray();
         return select("module.id = ANY (?) ORDER BY " + order, List.of(wanted));
-    }
-
-    private boolean fills(String candidates, Conditions conditions, int stretch) {
-        String count = "SELECT count(*) FROM (" + candidates + ") AS module";
-        return numbers(count, conditions.arguments(), List.of(stretch)).get(0) == stretch;
-    }
-
-    private List<Long> throughIndex(List<Long> keys, Conditions conditions, String order, int limit) {
-        keys.subList(1, keys.size()).forEach(key -> conditions.add(HAS_KEY, key));
-        String query = """
-                WITH hit AS MATERIALIZED (SELECT id FROM stage_result WHERE keys @> ARRAY[?::bigint])
-                SELECT module.id
-                FROM hit, LATERAL (SELECT * FROM module WHERE midend_result = hit.id OR backend_result = hit.id
-                                   OFFSET 0) AS module
-                WHERE\s""";
-        String onceEach = " GROUP BY batch_id, module.id ORDER BY " + order + " LIMIT ?";
-        return numbers(query + conditions.sql() + onceEach, keys.subList(0, 1), conditions.arguments(), List.of(limit));
     }
 
     private static Conditions conditionsOf(Filter filter, @Nullable Position after) {
@@ -158,14 +121,6 @@ public class ModuleSearch {
             conditions.add("module.id > ?", after.module());
         }
         return conditions;
-    }
-
-    private List<Long> numbers(String query, List<?>... arguments) {
-        JdbcClient.StatementSpec statement = jdbc.sql(query);
-        for (List<?> some : arguments) {
-            statement = statement.params(some);
-        }
-        return statement.query((row, number) -> row.getLong(1)).list();
     }
 
     private List<StoredModule> select(String condition, List<?> arguments) {
