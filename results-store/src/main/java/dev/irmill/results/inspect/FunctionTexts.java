@@ -94,12 +94,13 @@ class FunctionTexts {
         }
 
         Batch batch = batches.get(module.item().batch());
-        String lacking = "Batch " + batch.id() + " kept no assembly, and this build of irmill does not make the same"
-                + " code again. Compile with --emit obj,asm to keep it.";
+        String advice = ". Compile with --emit obj,asm to keep it.";
         if (!batch.options().toolchain().isEmpty()) {
-            notes.add(lacking);
+            notes.add("Batch " + batch.id() + " kept no assembly" + advice);
             return null;
         }
+        String lacking = "Batch " + batch.id()
+                + " kept no assembly, and this build of irmill does not make the same code again" + advice;
         CodegenOptions options =
                 new CodegenOptions(batch.options().opt(), batch.options().mcpu(), true, true, true);
         return orNote("assembly", notes, () -> {
