@@ -10,7 +10,7 @@ import org.apache.commons.io.file.PathUtils;
 public final class PipelineBench {
     private static final String USAGE = """
             usage: bench/pipeline faults [MODULES [KILLS]]   kill every process while a batch runs (5000, 20)
-                   bench/pipeline scale-out [MODULES]        one mid-end worker against two (100)
+                   bench/pipeline scale-out [MODULES]        one mid-end worker against two (400)
                    bench/pipeline many [MODULES]             small modules in a 1 GB heap (100000)
                    bench/pipeline huge [MEGABYTES]           one module in a 2 GB heap (100)
                    bench/pipeline resubmit FOLDER            a corpus, and the same again from the cache""";
@@ -21,7 +21,7 @@ public final class PipelineBench {
         Path folder = Files.createTempDirectory("irmill-bench");
         boolean met = switch (args.length == 0 ? "" : args[0]) {
             case "faults" -> faults(folder, number(args, 1, 5_000), number(args, 2, 20));
-            case "scale-out" -> ScaleOut.run(folder, number(args, 1, 100));
+            case "scale-out" -> ScaleOut.run(folder, number(args, 1, 400));
             case "many" -> Volume.many(folder, number(args, 1, 100_000));
             case "huge" -> Volume.huge(folder, number(args, 1, 100));
             case "resubmit" -> args.length == 2 ? Volume.resubmit(folder, Path.of(args[1])) : usage();

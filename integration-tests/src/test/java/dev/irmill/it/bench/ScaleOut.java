@@ -23,8 +23,8 @@ final class ScaleOut {
     private static final double GOAL = 1.6;
     private static final double MIDEND_SHARE = 0.85;
     private static final int FUNCTIONS = 300;
-    private static final int REPEATS = 100;
-    private static final int WARM_ROUNDS = 2;
+    private static final int REPEATS = 140;
+    private static final int WARM_UP_MODULES = 120;
 
     private static final String QUERY =
             "emit=ll&cache=false&passes=sroa" + ",instcombine,gvn,sccp,licm,dse,adce,simplifycfg".repeat(REPEATS);
@@ -65,10 +65,8 @@ final class ScaleOut {
         worker.awaitHealth();
         confineTheRest("0-" + core);
         workers.add(worker);
-        for (int i = 0; i < WARM_ROUNDS; i++) {
-            measure();
-        }
-        Round round = measure();
+        measure(WARM_UP_MODULES);
+        Round round = measure(modules);
         System.out.printf(
                 "%d worker(s): %.2f modules/s, with %.0f%% of the machine's CPU time in the mid-end%n",
                 workers.size(), round.modulesPerSecond(), 100 * round.midendShare());
@@ -82,14 +80,14 @@ final class ScaleOut {
         }
     }
 
-    private Round measure() throws IOException {
-        Map<String, byte[]> batch = Programs.programs(modules, FUNCTIONS);
+    private Round measure(int count) throws IOException {
+        Map<String, byte[]> batch = Programs.programs(count, FUNCTIONS);
         double before = workerSeconds();
         Cost start = Cost.now();
         Batch ended = api.awaitEnd(api.submit(QUERY, batch).id(), PATIENCE);
         Cost cost = start.untilNow();
-        assertThat(ended.counts().succeeded()).isEqualTo(modules);
-        return new Round(modules / cost.wall(), (workerSeconds() - before) / cost.cpu());
+        assertThat(ended.counts().succeeded()).isEqualTo(count);
+        return new Round(count / cost.wall(), (workerSeconds() - before) / cost.cpu());
     }
 
     private double workerSeconds() {

@@ -25,8 +25,8 @@ import org.springframework.util.FileSystemUtils;
 
 /** All five services in this JVM, started once for every test that asks for them. They have no token. */
 public final class SharedSystem implements AutoCloseable {
-    public static final int MAX_MODULE_BYTES = 4 << 20;
-    public static final int MAX_UPLOAD_BYTES = 16 << 20;
+    public static final int MAX_MODULE_BYTES = 5 << 20;
+    public static final int MAX_UPLOAD_BYTES = 40 << 20;
     public static final int TIMEOUT_SECONDS = 20;
 
     private final Path folder = Files.createTempDirectory("irmill-shared");
