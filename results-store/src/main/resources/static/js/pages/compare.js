@@ -79,7 +79,7 @@ function groupTable(batches, { groups, totals }) {
 function changeColumns(batches, totals) {
   const presence = ({ base, head }) => (base && head ? null : [" ", badge(base ? "removed" : "added")]);
   return [
-    { title: "Module", cell: (change) => format.name(change.module) },
+    { title: "Module", kind: "module", cell: (change) => format.name(change.module) },
     { title: "Function", cell: (change) => [format.name(change.function), presence(change)] },
     { title: "First differing pass", cell: blame },
     ...deltaColumns(totals),
@@ -89,7 +89,7 @@ function changeColumns(batches, totals) {
 
 function failureCard(title, failures) {
   const columns = [
-    { title: "Module", cell: (failure) => format.moduleLink(failure.id, failure.module) },
+    { title: "Module", kind: "module", cell: (failure) => format.moduleLink(failure.id, failure.module) },
     { title: "Kind", cell: (failure) => badge(failure.kind, "failed") },
     { title: "Message", cell: (failure) => failure.message },
   ];

@@ -24,7 +24,7 @@ export default async function search(filters) {
   const first = await fetchAfter();
   const columns = [
     { title: "Function", cell: (item) => format.moduleLink(item.moduleId, item.function, item.function) },
-    { title: "Module", cell: (item) => format.name(item.module) },
+    { title: "Module", kind: "module", cell: (item) => format.name(item.module) },
     { title: "Batch", kind: "nowrap", cell: (item) => format.batchLink(item.batch, item.label) },
     ...format.figureColumns(first.items),
     filters.rule && { title: "Times fired", kind: "number", cell: (item) => format.number(item.rules[filters.rule]) },
