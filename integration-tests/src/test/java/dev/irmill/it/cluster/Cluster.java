@@ -57,6 +57,10 @@ public final class Cluster implements AutoCloseable {
 
     /** Starts the broker and the database. Every process's log is in the folder. */
     public Cluster(Path folder) throws IOException {
+        this(folder, Map.of());
+    }
+
+    public Cluster(Path folder, Map<String, String> brokerSettings) throws IOException {
         this.folder = Files.createDirectories(folder.toAbsolutePath());
         int[] ports = Ports.free(3);
         brokerPort = ports[0];
@@ -64,6 +68,7 @@ public final class Cluster implements AutoCloseable {
         List<String> command = java(List.of(), QUICK_JVM);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), BrokerProcess.class.getName()));
         command.addAll(List.of(this.folder.resolve("kafka").toString(), "" + ports[0], "" + ports[1]));
+        brokerSettings.forEach((name, value) -> command.add(name + "=" + value));
         broker = new Node("kafka", new ProcessBuilder(command), brokerPort, this.folder.resolve("kafka.out"));
         Runtime.getRuntime().addShutdownHook(shutdownHook);
         broker.start();

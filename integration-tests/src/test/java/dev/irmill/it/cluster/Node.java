@@ -5,6 +5,7 @@ import dev.irmill.it.support.Api;
 import dev.irmill.testing.Command;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -13,16 +14,23 @@ public final class Node {
     private final String name;
     private final ProcessBuilder command;
     private final Api api;
+    private final Path log;
     private Process process;
 
     Node(String name, ProcessBuilder command, int port, Path log) {
         this.name = name;
+        this.log = log;
         this.command = command.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
         this.api = new Api(URI.create("http://" + Ports.LOOPBACK + ":" + port), Cluster.TOKEN);
     }
 
     public Api api() {
         return api;
+    }
+
+    /** All that it has printed. */
+    public String log() throws IOException {
+        return Files.readString(log);
     }
 
     public synchronized void start() throws IOException {
