@@ -14,8 +14,8 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Commands hold the service's answers as trees. {@code --json} then passes on whatever a newer service adds, and a short
- * run does not pay for binding records.
+ * Commands hold the service's answers as trees. {@code --json} then passes on whatever a newer service adds, and a
+ * short run does not pay for binding records.
  */
 public final class Json {
     public static final JsonNodeFactory NODES = JsonNodeFactory.instance;

@@ -32,7 +32,9 @@ public final class Words {
         return time.toMillis() + " ms";
     }
 
-    /** The text with its control characters replaced, but for tabs and line ends, so that it cannot steer a terminal. */
+    /**
+     * The text with its control characters replaced, but for tabs and line ends, so that it cannot steer a terminal.
+     */
     public static String printable(String text) {
         char[] characters = text.toCharArray();
         for (int i = 0; i < characters.length; i++) {

@@ -19,7 +19,9 @@ public final class Instruction extends Local {
     private static final int SETTLED = 1 << 30;
 
     private int operandCount;
-    /** The {@link Flags}, then the logarithm of the alignment, and {@link #SETTLED}: one word keeps the object small. */
+    /**
+     * The {@link Flags}, then the logarithm of the alignment, and {@link #SETTLED}: one word keeps the object small.
+     */
     private int bits;
 
     /** Kept by {@link InstructionHash}; 0 until it is asked for, and after any change. */

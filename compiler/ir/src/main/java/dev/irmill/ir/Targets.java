@@ -150,13 +150,15 @@ final class Targets {
 
     private void dropEdge(int slot) {
         if (connected) {
-            get(slot)
-                    .removeEdge(
-                            switch (slot) {
-                                case 0 -> firstEdge;
-                                case 1 -> secondEdge;
-                                default -> furtherEdges[slot];
-                            });
+            get(slot).removeEdge(edgeIndex(slot));
         }
+    }
+
+    private int edgeIndex(int slot) {
+        return switch (slot) {
+            case 0 -> firstEdge;
+            case 1 -> secondEdge;
+            default -> furtherEdges[slot];
+        };
     }
 }

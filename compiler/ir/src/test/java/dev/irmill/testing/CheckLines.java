@@ -8,8 +8,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Matches output against the comments of a test file, in order. {@code ; CHECK:} and {@code ; CHECK-LABEL:} find a later
- * line, {@code ; CHECK-NEXT:} the very next one, and {@code ; CHECK-NOT:} forbids text up to the next match. Text
+ * Matches output against the comments of a test file, in order. {@code ; CHECK:} and {@code ; CHECK-LABEL:} find a
+ * later line, {@code ; CHECK-NEXT:} the very next one, and {@code ; CHECK-NOT:} forbids text up to the next match. Text
  * between double braces is a regular expression.
  */
 public final class CheckLines {

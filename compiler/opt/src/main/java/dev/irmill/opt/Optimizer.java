@@ -16,8 +16,9 @@ import java.util.function.Consumer;
 /**
  * Takes a module through a pass list.
  *
- * <p>A run of functions goes through consecutive function passes in one go, while it is in the cache, and runs go side by side. From a pass that works along the call graph, such as {@code inline}, up to the next module pass, functions go
- * in layers with callees first: a callee has been through all of those passes before a caller looks at it. What a
+ * <p>A run of functions goes through consecutive function passes in one go, while it is in the cache, and runs go side
+ * by side. From a pass that works along the call graph, such as {@code inline}, up to the next module pass, functions
+ * go in layers with callees first: a callee has been through all of those passes before a caller looks at it. What a
  * function can see of another thus never depends on timing, and the result is the same on any number of threads.
  */
 public final class Optimizer {

@@ -19,7 +19,10 @@ record Pass(
         FUNCTION,
         /** One function, reading the bodies of its callees, which are therefore finished first. */
         READS_CALLEES,
-        /** One function, changing what its callers see of it. Callees come first, and nothing that can see it runs meanwhile. */
+        /**
+         * One function, changing what its callers see of it. Callees come first, and nothing that can see it runs
+         * meanwhile.
+         */
         INFORMS_CALLERS,
         MODULE
     }

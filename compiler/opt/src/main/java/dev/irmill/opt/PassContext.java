@@ -125,8 +125,8 @@ public final class PassContext {
                 function.instructionCount(),
                 fingerprint,
                 rules.take(),
-                remarks.isEmpty() ? List.of() : List.copyOf(remarks),
-                inlined.isEmpty() ? List.of() : List.copyOf(inlined),
+                List.copyOf(remarks),
+                List.copyOf(inlined),
                 Collections.emptySortedMap());
         remarks.clear();
         inlined.clear();

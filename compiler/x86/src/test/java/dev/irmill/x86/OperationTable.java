@@ -11,8 +11,9 @@ import java.util.regex.Pattern;
  * Expands a file of templates into functions that each load three operands, do one thing and store the result.
  *
  * <p>A template starts with {@code == NAME: value value; NAME: ...} and is repeated for every combination of values.
- * {@code T} is the type of {@code %a}, {@code %b} and {@code %c}, and {@code R}, by default the same, that of the result
- * {@code %r}. {@code SUFFIX}, {@code MASK}, {@code LANE}, {@code LENGTH} and {@code WIDTH_OR_ONE} describe {@code T}.
+ * {@code T} is the type of {@code %a}, {@code %b} and {@code %c}, and {@code R}, by default the same, that of the
+ * result {@code %r}. {@code SUFFIX}, {@code MASK}, {@code LANE}, {@code LENGTH} and {@code WIDTH_OR_ONE} describe
+ * {@code T}.
  */
 final class OperationTable {
     private static final Pattern VECTOR = Pattern.compile("v(\\d+)(.*)");

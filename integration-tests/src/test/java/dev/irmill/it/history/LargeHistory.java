@@ -13,9 +13,10 @@ import org.springframework.jdbc.core.JdbcTemplate;
 /**
  * A long history, made by compiling a few modules for real and copying their rows.
  *
- * <p>Batches alternate between -O2 and -O2 without instcombine, so every function differs between two neighbours. In the first few, only one module in ten alternates. No row
- * is shared, as it would be through the cache. One module in a hundred has failed. Each copy gets as many search keys of
- * its own as it has functions, so that the index is as large as distinct names would make it.
+ * <p>Batches alternate between -O2 and -O2 without instcombine, so every function differs between two neighbours. In
+ * the first few, only one module in ten alternates. No row is shared, as it would be through the cache. One module in a
+ * hundred has failed. Each copy gets as many search keys of its own as it has functions, so that the index is as large
+ * as distinct names would make it.
  */
 record LargeHistory(List<Long> batches, int modules) {
     static final int FUNCTIONS = 10;

@@ -42,7 +42,9 @@ public final class Bus implements AutoCloseable {
         KafkaClients.await(producer.send(new ProducerRecord<>(Topics.REPORTS, key, envelopes.seal(report))));
     }
 
-    /** The record's message. One that cannot be read is moved to the dead letters; the store will send its work again. */
+    /**
+     * The record's message. One that cannot be read is moved to the dead letters; the store will send its work again.
+     */
     public <T> Optional<T> open(ConsumerRecord<byte[], byte[]> record, Class<T> type) {
         try {
             return Optional.of(envelopes.open(record.value(), type));

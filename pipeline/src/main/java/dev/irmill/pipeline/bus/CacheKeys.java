@@ -7,7 +7,9 @@ import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.pipeline.stage.StageKind;
 import java.nio.charset.StandardCharsets;
 
-/** Names a stage's result by all that decides it, and no more: a back end's options are no part of the mid-end's key. */
+/**
+ * Names a stage's result by all that decides it, and no more: a back end's options are no part of the mid-end's key.
+ */
 public final class CacheKeys {
     private CacheKeys() {}
 

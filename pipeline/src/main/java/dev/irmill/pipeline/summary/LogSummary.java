@@ -35,11 +35,7 @@ public record LogSummary(
     private static final int MAX_PACKED_BYTES = 100_000;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
-    public static LogSummary of(PassLog log) {
-        return of(log, log.entries());
-    }
-
-    /** For a caller that has the log's entries already. */
+    /** Takes the log's entries as well, since sorting them is costly and the caller needs them too. */
     public static LogSummary of(PassLog log, List<PassEntry> entries) {
         List<Trail> trails = Trail.of(entries);
         int functions = 0;

@@ -20,7 +20,9 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The back end of a toolchain. Code sizes and fingerprints come from its object, and other figures from its remarks. */
+/**
+ * The back end of a toolchain. Code sizes and fingerprints come from its object, and other figures from its remarks.
+ */
 record LlcStage(Toolchain llvm, StageKind kind) implements Stage {
     private static final String OBJECT = "output.o";
     private static final String CODE_OBJECT = "output.hsaco";

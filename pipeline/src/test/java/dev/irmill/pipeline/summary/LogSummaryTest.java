@@ -41,7 +41,7 @@ class LogSummaryTest {
 
     @Test
     void sumsWhatSurvivesAndWhatEachPassDid() {
-        LogSummary summary = LogSummary.of(log());
+        LogSummary summary = LogSummary.of(log(), log().entries());
 
         assertThat(summary.functions()).isEqualTo(1);
         assertThat(summary.instructionsBefore()).isEqualTo(310);
@@ -57,7 +57,7 @@ class LogSummaryTest {
 
     @Test
     void packedTrailsReadBackWhole() {
-        assertThat(TrailCodec.decode(LogSummary.of(log()).trails())).isEqualTo(Trail.of(log().entries()));
+        assertThat(TrailCodec.decode(LogSummary.of(log(), log().entries()).trails())).isEqualTo(Trail.of(log().entries()));
     }
 
     @Test

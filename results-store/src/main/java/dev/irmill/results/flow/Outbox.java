@@ -39,7 +39,9 @@ public class Outbox {
         this.jdbc = jdbc;
     }
 
-    /** Adds a new batch's pending modules. Of the large ones the largest go first, lest they be the batch's long tail. */
+    /**
+     * Adds a new batch's pending modules. Of the large ones the largest go first, lest they be the batch's long tail.
+     */
     public void add(long batch) {
         int added = jdbc.update("""
                 INSERT INTO outbox (module_id, batch_id, source, weight, large, rank)

@@ -76,7 +76,9 @@ public class Janitor extends RoutineBean {
         }
     }
 
-    /** A sweep reads whole tables, so one that only gathers leftovers is rare, and never delays a short-lived process. */
+    /**
+     * A sweep reads whole tables, so one that only gathers leftovers is rare, and never delays a short-lived process.
+     */
     @Override
     protected void step() throws InterruptedException {
         if (retention != null) {

@@ -14,7 +14,9 @@ import dev.irmill.codegen.object.ByteSink;
 public final class Encoder {
     public static final int LONGEST_INSTRUCTION = 20;
 
-    /** Where in the code for an address the two halves of the distance stand, and the point that it is measured from. */
+    /**
+     * Where in the code for an address the two halves of the distance stand, and the point that it is measured from.
+     */
     static final int DISTANCE_LOW = 8;
 
     static final int DISTANCE_HIGH = 16;

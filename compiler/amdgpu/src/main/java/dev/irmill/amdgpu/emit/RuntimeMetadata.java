@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 import org.msgpack.core.MessageBufferPacker;
 import org.msgpack.core.MessagePack;
 
-/** What the runtime is told of a module's kernels: one tree, written as MessagePack for the note and as YAML for text. */
+/**
+ * What the runtime is told of a module's kernels: one tree, written as MessagePack for the note and as YAML for text.
+ */
 final class RuntimeMetadata {
     private static final List<Integer> VERSION = List.of(1, 2);
 

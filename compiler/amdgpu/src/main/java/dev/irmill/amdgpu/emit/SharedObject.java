@@ -106,7 +106,9 @@ final class SharedObject {
         return sections[part.ordinal()];
     }
 
-    /** Gives the sections addresses. Their sizes are final from now on. Each segment is a page further than in the file. */
+    /**
+     * Gives the sections addresses. Their sizes are final from now on. Each segment is a page further than in the file.
+     */
     void layOut() {
         long offset = Elf.HEADER_SIZE + PROGRAM_HEADERS * Elf.PROGRAM_HEADER_SIZE;
         for (Part part : Part.values()) {

@@ -22,7 +22,10 @@ public final class BlockOrder {
     private final List<Block> blocks = new ArrayList<>();
     private final int[] positions;
 
-    /** The last block before each one that all its lanes have passed: its dominator, or the header of a loop around that. */
+    /**
+     * The last block before each one that all its lanes have passed: its dominator, or the header of a loop around
+     * that.
+     */
     private final Block[] parents;
 
     private final BitSet inevitable = new BitSet();

@@ -97,7 +97,9 @@ public final class LoadClusters {
         return false;
     }
 
-    /** False if the instruction cannot move: it reads a result of the cluster, or is part of a chain through SCC or VCC. */
+    /**
+     * False if the instruction cannot move: it reads a result of the cluster, or is part of a chain through SCC or VCC.
+     */
     private boolean noteSources(int instruction, Set<Integer> needed) {
         Op op = Op.of(code, instruction);
         boolean movable = !op.readsScc() && !(op.writesScc() && feedsScc(instruction));

@@ -21,8 +21,8 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Finds the flat pointers that always lead to one kind of memory, and makes their accesses in that address space. A flat
- * access is slower, holds both wait counters, and hides an alloca from scalar replacement.
+ * Finds the flat pointers that always lead to one kind of memory, and makes their accesses in that address space. A
+ * flat access is slower, holds both wait counters, and hides an alloca from scalar replacement.
  *
  * <p>Each such pointer gets a twin in its address space. The original stays for any other users.
  */

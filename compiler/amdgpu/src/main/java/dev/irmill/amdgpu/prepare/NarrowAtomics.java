@@ -17,8 +17,8 @@ import java.util.List;
 
 /**
  * Does a compare-and-swap of 8 or 16 bits on the word around it, as the hardware has nothing narrower. It guesses the
- * rest of the word, and tries again for as long as only that guess was wrong. By now the legalizer has made every narrow
- * update a loop around such a swap, whose result only {@code extractvalue} reads.
+ * rest of the word, and tries again for as long as only that guess was wrong. By now the legalizer has made every
+ * narrow update a loop around such a swap, whose result only {@code extractvalue} reads.
  */
 public final class NarrowAtomics {
     private NarrowAtomics() {}

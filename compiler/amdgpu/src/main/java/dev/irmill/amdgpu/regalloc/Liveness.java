@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The live range of each word of one bank's virtual registers, along that bank's control-flow graph.
  *
- * <p>Instruction {@code i} of the layout reads at position {@code 2i} and writes at {@code 2i + 1}. A copy of a word that
- * is written only once holds the same value as that word, so the two do not interfere.
+ * <p>Instruction {@code i} of the layout reads at position {@code 2i} and writes at {@code 2i + 1}. A copy of a word
+ * that is written only once holds the same value as that word, so the two do not interfere.
  */
 final class Liveness {
     /** A read, or a write of a value. */

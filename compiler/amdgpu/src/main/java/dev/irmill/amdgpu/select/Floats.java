@@ -135,8 +135,8 @@ final class Floats {
     }
 
     /**
-     * The correctly rounded quotient. {@code v_div_scale} moves the operands away from the ends of the exponent's range,
-     * Newton steps refine reciprocal and quotient, {@code v_div_fmas} takes the last step and scales back, and
+     * The correctly rounded quotient. {@code v_div_scale} moves the operands away from the ends of the exponent's
+     * range, Newton steps refine reciprocal and quotient, {@code v_div_fmas} takes the last step and scales back, and
      * {@code v_div_fixup} sees to zeros, infinities and NaNs.
      */
     private long quotient(long numerator, long denominator, Precision precision) {

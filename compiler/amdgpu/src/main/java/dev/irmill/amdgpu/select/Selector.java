@@ -205,7 +205,9 @@ public final class Selector {
         return Words.of(ints.or(ints.and(condition, ifTrue.low()), otherwise));
     }
 
-    /** The only aggregates left are the results of {@code cmpxchg}, whose words are the old value, and of {@code frexp}. */
+    /**
+     * The only aggregates left are the results of {@code cmpxchg}, whose words are the old value, and of {@code frexp}.
+     */
     private Words extract(Instruction at) {
         int index = at.indices().get(0);
         if (at.operand(0) instanceof Instruction swap && swap.is(Opcode.CMPXCHG)) {

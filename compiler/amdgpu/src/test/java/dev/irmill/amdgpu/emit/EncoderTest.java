@@ -70,7 +70,9 @@ class EncoderTest {
         return Operand.part(Operand.physical(first, Operand.USE), 0, count);
     }
 
-    /** The variants have registers, a literal, an inline float, a negative integer, modifiers, and masks outside VCC. */
+    /**
+     * The variants have registers, a literal, an inline float, a negative integer, modifiers, and masks outside VCC.
+     */
     private int arithmetic(Op op, int variant) {
         List<Long> operands = new ArrayList<>();
         long mask = sgprs(variant == 5 && op.encodedSources() == op.sources().length() ? 9 : Operands.VCC, 1);

@@ -8,8 +8,8 @@ import java.util.List;
 /**
  * How often each block of the IR runs for each call of its function.
  *
- * <p>One pass pours the entry's frequency through the blocks. A loop is poured through once; what leaves it in that turn
- * tells how many turns it makes, and its blocks and exits are then scaled up so that all that entered also leaves.
+ * <p>One pass pours the entry's frequency through the blocks. A loop is poured through once; what leaves it in that
+ * turn tells how many turns it makes, and its blocks and exits are then scaled up so that all that entered also leaves.
  */
 public final class BlockFrequencies {
     private static final float FEWEST_TURNS = 4;

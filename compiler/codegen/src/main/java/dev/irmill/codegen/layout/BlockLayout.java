@@ -8,8 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Orders machine blocks for speed: each is followed by its likeliest successor where that steals no better fall-through,
- * a loop's blocks stay together, and cold blocks go last.
+ * Orders machine blocks for speed: each is followed by its likeliest successor where that steals no better
+ * fall-through, a loop's blocks stay together, and cold blocks go last.
  *
  * <p>It starts from a reverse post-order with each loop's blocks together.
  */

@@ -13,8 +13,9 @@ import java.util.Locale;
 import java.util.Objects;
 
 /**
- * Turns {@code llvm.experimental.constrained.*} into plain instructions that are marked {@linkplain StrictFloat strict}.
- * The rounding argument only says what the mode is known to be, and the hardware reads the mode itself.
+ * Turns {@code llvm.experimental.constrained.*} into plain instructions that are marked
+ * {@linkplain StrictFloat strict}. The rounding argument only says what the mode is known to be, and the hardware reads
+ * the mode itself.
  */
 final class ConstrainedCalls {
     private static final String PREFIX = Intrinsic.EXPERIMENTAL_CONSTRAINED.baseName() + ".";

@@ -181,7 +181,9 @@ final class FloatIntrinsics {
         return emit.select(unordered, emit.builder.binary(Opcode.FADD, left, addend), result);
     }
 
-    /** Each class is a range of the bits without the sign. No floating-point instruction is used, so no flag is raised. */
+    /**
+     * Each class is a range of the bits without the sign. No floating-point instruction is used, so no flag is raised.
+     */
     private static Value isOfClass(Emitter emit, Value value, int classes) {
         FloatFormat format = SoftFloat.format(value.type());
         int fractionBits = format.bits() - 1 - format.exponentBits();

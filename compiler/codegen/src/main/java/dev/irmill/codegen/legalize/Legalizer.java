@@ -17,8 +17,9 @@ import java.util.List;
  *   <li>Integers have 1, 8, 16, 32 or 64 bits. An {@code i1} is only combined by logic, extended, selected and tested.
  *   <li>Floating-point arithmetic is in the target's formats. An {@code fp128} is only moved.
  *   <li>Vectors fit registers, and are only moved, or are operands of what the target selects.
- *   <li>Aggregates are flat structs: results of calls, landing pads and {@code cmpxchg}, which only {@code extractvalue}
- *       reads, and operands of {@code ret}, built right before it (or given by a {@code musttail} call).
+ *   <li>Aggregates are flat structs: results of calls, landing pads and {@code cmpxchg}, which only
+ *       {@code extractvalue} reads, and operands of {@code ret}, built right before it (or given by a {@code musttail}
+ *       call).
  *   <li>The only constant expression is a symbol plus an offset.
  *   <li>Arguments and results are in the pieces that the calling convention assigns to registers, one by one.
  *   <li>The only intrinsics are those that the target selects.

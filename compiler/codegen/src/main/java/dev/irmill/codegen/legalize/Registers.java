@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Moves lanes into and out of vector registers: by the target's instructions if it has them, else through the stack. */
+/**
+ * Moves lanes into and out of vector registers: by the target's instructions if it has them, else through the stack.
+ */
 final class Registers {
     private final Emitter emit;
 

@@ -43,7 +43,9 @@ abstract class Splitter {
     /** The parts of an argument that is not passed in pieces. */
     abstract Value[] partsOfArgument(Argument argument);
 
-    /** Emits the code for an instruction that has or uses a split type, and calls one of the {@code define}s, or none. */
+    /**
+     * Emits the code for an instruction that has or uses a split type, and calls one of the {@code define}s, or none.
+     */
     abstract void rewrite(Instruction at);
 
     /** A value's parts in the types that {@link #partTypes} gives. */

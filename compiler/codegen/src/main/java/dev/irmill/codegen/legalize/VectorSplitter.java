@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Replaces vectors by registers where the target has an instruction for the operation, and by lanes where it has none.
  *
- * <p>A value stays in the form in which it was made, and is packed or unpacked only for a user that needs the other. The
- * {@code i1} lanes of a compare of registers stay a <em>mask</em>: registers with all ones or zeros in each lane.
+ * <p>A value stays in the form in which it was made, and is packed or unpacked only for a user that needs the other.
+ * The {@code i1} lanes of a compare of registers stay a <em>mask</em>: registers with all ones or zeros in each lane.
  */
 final class VectorSplitter extends Splitter {
     /** Makes one part of a result. */
@@ -362,7 +362,9 @@ final class VectorSplitter extends Splitter {
         return each(at, at.operandCount(), null, lane, operands -> copyFor(at, lane, operands));
     }
 
-    /** Makes each part of a result from the operands' parts: in this register type, or lanes. Scalars serve all parts. */
+    /**
+     * Makes each part of a result from the operands' parts: in this register type, or lanes. Scalars serve all parts.
+     */
     private Value[] each(Instruction at, int operandCount, @Nullable Type register, Type part, Operation operation) {
         Value[][] all = new Value[operandCount][];
         for (int i = 0; i < operandCount; i++) {

@@ -9,8 +9,8 @@ import java.util.Arrays;
 /**
  * Chooses the state on entry to a loop, to which every turn must come back.
  *
- * <p>Values are ranked by how often the loop uses them. From the least used up, each is left at home if its uses run less
- * often than the blocks that would overflow with it: so spills and reloads move out of the loop, and what the loop
+ * <p>Values are ranked by how often the loop uses them. From the least used up, each is left at home if its uses run
+ * less often than the blocks that would overflow with it: so spills and reloads move out of the loop, and what the loop
  * does not touch waits in memory. If the loop calls, the most used values move to registers that calls preserve.
  */
 final class LoopEntry {

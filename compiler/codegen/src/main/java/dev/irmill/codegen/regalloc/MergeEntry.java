@@ -8,8 +8,8 @@ import dev.irmill.codegen.regalloc.RegisterState.Snapshot;
 import java.util.Arrays;
 
 /**
- * Chooses the state on entry to a block whose predecessors have all been scanned. They vote, each with its frequency, on
- * whether a value is in a register and in which, so the moves fall on the edges that run least.
+ * Chooses the state on entry to a block whose predecessors have all been scanned. They vote, each with its frequency,
+ * on whether a value is in a register and in which, so the moves fall on the edges that run least.
  */
 final class MergeEntry {
     /** The share of entries on which a reload is accepted, for a value that this block does not need at once. */

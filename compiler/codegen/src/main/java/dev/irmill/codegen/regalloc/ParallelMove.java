@@ -8,8 +8,8 @@ import java.util.Arrays;
 /**
  * Puts moves that happen at once into an order in which none overwrites what another has yet to read.
  *
- * <p>A place is a register, or {@link #slotPlace}; a source may also be {@link #recipePlace}. Cycles are broken by swaps
- * where they can be, and through a scratch slot otherwise.
+ * <p>A place is a register, or {@link #slotPlace}; a source may also be {@link #recipePlace}. Cycles are broken by
+ * swaps where they can be, and through a scratch slot otherwise.
  */
 final class ParallelMove {
     private static final int FIRST_SLOT = Integer.SIZE;

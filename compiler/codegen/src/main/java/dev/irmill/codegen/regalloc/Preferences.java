@@ -200,7 +200,9 @@ final class Preferences {
         return (choices & wanted) != 0 ? choices & wanted : choices;
     }
 
-    /** How often the value is still to be read: in this turn and later ones of the loop, or else in all that follows. */
+    /**
+     * How often the value is still to be read: in this turn and later ones of the loop, or else in all that follows.
+     */
     float weightAhead(int value) {
         Cursor.Region loop = cursor.loop();
         if (loop == null || liveness.defPosition(value) >= liveness.entry(loop.first())) {

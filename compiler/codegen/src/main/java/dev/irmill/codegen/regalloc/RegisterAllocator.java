@@ -5,8 +5,8 @@ import dev.irmill.codegen.mir.MachineFunction;
 /**
  * Gives a function's virtual registers physical ones, and takes it out of SSA form.
  *
- * <p>The blocks must stand in a reverse post-order with each loop's blocks together. In a block, nothing with a register
- * operand follows an instruction that names a successor. An address-taken block has no parameters.
+ * <p>The blocks must stand in a reverse post-order with each loop's blocks together. In a block, nothing with a
+ * register operand follows an instruction that names a successor. An address-taken block has no parameters.
  */
 public final class RegisterAllocator {
     /**

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out a {@link MovePlan}: inserts the moves into the blocks, and into new blocks on the edges that need them. */
+/**
+ * Carries out a {@link MovePlan}: inserts the moves into the blocks, and into new blocks on the edges that need them.
+ */
 final class Rewriter {
     /** For each move that is hoisted above a branch, the share of its runs that must take the move's edge. */
     private static final float HOISTING_SHARE = 0.2f;

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gives slots to the values whose home is read.
  *
- * <p>A block parameter shares a slot with its arguments where their lives do not overlap, so that a variable which stays
- * in memory is not copied from slot to slot. These families then share slots with one another when one has ended
+ * <p>A block parameter shares a slot with its arguments where their lives do not overlap, so that a variable which
+ * stays in memory is not copied from slot to slot. These families then share slots with one another when one has ended
  * before the other begins.
  */
 final class SpillSlots {

@@ -22,7 +22,9 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the records of variables, functions and aliases. The constants that they name come later, in {@link #finish}. */
+/**
+ * Reads the records of variables, functions and aliases. The constants that they name come later, in {@link #finish}.
+ */
 final class GlobalReader {
     /** By number. Some numbers are of linkages that have since been merged into others. */
     private static final List<Linkage> LINKAGES = List.of(

@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
@@ -60,10 +60,8 @@ public final class PassLogJson {
         out.writeName(AFTER).writeNumber(entry.after());
         out.writeName(FINGERPRINT).writeString(HexFormat.of().toHexDigits(entry.fingerprint()));
         writeCounts("rules", entry.rules(), out);
-        if (!entry.remarks().isEmpty() || !entry.inlined().isEmpty()) {
-            writeList("remarks", entry.remarks(), remark -> write(remark, out), out);
-            writeList("inlined", entry.inlined(), out::writeString, out);
-        }
+        writeList("remarks", entry.remarks(), PassLogJson::write, out);
+        writeList("inlined", entry.inlined(), (callee, to) -> to.writeString(callee), out);
         writeCounts("figures", entry.figures(), out);
         out.writeEndObject();
     }
@@ -89,10 +87,10 @@ public final class PassLogJson {
         }
     }
 
-    private static <T> void writeList(String key, List<T> items, Consumer<T> writer, JsonGenerator out) {
+    private static <T> void writeList(String key, List<T> items, BiConsumer<T, JsonGenerator> writer, JsonGenerator out) {
         if (!items.isEmpty()) {
             out.writeArrayPropertyStart(key);
-            items.forEach(writer);
+            items.forEach(item -> writer.accept(item, out));
             out.writeEndArray();
         }
     }

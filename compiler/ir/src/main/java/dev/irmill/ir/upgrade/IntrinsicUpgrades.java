@@ -55,7 +55,9 @@ final class IntrinsicUpgrades {
     private static final Set<String> DEBUG_INTRINSICS =
             Set.of("llvm.dbg.value", "llvm.dbg.declare", "llvm.dbg.addr", "llvm.dbg.assign", "llvm.dbg.label");
 
-    /** The arguments of a call that is being rewritten. Their only attributes are the alignments that were arguments. */
+    /**
+     * The arguments of a call that is being rewritten. Their only attributes are the alignments that were arguments.
+     */
     private static final class Arguments {
         final List<Value> values = new ArrayList<>();
         final List<AttributeSet> attributes = new ArrayList<>();

@@ -21,7 +21,9 @@ public final class Branches {
 
     private Branches() {}
 
-    /** The successor slot that a branch or switch takes on this value; -1 if it is no number, or for other terminators. */
+    /**
+     * The successor slot that a branch or switch takes on this value; -1 if it is no number, or for other terminators.
+     */
     public static int takenSlot(Instruction terminator, @Nullable Value condition) {
         if (!(condition instanceof ConstantInt number)) {
             return -1;

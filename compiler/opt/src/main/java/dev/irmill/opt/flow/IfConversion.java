@@ -10,7 +10,9 @@ import dev.irmill.opt.scalar.DeadCode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a branch around a few cheap instructions into selects: an {@code if}, or an {@code if} with an {@code else}. */
+/**
+ * Turns a branch around a few cheap instructions into selects: an {@code if}, or an {@code if} with an {@code else}.
+ */
 final class IfConversion {
     /** The most that may run needlessly, selects included. A mispredicted branch costs about 15 cycles. */
     private static final int BUDGET = 5;

@@ -41,7 +41,9 @@ public final class SimplifyCfg {
         return changed;
     }
 
-    /** Goes from the last block to the first, so that inner and later constructs are simple before the outer are tried. */
+    /**
+     * Goes from the last block to the first, so that inner and later constructs are simple before the outer are tried.
+     */
     private static boolean sweep(Function function, PassContext context) {
         boolean changed = false;
         List<Block> blocks = function.blocks();

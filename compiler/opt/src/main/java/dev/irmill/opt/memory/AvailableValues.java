@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds what a load would give from what was stored or loaded before it.
  *
- * <p>The search goes backwards over memory instructions only: through the load's block, then through predecessors, until
- * each path ends in a known value or in something that may have changed it. Where paths bring different values they are
- * joined by phis. If one predecessor alone lacks the value, the load moves there, which takes it off all other paths and
- * out of loops. A budget on each search keeps the whole linear.
+ * <p>The search goes backwards over memory instructions only: through the load's block, then through predecessors,
+ * until each path ends in a known value or in something that may have changed it. Where paths bring different values
+ * they are joined by phis. If one predecessor alone lacks the value, the load moves there, which takes it off all other
+ * paths and out of loops. A budget on each search keeps the whole linear.
  */
 public final class AvailableValues {
     private static final int BUDGET = 160;

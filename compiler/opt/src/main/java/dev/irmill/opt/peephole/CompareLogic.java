@@ -140,7 +140,9 @@ final class CompareLogic {
         return merged != null ? merged : mergeMasks(first, second, conjunction, rewriter.builder());
     }
 
-    /** The outcomes that the second compare accepts, in the first's order of operands; -1 if they are not comparable. */
+    /**
+     * The outcomes that the second compare accepts, in the first's order of operands; -1 if they are not comparable.
+     */
     private static int outcomesOnSameOperands(Instruction first, Instruction second) {
         if (first.opcode() != Opcode.ICMP || second.opcode() != Opcode.ICMP) {
             return -1;

@@ -153,7 +153,9 @@ final class DemandedBits {
         return unsigned == null ? null : rewriter.insertBefore(instruction, unsigned);
     }
 
-    /** An xor that flips every demanded bit is a not. Other constants stay: fewer bits seldom make a better immediate. */
+    /**
+     * An xor that flips every demanded bit is a not. Other constants stay: fewer bits seldom make a better immediate.
+     */
     private static @Nullable Value reduceConstant(Instruction user, Value operand, long demanded) {
         ConstantInt number = Forms.number(operand);
         boolean flipsAll = user.opcode() == Opcode.XOR && number != null && (demanded & ~number.signed()) == 0;

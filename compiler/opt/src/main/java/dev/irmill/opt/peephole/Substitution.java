@@ -26,7 +26,9 @@ final class Substitution {
         this.simplifier = simplifier;
     }
 
-    /** An existing value that is then at least as defined as the expression; the expression itself if none is simpler. */
+    /**
+     * An existing value that is then at least as defined as the expression; the expression itself if none is simpler.
+     */
     Value refined(Value expression) {
         return substitute(expression, false, 0);
     }

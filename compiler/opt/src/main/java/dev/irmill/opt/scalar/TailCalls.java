@@ -12,7 +12,9 @@ import dev.irmill.opt.PassContext;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The {@code tailcallelim} pass: marks calls that cannot touch the caller's frame, so that a back end can jump instead. */
+/**
+ * The {@code tailcallelim} pass: marks calls that cannot touch the caller's frame, so that a back end can jump instead.
+ */
 public final class TailCalls {
     private TailCalls() {}
 

@@ -79,7 +79,9 @@ public final class ScalarReplacement {
         return again;
     }
 
-    /** Splitting one side of a memcpy gives the other side typed accesses, so a slot that was left gets another turn. */
+    /**
+     * Splitting one side of a memcpy gives the other side typed accesses, so a slot that was left gets another turn.
+     */
     private boolean split(List<Slot> compound, SlotUses uses) {
         boolean any = false;
         Deque<Slot> work = new ArrayDeque<>(compound);

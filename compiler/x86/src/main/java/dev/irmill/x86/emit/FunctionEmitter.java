@@ -24,7 +24,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 
-/** Encodes a finished function, and tells the object writer all that depends on where each instruction came to stand. */
+/**
+ * Encodes a finished function, and tells the object writer all that depends on where each instruction came to stand.
+ */
 public final class FunctionEmitter {
     private static final int LONG_JUMP = 5;
     private static final int LONG_CONDITIONAL_JUMP = 6;

@@ -9,8 +9,8 @@ import java.util.List;
 /**
  * Replaces a jump by a copy of its target, where that is a short block that ends in a computed jump or a return.
  *
- * <p>Front ends lead all of an interpreter's computed gotos through one block. Copying it back gives each handler its own
- * indirect jump, which saves a taken branch and is predicted apart.
+ * <p>Front ends lead all of an interpreter's computed gotos through one block. Copying it back gives each handler its
+ * own indirect jump, which saves a taken branch and is predicted apart.
  */
 public final class TailDuplication {
     private static final int LONGEST_DISPATCH = 12;

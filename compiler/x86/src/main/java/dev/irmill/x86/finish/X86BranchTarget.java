@@ -8,7 +8,10 @@ import dev.irmill.x86.isa.Form;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Trait;
 
-/** Describes x86 instructions to the branch folder. Epilogues are still part of their returns, so all blocks unwind alike. */
+/**
+ * Describes x86 instructions to the branch folder. Epilogues are still part of their returns, so all blocks unwind
+ * alike.
+ */
 public final class X86BranchTarget implements BranchTarget {
     private static final int CALL_BYTES = 5;
     private static final int SHORT_BRANCH_BYTES = 2;

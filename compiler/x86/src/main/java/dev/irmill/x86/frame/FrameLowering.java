@@ -16,7 +16,8 @@ import dev.irmill.x86.isa.Sequence;
 
 /**
  * Writes prologues, epilogues and dynamic allocations, with the unwind steps that keep the caller's frame findable at
- * every instruction. It runs on the final order of the blocks, because unwind state runs through the code in that order.
+ * every instruction. It runs on the final order of the blocks, because unwind state runs through the code in that
+ * order.
  */
 public final class FrameLowering {
     private final MachineFunction function;

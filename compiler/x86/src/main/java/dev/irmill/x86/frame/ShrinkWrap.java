@@ -17,8 +17,8 @@ import java.util.Set;
  * Finds the blocks that can run before the frame exists, such as an early return.
  *
  * <p>A block is <em>framed</em> if it needs the frame or can be reached from one that does. A short return block that
- * both sorts reach is copied first. Each framed block that a bare one leads to gets a prologue: at its start if only bare
- * blocks lead there, and else in a new block before it.
+ * both sorts reach is copied first. Each framed block that a bare one leads to gets a prologue: at its start if only
+ * bare blocks lead there, and else in a new block before it.
  */
 final class ShrinkWrap {
     private static final int MOST_PROLOGUES = 2;

@@ -1,8 +1,9 @@
 package dev.irmill.x86.isa;
 
 /**
- * How an instruction's operands are listed and encoded. Below, <em>rm</em> is a register, a slot, or the three operands of
- * a {@link Memory} address; it always stands last. Operands that a form does not mention are there for the allocator.
+ * How an instruction's operands are listed and encoded. Below, <em>rm</em> is a register, a slot, or the three operands
+ * of a {@link Memory} address; it always stands last. Operands that a form does not mention are there for the
+ * allocator.
  */
 public enum Form {
     /** No operands; the encoding is all of its bytes. */

@@ -186,7 +186,9 @@ final class CallSelector {
         }
     }
 
-    /** Leaves the function by a jump. Stack arguments are gathered apart first, since they may be made of the old ones. */
+    /**
+     * Leaves the function by a jump. Stack arguments are gathered apart first, since they may be made of the old ones.
+     */
     void tailCall(Instruction call) {
         if (call.has(Flags.MUST_TAIL) && call.callSite().type().isVarArgs()) {
             throw selection.unsupported("a musttail call with variable arguments");

@@ -12,7 +12,9 @@ import dev.irmill.x86.isa.Condition;
 import dev.irmill.x86.isa.Op;
 import org.jspecify.annotations.Nullable;
 
-/** Puts an {@code i1} into the flags. A compare is done again at each user, which is cheaper than keeping its result. */
+/**
+ * Puts an {@code i1} into the flags. A compare is done again at each user, which is cheaper than keeping its result.
+ */
 final class Conditions {
     private final Selection selection;
     private final Values values;
@@ -211,7 +213,9 @@ final class Conditions {
         return Condition.B;
     }
 
-    /** An unordered result sets the zero, parity and carry flags, so only "above" and its inverse exclude or include it. */
+    /**
+     * An unordered result sets the zero, parity and carry flags, so only "above" and its inverse exclude or include it.
+     */
     private Condition compareFloats(Instruction compare) {
         Predicate predicate = compare.predicate();
         if (predicate == Predicate.F_TRUE || predicate == Predicate.F_FALSE) {

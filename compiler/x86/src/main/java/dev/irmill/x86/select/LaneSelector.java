@@ -147,7 +147,9 @@ final class LaneSelector {
         return permute(out.unaryWithControl(Op.PSHUFLW.code(), VECTOR, 0, Rm.register(words)), 0, 0, 0, 0);
     }
 
-    /** {@code shufps} takes its low half from one vector and its high half from another, so three of them do anything. */
+    /**
+     * {@code shufps} takes its low half from one vector and its high half from another, so three of them do anything.
+     */
     private int shuffleFour(int first, int second, int[] mask) {
         int[] picks = mask.clone();
         int[] halves = new int[2];

@@ -65,8 +65,8 @@ final class Preparation {
     }
 
     /**
-     * Moves each step of a variable, such as {@code p + 1}, down to its first use. The old value's last use then tends to
-     * come before it, and one register serves for both.
+     * Moves each step of a variable, such as {@code p + 1}, down to its first use. The old value's last use then tends
+     * to come before it, and one register serves for both.
      */
     void sinkSteps() {
         boolean[] steps = new boolean[function.valueCount()];

@@ -230,7 +230,9 @@ final class SystemSelector {
 
     // Inline assembly
 
-    /** Takes assembly with no instructions, which programs use as a barrier. An output is the input that is tied to it. */
+    /**
+     * Takes assembly with no instructions, which programs use as a barrier. An output is the input that is tied to it.
+     */
     void inlineAssembly(Instruction call, InlineAsm asm) {
         String text = asm.text().strip();
         Op only = text.equals("pause") || text.equals("rep; nop") ? Op.PAUSE : text.equals("nop") ? Op.NOP : Op.BARRIER;

@@ -302,7 +302,9 @@ final class Values {
         return selection.recipes.add(Registers.GENERAL, instruction, scope);
     }
 
-    /** A register that can be made anywhere by a {@code lea} of an address, or by a load from one that never changes. */
+    /**
+     * A register that can be made anywhere by a {@code lea} of an address, or by a load from one that never changes.
+     */
     int address(Op op, long base, int displacement, @Nullable MachineBlock scope) {
         return address(op, Op.QUAD, base, displacement, scope);
     }

@@ -54,7 +54,10 @@ final class RuleIndex {
         return (operand * Shapes.COUNT + shape) * words;
     }
 
-    /** The first variant, in the order of declaration, that the matcher accepts for this root. None is about pointers. */
+    /**
+     * The first variant, in the order of declaration, that the matcher accepts for this root. Pointers are turned away
+     * at once: they are common, and the matcher would refuse them only after binding each candidate.
+     */
     @Nullable
     Rule find(Instruction root, RuleMatcher matcher) {
         if (words == 0 || root.operand(0).type().isPointer()) {
