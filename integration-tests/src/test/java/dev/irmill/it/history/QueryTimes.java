@@ -52,8 +52,7 @@ record QueryTimes(Cli cli, LargeHistory history) {
         int similar = Math.min(LargeHistory.SIMILAR_BATCHES, batches.size());
         held &= medianComparison(batches.subList(0, similar)) < COMPARISON_GOAL_MILLIS;
         if (batches.size() > similar + 1) {
-            System.out.println("the worst case, which has no goal:");
-            medianComparison(batches.subList(similar, batches.size()));
+            held &= medianComparison(batches.subList(similar, batches.size())) < COMPARISON_GOAL_MILLIS;
         }
         return held;
     }

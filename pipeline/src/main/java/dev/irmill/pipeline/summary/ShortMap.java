@@ -1,32 +1,51 @@
 package dev.irmill.pipeline.summary;
 
 import java.util.AbstractMap;
-import java.util.AbstractSet;
-import java.util.Iterator;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
-/** A few entries with distinct names, searched in order. A comparison unpacks millions of these, and reads few. */
+/** A few numbers with distinct names, searched in order. A comparison unpacks millions of these, and reads few. */
 final class ShortMap<T> extends AbstractMap<String, T> {
-    private final List<Map.Entry<String, T>> entries;
+    private final String[] names;
+    private final long[] numbers;
+    private final LongFunction<T> box;
 
-    ShortMap(List<Map.Entry<String, T>> entries) {
-        this.entries = entries;
+    ShortMap(String[] names, long[] numbers, LongFunction<T> box) {
+        this.names = names;
+        this.numbers = numbers;
+        this.box = box;
+    }
+
+    @Override
+    public int size() {
+        return names.length;
+    }
+
+    @Override
+    public @Nullable T get(@Nullable Object name) {
+        for (int i = 0; i < names.length; i++) {
+            if (names[i].equals(name)) {
+                return box.apply(numbers[i]);
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void forEach(BiConsumer<? super String, ? super T> action) {
+        for (int i = 0; i < names.length; i++) {
+            action.accept(names[i], box.apply(numbers[i]));
+        }
     }
 
     @Override
     public Set<Map.Entry<String, T>> entrySet() {
-        return new AbstractSet<>() {
-            @Override
-            public Iterator<Map.Entry<String, T>> iterator() {
-                return entries.iterator();
-            }
-
-            @Override
-            public int size() {
-                return entries.size();
-            }
-        };
+        Set<Map.Entry<String, T>> entries = new LinkedHashSet<>();
+        forEach((name, number) -> entries.add(Map.entry(name, number)));
+        return entries;
     }
 }

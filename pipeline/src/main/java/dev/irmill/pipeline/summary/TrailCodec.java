@@ -1,12 +1,15 @@
 package dev.irmill.pipeline.summary;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +44,7 @@ public final class TrailCodec {
         if (bytes.length == 0 || bytes[0] != VERSION) {
             return null;
         }
-        return new Reader(ByteBuffer.wrap(bytes).position(1)).trails();
+        return new Reader(bytes).trails();
     }
 
     private static final class Writer {
@@ -105,70 +108,83 @@ public final class TrailCodec {
     }
 
     private static final class Reader {
-        private final ByteBuffer in;
+        private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+        private final byte[] in;
         private final String[] names;
 
-        Reader(ByteBuffer in) {
+        /** Starts after the version. */
+        private int position = 1;
+
+        Reader(byte[] in) {
             this.in = in;
             this.names = new String[count()];
             for (int i = 0; i < names.length; i++) {
-                byte[] bytes = new byte[count()];
-                in.get(bytes);
-                names[i] = new String(bytes, StandardCharsets.UTF_8);
+                int length = count();
+                names[i] = new String(in, position, length, StandardCharsets.UTF_8);
+                position += length;
             }
         }
 
         List<Trail> trails() {
-            return list(() -> new Trail(name(), list(this::step)));
+            Trail[] trails = new Trail[count()];
+            for (int i = 0; i < trails.length; i++) {
+                trails[i] = new Trail(name(), steps());
+            }
+            return Arrays.asList(trails);
         }
 
-        private Trail.Step step() {
-            return new Trail.Step(
-                    name(),
-                    count(),
-                    count(),
-                    in.getLong(),
-                    counts(this::count),
-                    list(this::name),
-                    counts(this::number));
+        private List<Trail.Step> steps() {
+            Trail.Step[] steps = new Trail.Step[count()];
+            for (int i = 0; i < steps.length; i++) {
+                steps[i] = new Trail.Step(
+                        name(), count(), count(), fingerprint(), counts(Math::toIntExact), names(), counts(Long::valueOf));
+            }
+            return Arrays.asList(steps);
         }
 
-        private <T> List<T> list(Supplier<T> item) {
+        private long fingerprint() {
+            position += Long.BYTES;
+            return (long) LONGS.get(in, position - Long.BYTES);
+        }
+
+        private List<String> names() {
             int size = count();
             if (size == 0) {
                 return List.of();
             }
-            List<T> items = new ArrayList<>(size);
-            for (int i = 0; i < size; i++) {
-                items.add(item.get());
-            }
-            return items;
+            String[] list = new String[size];
+            Arrays.setAll(list, unused -> name());
+            return Arrays.asList(list);
         }
 
-        private <T> Map<String, T> counts(Supplier<T> value) {
+        private <T> Map<String, T> counts(LongFunction<T> box) {
             int size = count();
-            if (size <= 1) {
-                return size == 0 ? Map.of() : Map.of(name(), value.get());
+            if (size == 0) {
+                return Map.of();
             }
-            List<Map.Entry<String, T>> counts = new ArrayList<>(size);
+            String[] keys = new String[size];
+            long[] numbers = new long[size];
             for (int i = 0; i < size; i++) {
-                counts.add(Map.entry(name(), value.get()));
+                keys[i] = name();
+                numbers[i] = number();
             }
-            return new ShortMap<>(counts);
+            return new ShortMap<>(keys, numbers, box);
         }
 
         private String name() {
             return names[count()];
         }
 
+        /** Most are one byte. */
         private int count() {
-            return (int) number();
+            return in[position] >= 0 ? in[position++] : (int) number();
         }
 
         private long number() {
             long value = 0;
             for (int shift = 0; ; shift += 7) {
-                byte part = in.get();
+                byte part = in[position++];
                 value |= (part & 0x7FL) << shift;
                 if (part >= 0) {
                     return value;

@@ -1,9 +1,7 @@
 package dev.irmill.results.compare;
 
 import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,23 +17,28 @@ public record ChangeGroup(
         long codeSizeDelta,
         FunctionChange example) {
 
-    private record Reason(String pass, @Nullable String rule) {}
+    static final Comparator<ChangeGroup> LARGEST_FIRST = Comparator.comparingInt(ChangeGroup::count)
+            .reversed()
+            .thenComparing(ChangeGroup::firstDifferingPass)
+            .thenComparing(group -> Objects.requireNonNullElse(group.rule(), ""));
 
-    /** The groups, the largest first. */
-    static List<ChangeGroup> of(List<FunctionChange> changes) {
-        Map<Reason, ChangeGroup> groups = new LinkedHashMap<>();
-        for (FunctionChange change : changes) {
-            String pass = change.firstDifferingPass();
-            ChangeGroup alone =
-                    new ChangeGroup(pass, change.rule(), 1, change.instructionsDelta(), change.codeSizeDelta(), change);
-            groups.merge(new Reason(pass, change.rule()), alone, ChangeGroup::plus);
-        }
-        return groups.values().stream()
-                .sorted(Comparator.comparingInt(ChangeGroup::count).reversed())
-                .toList();
+    record Reason(String pass, @Nullable String rule) {}
+
+    static ChangeGroup of(FunctionChange change) {
+        return new ChangeGroup(
+                change.firstDifferingPass(),
+                change.rule(),
+                1,
+                change.instructionsDelta(),
+                change.codeSizeDelta(),
+                change);
     }
 
-    private ChangeGroup plus(ChangeGroup other) {
+    Reason reason() {
+        return new Reason(firstDifferingPass, rule);
+    }
+
+    ChangeGroup plus(ChangeGroup other) {
         return new ChangeGroup(
                 firstDifferingPass,
                 rule,

@@ -7,9 +7,7 @@ import dev.irmill.results.query.Filter;
 import dev.irmill.results.query.Paging;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.PatternMatchUtils;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
@@ -17,9 +15,6 @@ import org.springframework.web.bind.annotation.RestController;
 /** The route that compares two batches. */
 @RestController
 class CompareController {
-    /** The value of {@code rule} that asks for the changes that no rule accounts for. */
-    private static final String NO_RULE = "none";
-
     /**
      * A page of a comparison. Filters and paging narrow its items alone.
      *
@@ -49,9 +44,7 @@ class CompareController {
         Batch baseBatch = batches.get(base);
         Batch headBatch = batches.get(head);
         Comparison comparison = comparer.compare(baseBatch, headBatch);
-        Page<FunctionChange> page = paging.slice(comparison.changes().stream()
-                .filter(change -> matches(filter, change))
-                .toList());
+        Page<FunctionChange> page = paging.slice(comparison.select(filter));
         return new Answer(
                 baseBatch,
                 headBatch,
@@ -62,12 +55,5 @@ class CompareController {
                 comparison.notes(),
                 page.items(),
                 page.next());
-    }
-
-    private static boolean matches(Filter filter, FunctionChange change) {
-        return (filter.pass() == null || filter.pass().equals(change.firstDifferingPass()))
-                && (filter.rule() == null || filter.rule().equals(Objects.requireNonNullElse(change.rule(), NO_RULE)))
-                && (filter.function() == null || filter.function().equals(change.function()))
-                && (filter.module() == null || PatternMatchUtils.simpleMatch(filter.module(), change.module()));
     }
 }

@@ -1,48 +1,36 @@
 package dev.irmill.results.compare;
 
 import dev.irmill.pipeline.api.Batch;
-import dev.irmill.pipeline.input.ModuleNames;
-import dev.irmill.results.query.Figures;
-import dev.irmill.results.query.Filter;
-import dev.irmill.results.query.ModuleItem;
+import dev.irmill.results.Problems;
 import dev.irmill.results.query.ModuleSearch;
 import dev.irmill.results.query.ModuleTrails;
 import dev.irmill.results.query.StoredModule;
 import dev.irmill.results.query.TrailStore;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import org.springframework.util.ConcurrentLruCache;
 
-/** Compares two batches. It reads the trails of only those modules whose digests differ, and no IR at all. */
+/**
+ * Compares two batches. It matches their modules by name, and then goes through the matches a part at a time. It reads
+ * the trails of only those modules whose digests differ, and no IR at all.
+ */
 @Service
 class Comparer {
-    private static final int MODULES_PER_QUERY = 5_000;
-    private static final int PAIRS_PER_QUERY = 250;
+    private static final int MATCHES_PER_PART = 250;
 
     /** Enough for a few people paging through their comparisons at once. */
     private static final int REMEMBERED = 4;
 
-    private static final Map<String, Function<Figures, @Nullable Long>> FIGURES = new LinkedHashMap<>();
-
-    static {
-        FIGURES.put("instructions", Figures::instructions);
-        FIGURES.put("codeSize", Figures::codeSize);
-        FIGURES.put("spills", Figures::spills);
-        FIGURES.put("vgprs", Figures::vgprs);
-        FIGURES.put("sgprs", Figures::sgprs);
-        FIGURES.put("compileNanos", Figures::compileNanos);
-    }
-
     /** The counts are part of a batch, so a batch that has moved on is another key. */
     private record Sides(Batch base, Batch head) {}
+
+    /** The ids of one module in the two batches. */
+    private record Match(long base, long head) {}
 
     private record PassLists(String base, String head) {}
 
@@ -62,94 +50,70 @@ class Comparer {
     }
 
     private Comparison work(Sides sides) {
-        List<Map<String, StoredModule>> both = Stream.of(sides.base(), sides.head())
+        Map<String, Long> inBase = modules.idsByStem(sides.base().id());
+        Map<String, Long> inHead = modules.idsByStem(sides.head().id());
+        List<Match> matches = new ArrayList<>();
+        inBase.forEach((stem, base) -> {
+            Long head = inHead.get(stem);
+            if (head != null) {
+                matches.add(new Match(base, head));
+            }
+        });
+        Tally tally = tallyInParts(matches, sides);
+
+        ChangeTable changes = tally.changes();
+        Comparison.Modules counts = tally.modules(inBase.size() - matches.size(), inHead.size() - matches.size());
+        List<String> notes = ComparisonNotes.of(sides.base(), sides.head(), counts, tally);
+        return new Comparison(tally.totals(), counts, tally.groups(), changes, changes.largestFirst(), notes);
+    }
+
+    /** Works in parallel, so that the database reads the next part while this one is compared. */
+    private Tally tallyInParts(List<Match> matches, Sides sides) {
+        return IntStream.range(0, (matches.size() + MATCHES_PER_PART - 1) / MATCHES_PER_PART)
                 .parallel()
-                .map(this::modulesByStem)
-                .toList();
+                .map(part -> part * MATCHES_PER_PART)
+                .mapToObj(start -> matches.subList(start, Math.min(start + MATCHES_PER_PART, matches.size())))
+                .collect(Tally::new, (tally, part) -> add(read(part), sides, tally), Tally::addAll);
+    }
+
+    private List<ModulePair> read(List<Match> matches) {
+        Map<Long, StoredModule> found = modules.get(matches.stream()
+                .flatMapToLong(match -> LongStream.of(match.base(), match.head()))
+                .toArray());
         List<ModulePair> pairs = new ArrayList<>();
-        both.get(0).forEach((stem, inBase) -> {
-            StoredModule inHead = both.get(1).get(stem);
-            if (inHead != null) {
-                pairs.add(new ModulePair(inBase, inHead));
+        for (Match match : matches) {
+            StoredModule base = found.get(match.base());
+            StoredModule head = found.get(match.head());
+            if (base == null || head == null) {
+                throw Problems.notFound("such batch any more");
             }
-        });
-        List<ModulePair> compiled =
-                inStates(pairs, ModuleItem.SUCCEEDED, ModuleItem.SUCCEEDED).toList();
-        List<FunctionChange> changes =
-                changesIn(compiled.stream().filter(ModulePair::mayDiffer).toList(), sides);
-
-        Comparison.Modules counts = new Comparison.Modules(
-                compiled.size(),
-                (int) changes.stream().map(FunctionChange::module).distinct().count(),
-                both.get(0).size() - pairs.size(),
-                both.get(1).size() - pairs.size(),
-                inStates(pairs, ModuleItem.SUCCEEDED, ModuleItem.FAILED)
-                        .map(pair -> Comparison.Failed.of(pair.head().item()))
-                        .toList(),
-                inStates(pairs, ModuleItem.FAILED, ModuleItem.SUCCEEDED)
-                        .map(pair -> Comparison.Failed.of(pair.base().item()))
-                        .toList());
-        List<String> notes = ComparisonNotes.of(sides.base(), sides.head(), counts, compiled);
-        return new Comparison(totalsOf(compiled), counts, ChangeGroup.of(changes), changes, notes);
+            pairs.add(new ModulePair(base, head));
+        }
+        return pairs;
     }
 
-    private Map<String, StoredModule> modulesByStem(Batch batch) {
-        Map<String, StoredModule> byStem = new LinkedHashMap<>();
-        modules.forEachPage(Filter.ofBatch(batch.id(), null), MODULES_PER_QUERY, page -> {
-            page.forEach(module -> byStem.put(ModuleNames.stem(module.item().name()), module));
-        });
-        return byStem;
-    }
-
-    private static Stream<ModulePair> inStates(List<ModulePair> pairs, String inBase, String inHead) {
-        return pairs.stream().filter(pair -> pair.is(inBase, inHead));
-    }
-
-    private static Map<String, Comparison.Total> totalsOf(List<ModulePair> pairs) {
-        Map<String, Comparison.Total> totals = new LinkedHashMap<>();
-        FIGURES.forEach((name, figure) -> {
-            for (ModulePair pair : pairs) {
-                Long base =
-                        figure.apply(Objects.requireNonNull(pair.base().item().figures()));
-                Long head =
-                        figure.apply(Objects.requireNonNull(pair.head().item().figures()));
-                if (base != null && head != null) {
-                    totals.merge(name, new Comparison.Total(base, head), Comparison.Total::plus);
-                }
-            }
-        });
-        return totals;
-    }
-
-    /** Works in parallel, so that the database reads the next trails while these are compared. */
-    private List<FunctionChange> changesIn(List<ModulePair> pairs, Sides sides) {
-        return IntStream.range(0, (pairs.size() + PAIRS_PER_QUERY - 1) / PAIRS_PER_QUERY)
-                .parallel()
-                .map(part -> part * PAIRS_PER_QUERY)
-                .mapToObj(start -> pairs.subList(start, Math.min(start + PAIRS_PER_QUERY, pairs.size())))
-                .flatMap(part -> blame(part, sides).stream())
-                .sorted(FunctionChange.LARGEST_FIRST)
-                .toList();
-    }
-
-    private List<FunctionChange> blame(List<ModulePair> pairs, Sides sides) {
-        TrailStore.Fetched fetched = trails.fetch(pairs.stream()
+    private void add(List<ModulePair> pairs, Sides sides, Tally tally) {
+        pairs.forEach(tally::add);
+        List<ModulePair> suspects = pairs.stream().filter(ModulePair::mayDiffer).toList();
+        TrailStore.Fetched fetched = trails.fetch(suspects.stream()
                 .flatMap(pair -> Stream.of(pair.base(), pair.head()))
                 .toList());
+        for (ModulePair pair : suspects) {
+            tally.addChanges(changesOf(pair, fetched, sides));
+        }
+    }
+
+    private List<FunctionChange> changesOf(ModulePair pair, TrailStore.Fetched fetched, Sides sides) {
+        ModuleTrails base = fetched.of(pair.base());
+        ModuleTrails head = fetched.of(pair.head());
+        PassAlignment passes =
+                alignments.get(new PassLists(pair.base().passList(), pair.head().passList()));
+        Blame.Setting setting =
+                pair.setting(passes, sides.base().options(), sides.head().options());
+        Blame blame = new Blame(base, head, setting);
         List<FunctionChange> changes = new ArrayList<>();
-        for (ModulePair pair : pairs) {
-            ModuleTrails base = fetched.of(pair.base());
-            ModuleTrails head = fetched.of(pair.head());
-            PassAlignment passes = alignments.get(
-                    new PassLists(pair.base().passList(), pair.head().passList()));
-            Blame blame = new Blame(
-                    base,
-                    head,
-                    pair.setting(passes, sides.base().options(), sides.head().options()));
-            for (String function : blame.differingFunctions()) {
-                changes.add(
-                        FunctionChange.of(pair.head().item().name(), function, blame.explain(function), base, head));
-            }
+        for (String function : blame.differingFunctions()) {
+            changes.add(FunctionChange.of(pair.head().item().name(), function, blame.explain(function), base, head));
         }
         return changes;
     }

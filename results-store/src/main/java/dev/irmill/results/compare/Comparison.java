@@ -1,6 +1,7 @@
 package dev.irmill.results.compare;
 
 import dev.irmill.pipeline.Failure;
+import dev.irmill.results.query.Filter;
 import dev.irmill.results.query.ModuleItem;
 import java.util.List;
 import java.util.Map;
@@ -10,15 +11,21 @@ import java.util.Objects;
  * All that differs between two batches.
  *
  * @param totals by the name of the figure, over the modules that compiled in both
- * @param changes the largest first
+ * @param order the rows of the changes, the largest first
  * @param notes what the comparison lacks, or leaves out
  */
 record Comparison(
         Map<String, Total> totals,
         Modules modules,
         List<ChangeGroup> groups,
-        List<FunctionChange> changes,
+        ChangeTable changes,
+        int[] order,
         List<String> notes) {
+
+    /** The changes that pass the filter, the largest first. */
+    List<FunctionChange> select(Filter filter) {
+        return changes.select(order, filter);
+    }
 
     record Total(long base, long head) {
         Total plus(Total other) {

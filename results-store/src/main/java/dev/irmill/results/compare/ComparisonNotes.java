@@ -8,7 +8,7 @@ import java.util.List;
 final class ComparisonNotes {
     private ComparisonNotes() {}
 
-    static List<String> of(Batch base, Batch head, Comparison.Modules counts, List<ModulePair> compiled) {
+    static List<String> of(Batch base, Batch head, Comparison.Modules counts, Tally tally) {
         List<String> notes = new ArrayList<>();
         for (Batch batch : base.id() == head.id() ? List.of(base) : List.of(base, head)) {
             int unfinished = batch.counts().pending() + batch.counts().cancelled();
@@ -21,18 +21,15 @@ final class ComparisonNotes {
             notes.add("Modules that only one batch has are left out: " + counts.onlyInBase() + " of the base's and "
                     + counts.onlyInHead() + " of the head's.");
         }
-        if (compiled.stream()
-                .anyMatch(
-                        pair -> (pair.base().backEnd() == null) != (pair.head().backEnd() == null))) {
+        if (tally.hasCodeOnOneSide()) {
             notes.add("Only one of the batches made machine code, so only the IR is compared.");
         }
         if (!base.options().toolchain().isEmpty() || !head.options().toolchain().isEmpty()) {
             notes.add("An LLVM toolchain's log has no fingerprint after each pass, so no pass is blamed here."
                     + " For two toolchains, a function's diff replays both and names the pass.");
         }
-        long unread = compiled.stream().filter(ModulePair::isUnread).count();
-        if (unread > 0) {
-            notes.add("For " + unread + " of the modules irmill could not read a toolchain's output, so their"
+        if (tally.unread() > 0) {
+            notes.add("For " + tally.unread() + " of the modules irmill could not read a toolchain's output, so their"
                     + " functions are not compared.");
         }
         return notes;

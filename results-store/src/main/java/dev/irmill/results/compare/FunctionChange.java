@@ -3,7 +3,6 @@ package dev.irmill.results.compare;
 import dev.irmill.pipeline.summary.Trail;
 import dev.irmill.results.query.Figures;
 import dev.irmill.results.query.ModuleTrails;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +30,26 @@ public record FunctionChange(
         @Nullable Figures base,
         @Nullable Figures head) {
 
-    static final Comparator<FunctionChange> LARGEST_FIRST = FunctionChange::compare;
-
-    private static int compare(FunctionChange one, FunctionChange other) {
-        int order = Long.compare(Math.abs(other.instructionsDelta), Math.abs(one.instructionsDelta));
-        order = order != 0 ? order : Long.compare(Math.abs(other.codeSizeDelta), Math.abs(one.codeSizeDelta));
-        order = order != 0 ? order : one.module.compareTo(other.module);
-        return order != 0 ? order : one.function.compareTo(other.function);
+    FunctionChange(
+            String module,
+            String function,
+            Verdict verdict,
+            long instructionsDelta,
+            long codeSizeDelta,
+            @Nullable Figures base,
+            @Nullable Figures head) {
+        this(
+                module,
+                function,
+                verdict.pass(),
+                verdict.rule(),
+                verdict.via(),
+                verdict.surfacedIn(),
+                verdict.candidates(),
+                instructionsDelta,
+                codeSizeDelta,
+                base,
+                head);
     }
 
     static FunctionChange of(String module, String function, Verdict verdict, ModuleTrails base, ModuleTrails head) {
@@ -47,15 +59,15 @@ public record FunctionChange(
         return new FunctionChange(
                 module,
                 function,
-                verdict.pass(),
-                verdict.rule(),
-                verdict.via(),
-                verdict.surfacedIn(),
-                verdict.candidates(),
+                verdict,
                 instructions(after) - instructions(before),
                 bothCompiled ? codeSize(after) - codeSize(before) : 0,
                 before,
                 after);
+    }
+
+    Verdict verdict() {
+        return new Verdict(firstDifferingPass, rule, via, surfacedIn, candidates);
     }
 
     /** How much there is to read in its diff. A function that exists on one side only makes a poor example. */

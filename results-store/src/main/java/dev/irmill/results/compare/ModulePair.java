@@ -1,6 +1,7 @@
 package dev.irmill.results.compare;
 
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.results.query.ModuleItem;
 import dev.irmill.results.query.StoredModule;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,10 @@ record ModulePair(StoredModule base, StoredModule head) {
         return base.item().state().equals(inBase) && head.item().state().equals(inHead);
     }
 
+    boolean isCompiled() {
+        return is(ModuleItem.SUCCEEDED, ModuleItem.SUCCEEDED);
+    }
+
     /** Whether a toolchain made IR that irmill could not read, which leaves that side's log without any function. */
     boolean isUnread() {
         return base.unread() || head.unread();
@@ -18,7 +23,9 @@ record ModulePair(StoredModule base, StoredModule head) {
 
     /** Whether the digests leave room for a function that differs. For most modules they do not. */
     boolean mayDiffer() {
-        return !isUnread() && (differ(base.middle(), head.middle()) || differ(base.backEnd(), head.backEnd()));
+        return isCompiled()
+                && !isUnread()
+                && (differ(base.middle(), head.middle()) || differ(base.backEnd(), head.backEnd()));
     }
 
     private static boolean differ(StoredModule.@Nullable Result one, StoredModule.@Nullable Result other) {

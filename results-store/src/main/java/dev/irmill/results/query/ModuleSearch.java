@@ -8,7 +8,10 @@ import dev.irmill.pipeline.api.Page;
 import dev.irmill.pipeline.input.ModuleNames;
 import dev.irmill.results.Problems;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,25 +39,46 @@ public class ModuleSearch {
     }
 
     private final JdbcClient jdbc;
+    private final ModuleRows rows;
     private final KeySearch byKeys;
 
     ModuleSearch(JdbcClient jdbc) {
         this.jdbc = jdbc;
+        this.rows = new ModuleRows(jdbc);
         this.byKeys = new KeySearch(jdbc);
     }
 
     /** The module, or a 404. */
     public StoredModule get(long id) {
-        return select("module.id = ?", List.of(id)).stream()
+        return rows.select("module.id = ?", List.of(id)).stream()
                 .findFirst()
                 .orElseThrow(() -> Problems.notFound("module " + id));
+    }
+
+    /** Those of the modules that exist, by id. */
+    public Map<Long, StoredModule> get(long[] ids) {
+        Map<Long, StoredModule> found = new HashMap<>();
+        rows.select("module.id = ANY (?)", List.of(ids))
+                .forEach(module -> found.put(module.item().id(), module));
+        return found;
+    }
+
+    /** The ids of all the batch's modules, in the order of their upload, by their names less the extension. */
+    public Map<String, Long> idsByStem(long batch) {
+        Map<String, Long> ids = new LinkedHashMap<>();
+        jdbc.sql("SELECT name, id FROM module WHERE batch_id = ? ORDER BY batch_id, id")
+                .param(batch)
+                .query(row -> {
+                    ids.put(ModuleNames.stem(row.getString("name")), row.getLong("id"));
+                });
+        return ids;
     }
 
     /** The batch's module of that name, whether it came as text or as bitcode, or a 404. */
     public StoredModule named(long batch, String name) {
         String stem = ModuleNames.stem(Texts.storable(name, Integer.MAX_VALUE));
         String[] names = {stem + name.substring(stem.length()), stem + ".ll", stem + ".bc"};
-        return select("batch_id = ? AND name = ANY (?)", List.of(batch, names)).stream()
+        return rows.select("batch_id = ? AND name = ANY (?)", List.of(batch, names)).stream()
                 .findFirst()
                 .orElseThrow(() -> Problems.notFound("module " + name + " in batch " + batch));
     }
@@ -87,11 +111,11 @@ public class ModuleSearch {
             List<Object> arguments = new ArrayList<>(conditions.arguments());
             arguments.add(limit);
             String first = "SELECT id FROM module WHERE " + conditions.sql() + " ORDER BY " + order + " LIMIT ?";
-            return select("module.id = ANY (ARRAY (" + first + ")) ORDER BY " + order, arguments);
+            return rows.select("module.id = ANY (ARRAY (" + first + ")) ORDER BY " + order, arguments);
         }
         List<Long> ids = byKeys.find(filter.keys(), from -> conditionsOf(filter, from), order, after, limit);
         long[] wanted = ids.stream().mapToLong(Long::longValue).toArray();
-        return select("module.id = ANY (?) ORDER BY " + order, List.of(wanted));
+        return rows.select("module.id = ANY (?) ORDER BY " + order, List.of(wanted));
     }
 
     private static Conditions conditionsOf(Filter filter, @Nullable Position after) {
@@ -121,12 +145,5 @@ public class ModuleSearch {
             conditions.add("module.id > ?", after.module());
         }
         return conditions;
-    }
-
-    private List<StoredModule> select(String condition, List<?> arguments) {
-        return jdbc.sql(StoredModule.SELECT + "WHERE " + condition)
-                .params(arguments)
-                .query(StoredModule::read)
-                .list();
     }
 }

@@ -52,7 +52,8 @@ class BlameTest {
     private static ModuleTrails optimize(String text, String passes) {
         PassLog log = new PassLog();
         Optimizer.run(IrReader.parse(text), PassList.parse(passes), log, Job.UNLIMITED);
-        return ModuleTrails.of(TrailCodec.decode(LogSummary.of(log, log.entries()).trails()), List.of());
+        return ModuleTrails.of(
+                TrailCodec.decode(LogSummary.of(log, log.entries()).trails()), List.of());
     }
 
     private static Map<String, Verdict> compare(String base, String basePasses, String head, String headPasses) {
