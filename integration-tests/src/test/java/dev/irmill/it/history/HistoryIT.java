@@ -6,6 +6,7 @@ import dev.irmill.it.support.Api;
 import dev.irmill.it.support.Programs;
 import dev.irmill.it.support.SharedSystem;
 import java.io.IOException;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.http.ContentDisposition;
 import tools.jackson.databind.JsonNode;
 
 /** The commands and routes that ask about past batches. */
@@ -260,6 +262,22 @@ class HistoryIT {
 
         assertThat(csv).contains(",'=1+1,").doesNotContainPattern(",\"?=");
         assertThat(lines).hasLineCount(1).contains("\"function\":\"=1+1\"");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {Story.HOSTILE_MODULE, "a\"; filename=\"b.exe.ll", "grün %41.ll"})
+    void aNameIsOnlyANameInADownloadsHeader(String name) {
+        long batch = api.compile("emit=ll", Map.of(name, Programs.bytes(Story.LOADS)))
+                .id();
+
+        HttpHeaders headers = api.get(
+                        "/api/v1/modules/" + system.module(batch, name).get("id") + "/artifacts/ll")
+                .headers();
+
+        String disposition = headers.firstValue("Content-Disposition").orElseThrow();
+        assertThat(disposition).startsWith("attachment;").matches("[ -~]+");
+        assertThat(ContentDisposition.parse(disposition).getFilename()).isEqualTo(name);
+        assertThat(headers.firstValue("Content-Type").orElseThrow()).startsWith("text/plain");
     }
 
     @ParameterizedTest
