@@ -16,18 +16,19 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Whether a second mid-end process on a second core doubles the throughput. While there is one worker, everything is
- * confined to its core, so that the other core is all that the second run gains.
+ * Whether a second mid-end process on a second core doubles the throughput. Two workers are measured first, and then
+ * one of them, so that whatever the JIT still gains counts against the claim. While there is one worker, everything is
+ * confined to its core, so that the other core is all that the two have over it.
  */
 final class ScaleOut {
     private static final double GOAL = 1.6;
     private static final double MIDEND_SHARE = 0.85;
     private static final int FUNCTIONS = 300;
-    private static final int REPEATS = 140;
-    private static final int WARM_UP_MODULES = 120;
+    private static final int REPEATS = 330;
+    private static final int WARM_UP_MODULES = 160;
 
     private static final String QUERY =
-            "emit=ll&cache=false&passes=sroa" + ",instcombine,gvn,sccp,licm,dse,adce,simplifycfg".repeat(REPEATS);
+            "emit=ll&cache=false&passes=sroa" + ",instcombine,sccp,simplifycfg".repeat(REPEATS);
 
     private static final Duration PATIENCE = Duration.ofHours(1);
 
@@ -51,26 +52,29 @@ final class ScaleOut {
     static boolean run(Path folder, int modules) throws IOException {
         try (Cluster cluster = new Cluster(folder)) {
             ScaleOut bench = new ScaleOut(cluster, modules);
-            Round one = bench.addWorker(0);
-            Round two = bench.addWorker(1);
+            bench.addWorker(0);
+            bench.addWorker(1);
+            bench.compile(WARM_UP_MODULES);
+            Round two = bench.measure();
+            bench.leaveOneWorker();
+            Round one = bench.measure();
             double gain = two.modulesPerSecond() / one.modulesPerSecond();
             System.out.printf("a second worker gives %.2f times the throughput (goal: %.1f)%n", gain, GOAL);
-            return gain >= GOAL && one.midendShare() >= MIDEND_SHARE;
+            return gain >= GOAL && Math.min(one.midendShare(), two.midendShare()) >= MIDEND_SHARE;
         }
     }
 
-    private Round addWorker(int core) throws IOException {
+    private void addWorker(int core) throws IOException {
         Node worker = cluster.start(
                 Cluster.MIDEND, List.of("taskset", "-c", "" + core), Cluster.throughputJvm("1g"), Map.of());
         worker.awaitHealth();
-        confineTheRest("0-" + core);
         workers.add(worker);
-        measure(WARM_UP_MODULES);
-        Round round = measure(modules);
-        System.out.printf(
-                "%d worker(s): %.2f modules/s, with %.0f%% of the machine's CPU time in the mid-end%n",
-                workers.size(), round.modulesPerSecond(), 100 * round.midendShare());
-        return round;
+        confineTheRest("0-" + core);
+    }
+
+    private void leaveOneWorker() throws IOException {
+        workers.remove(1).terminate();
+        confineTheRest("0");
     }
 
     private void confineTheRest(String cores) throws IOException {
@@ -80,14 +84,23 @@ final class ScaleOut {
         }
     }
 
-    private Round measure(int count) throws IOException {
-        Map<String, byte[]> batch = Programs.programs(count, FUNCTIONS);
+    private Round measure() throws IOException {
         double before = workerSeconds();
+        Cost cost = compile(modules);
+        Round round = new Round(modules / cost.wall(), (workerSeconds() - before) / cost.cpu());
+        System.out.printf(
+                "%d worker(s): %.2f modules/s, with %.0f%% of the machine's CPU time in the mid-end%n",
+                workers.size(), round.modulesPerSecond(), 100 * round.midendShare());
+        return round;
+    }
+
+    private Cost compile(int count) throws IOException {
+        Map<String, byte[]> batch = Programs.programs(count, FUNCTIONS);
         Cost start = Cost.now();
         Batch ended = api.awaitEnd(api.submit(QUERY, batch).id(), PATIENCE);
         Cost cost = start.untilNow();
         assertThat(ended.counts().succeeded()).isEqualTo(count);
-        return new Round(count / cost.wall(), (workerSeconds() - before) / cost.cpu());
+        return cost;
     }
 
     private double workerSeconds() {
