@@ -85,6 +85,15 @@ class BatchIT {
     }
 
     @Test
+    void theLongestPassListFitsInARequest() {
+        String passes = "aggressive-instcombine%2C".repeat(1_000);
+
+        Batch batch = api.compile("emit=ll&passes=" + passes, Programs.programs(1, 1));
+
+        assertThat(batch.counts().succeeded()).isOne();
+    }
+
+    @Test
     void aSingleModuleIsNamedByAParameter() {
         byte[] source = Programs.program(Programs.newSeed(), 1);
 
