@@ -175,11 +175,47 @@ class BatchIT {
                             .statusCode())
                     .isEqualTo(403);
         }
+        assertThat(getAsTyped("/actuator/prometheus", "site.example")).startsWith("HTTP/1.1 403");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"grün, Invalid character", "%zz, percent-encoded", "%ff, UTF-8"})
+    void aQueryThatCannotBeReadGetsProblemDetails(String value, String cause) throws IOException {
+        assertThat(getAsTyped(BATCHES + "?label=" + value, "localhost"))
+                .startsWith("HTTP/1.1 400")
+                .contains("application/problem+json", cause);
+    }
+
+    @Test
+    void aQueryPastTheLimitGetsProblemDetails() {
+        assertThat(Api.text(api.get(BATCHES + "?label=" + "a".repeat(64 << 10))))
+                .contains("\"status\":400", "too large");
+    }
+
+    @Test
+    void aFaultOfTheServiceGetsProblemDetailsAndNotHalfAnAnswer() {
+        long batch = api.compile("emit=ll", Map.of("a.ll", Programs.program(Programs.newSeed(), 1)))
+                .id();
+        Map<String, Object> module = system.module(batch, "a.ll");
+        system.jdbc().update("UPDATE blob SET data = 'damaged' WHERE hash = ?", module.get("source"));
+
+        var response = api.get("/api/v1/modules/" + module.get("id") + "/artifacts/source");
+
+        assertThat(response.statusCode()).isEqualTo(500);
+        assertThat(response.headers().firstValue("Content-Type")).contains("application/problem+json");
+        assertThat(Api.text(response)).contains("internal error");
+    }
+
+    @Test
+    void angleBracketsNeedNoEncoding() throws IOException {
+        assertThat(getAsTyped(BATCHES + "?label=default<O2>", "localhost")).startsWith("HTTP/1.1 200");
+    }
+
+    /** The whole answer to a request that Java's client would not send. */
+    private String getAsTyped(String target, String host) throws IOException {
         try (Socket socket = new Socket(api.server().getHost(), api.server().getPort())) {
-            socket.getOutputStream()
-                    .write(Programs.bytes("GET /actuator/prometheus HTTP/1.0\r\nHost: site.example\r\n\r\n"));
-            assertThat(new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
-                    .startsWith("HTTP/1.1 403");
+            socket.getOutputStream().write(Programs.bytes("GET " + target + " HTTP/1.0\r\nHost: " + host + "\r\n\r\n"));
+            return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.irmill.results;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.FailureKind;
 import jakarta.servlet.http.HttpServletResponse;
+import org.apache.tomcat.util.http.InvalidParameterException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +34,11 @@ public class Problems {
     ProblemDetail refusedUpload(CompileException refusal) {
         HttpStatus status = refusal.kind() == FailureKind.LIMIT ? HttpStatus.CONTENT_TOO_LARGE : HttpStatus.BAD_REQUEST;
         return ProblemDetail.forStatusAndDetail(status, refusal.getMessage());
+    }
+
+    @ExceptionHandler
+    ProblemDetail unreadableQuery(InvalidParameterException refusal) {
+        return ProblemDetail.forStatusAndDetail(HttpStatus.BAD_REQUEST, "the query is not percent-encoded UTF-8");
     }
 
     @ExceptionHandler({

@@ -7,6 +7,8 @@ import dev.irmill.pipeline.bus.KafkaClients;
 import dev.irmill.pipeline.bus.Topics;
 import dev.irmill.pipeline.toolchain.Toolchains;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.tomcat.ConfigurableTomcatWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
@@ -19,6 +21,13 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Import(AccessConfiguration.class)
 @EnableConfigurationProperties({LimitProperties.class, Toolchains.Settings.class})
 public class ServiceConfiguration {
+    /** Spring Boot's own valve is added before this one, and so finds each error reported. */
+    @Bean
+    WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> problemValve() {
+        return factory -> factory.addContextCustomizers(
+                context -> context.getParent().getPipeline().addValve(new ProblemValve()));
+    }
+
     @Bean
     BlobStore blobStore(JdbcTemplate jdbc, TransactionTemplate transaction) {
         return new PostgresBlobStore(jdbc, transaction);

@@ -138,7 +138,13 @@ public final class TrailCodec {
             Trail.Step[] steps = new Trail.Step[count()];
             for (int i = 0; i < steps.length; i++) {
                 steps[i] = new Trail.Step(
-                        name(), count(), count(), fingerprint(), counts(Math::toIntExact), names(), counts(Long::valueOf));
+                        name(),
+                        count(),
+                        count(),
+                        fingerprint(),
+                        counts(Math::toIntExact),
+                        names(),
+                        counts(Long::valueOf));
             }
             return Arrays.asList(steps);
         }

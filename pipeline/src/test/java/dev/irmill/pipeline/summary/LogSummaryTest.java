@@ -57,7 +57,8 @@ class LogSummaryTest {
 
     @Test
     void packedTrailsReadBackWhole() {
-        assertThat(TrailCodec.decode(LogSummary.of(log(), log().entries()).trails())).isEqualTo(Trail.of(log().entries()));
+        assertThat(TrailCodec.decode(LogSummary.of(log(), log().entries()).trails()))
+                .isEqualTo(Trail.of(log().entries()));
     }
 
     @Test
