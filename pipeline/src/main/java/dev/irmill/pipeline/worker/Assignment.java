@@ -56,17 +56,21 @@ record Assignment(
         }
     }
 
+    /** The stage's clock is running, so an outage is not waited out here: see {@link #withInputFetched}. */
     @Override
     public byte[] bytes() {
-        Blob blob = fetched.get(task.input());
-        if (blob == null) {
-            blob = Outages.get("fetch a module", () -> blobs.get(List.of(task.input())))
-                    .get(task.input());
-        }
+        Map<Hash, Blob> found = fetched.containsKey(task.input()) ? fetched : blobs.get(List.of(task.input()));
+        Blob blob = found.get(task.input());
         if (blob == null) {
             throw new IllegalStateException("the blob " + task.input() + " is not in the store");
         }
         return blob.bytes();
+    }
+
+    /** The same, for a stage that found no hand-over and could not reach the store. It waits for as long as it takes. */
+    Assignment withInputFetched() {
+        Map<Hash, Blob> input = Outages.get("fetch a module", () -> blobs.get(List.of(task.input())));
+        return new Assignment(stage, task, options, input, blobs, handOvers);
     }
 
     @Override

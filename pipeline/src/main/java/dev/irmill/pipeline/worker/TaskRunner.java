@@ -18,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
 
 /** Runs a stage on one module under watch, so that whatever the module does to the stage fails that module alone. */
 final class TaskRunner implements AutoCloseable {
@@ -64,6 +65,9 @@ final class TaskRunner implements AutoCloseable {
             if (e.getCause() instanceof OutOfMemoryError && sharing != Sharing.ALONE) {
                 // It may have been a neighbour that filled the heap.
                 return run(work, Sharing.ALONE, whenSlow);
+            }
+            if (e.getCause() instanceof DataAccessException) {
+                return run(work.withInputFetched(), sharing, whenSlow);
             }
             if (e.kind() == FailureKind.INTERNAL_ERROR) {
                 LOG.warn("{}", e.getMessage(), e.getCause());
