@@ -27,7 +27,8 @@ public final class Words {
             return time.toMinutes() + " min " + time.toSecondsPart() + " s";
         }
         if (time.toSeconds() >= 1) {
-            return time.toSeconds() + "." + time.toMillisPart() / 100 + " s";
+            long tenths = (time.toMillis() + 50) / 100;
+            return tenths / 10 + "." + tenths % 10 + " s";
         }
         return time.toMillis() + " ms";
     }
