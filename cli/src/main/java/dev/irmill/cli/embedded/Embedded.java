@@ -70,6 +70,8 @@ public final class Embedded implements AutoCloseable {
         connections.put("spring.datasource.url", Postgres.url(ports[2]));
         connections.put("spring.datasource.username", Postgres.USER);
         connections.put("spring.datasource.password", Postgres.password(folder.resolve("postgres")));
+        // The broker stops with the workers, so nothing is gained by their taking leave of it.
+        connections.put("irmill.worker.leave", "0s");
         // An application.properties in the working folder is some other project's.
         connections.put("spring.config.location", "optional:classpath:/application.properties");
         postgres = inBackground(() -> Postgres.start(folder.resolve("postgres"), ports[2]));

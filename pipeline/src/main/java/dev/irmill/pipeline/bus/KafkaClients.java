@@ -22,7 +22,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Makes Kafka clients: the operator says how to reach the cluster, and this class how the clients behave. */
 public final class KafkaClients {
-    public static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
+    /** Enough to leave a group. An idle consumer takes all of it, since it also waits for its last fetch. */
+    public static final Duration CLOSE_TIMEOUT = Duration.ofMillis(300);
 
     /** The broker answers a waiting fetch as soon as there is a record, so a long wait only makes idling cheap. */
     private static final int FETCH_WAIT_MILLIS = 5_000;

@@ -11,6 +11,7 @@ import java.util.function.Function;
 import org.apache.kafka.clients.consumer.AcknowledgeType;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ShareConsumer;
+import org.apache.kafka.common.errors.WakeupException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +25,6 @@ import org.slf4j.LoggerFactory;
 final class LaneConsumer {
     private static final Logger LOG = LoggerFactory.getLogger(LaneConsumer.class);
 
-    /** Also how soon an idle consumer notices that it should stop. */
     private static final Duration POLL = Duration.ofSeconds(1);
 
     /** The shortest lock that a broker allows by default; a consumer learns the real one with its first record. */
@@ -53,7 +53,16 @@ final class LaneConsumer {
         return !held.isEmpty();
     }
 
+    /** Returns early if the consumer is woken. An acknowledgement that is under way still goes out. */
     void pollOnce() throws InterruptedException {
+        try {
+            poll();
+        } catch (WakeupException woken) {
+            // The caller looks at whether to go on.
+        }
+    }
+
+    private void poll() throws InterruptedException {
         boolean wasBusy = isBusy();
         var records = consumer.poll(POLL);
         if (records.isEmpty() && !wasBusy) {

@@ -6,6 +6,8 @@ import dev.irmill.pipeline.stage.Stage;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -39,6 +41,7 @@ final class LanePool {
     private final ParcelRunner parcels;
     private final ExecutorService runners;
     private final List<Thread> members = new CopyOnWriteArrayList<>();
+    private final Set<ShareConsumer<?, ?>> consumers = ConcurrentHashMap.newKeySet();
     private final AtomicInteger busy = new AtomicInteger();
     private volatile boolean draining;
 
@@ -66,21 +69,31 @@ final class LanePool {
         }
     }
 
-    /** Takes no more parcels. */
+    /** Takes no more parcels. Consumers that wait for one are woken, so that they leave at once. */
     synchronized void drain() {
         draining = true;
+        consumers.forEach(ShareConsumer::wakeup);
     }
 
-    /** Waits for the consumers to leave, until a time by {@link System#nanoTime}. */
-    void awaitEnd(long deadline) throws InterruptedException {
+    /** Waits until no consumer holds a parcel, or until a time by {@link System#nanoTime}. */
+    synchronized void awaitDrained(long deadline) throws InterruptedException {
+        while (!consumers.isEmpty() && deadline - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+        }
+    }
+
+    /** Waits likewise for the consumers to have left their group. */
+    void awaitLeft(long deadline) throws InterruptedException {
         for (Thread member : members) {
             TimeUnit.NANOSECONDS.timedJoin(member, deadline - System.nanoTime());
         }
     }
 
     /** Drops the parcels that are still held; the broker gives them to others. */
-    void abort() {
-        members.forEach(Thread::interrupt);
+    synchronized void abort() {
+        if (!consumers.isEmpty()) {
+            members.forEach(Thread::interrupt);
+        }
         runners.shutdownNow();
     }
 
@@ -103,12 +116,14 @@ final class LanePool {
 
     private void consume(String clientId) throws InterruptedException {
         ShareConsumer<byte[], byte[]> consumer = clients.join(lane, clientId);
+        consumers.add(consumer);
         try {
             LaneConsumer member = new LaneConsumer(consumer, this::start);
             while (!draining || member.holdsRecords()) {
                 member.pollOnce();
             }
         } finally {
+            retire(consumer);
             // Closing sends the last acknowledgement and gives back what is unfinished; an interrupt would skip both.
             boolean interrupted = Thread.interrupted();
             consumer.close(KafkaClients.CLOSE_TIMEOUT);
@@ -116,6 +131,11 @@ final class LanePool {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    private synchronized void retire(ShareConsumer<?, ?> consumer) {
+        consumers.remove(consumer);
+        notifyAll();
     }
 
     /**

@@ -90,21 +90,20 @@ public final class Worker implements SmartLifecycle, HealthIndicator {
         presence.stop();
         pools.forEach(LanePool::drain);
         try {
-            awaitPools(properties.drain());
+            long drained = System.nanoTime() + properties.drain().toNanos();
+            for (LanePool pool : pools) {
+                pool.awaitDrained(drained);
+            }
             pools.forEach(LanePool::abort);
-            awaitPools(KafkaClients.CLOSE_TIMEOUT.multipliedBy(2));
+            long left = System.nanoTime() + properties.leave().toNanos();
+            for (LanePool pool : pools) {
+                pool.awaitLeft(left);
+            }
             roster.leave(process);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (DataAccessException e) {
             LOG.info("Leaving the roster to expire: {}", e.getMessage());
-        }
-    }
-
-    private void awaitPools(Duration patience) throws InterruptedException {
-        long deadline = System.nanoTime() + patience.toNanos();
-        for (LanePool pool : pools) {
-            pool.awaitEnd(deadline);
         }
     }
 

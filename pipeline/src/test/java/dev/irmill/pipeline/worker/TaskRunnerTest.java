@@ -68,7 +68,7 @@ class TaskRunnerTest {
 
     @Test
     void anOutageDoesNotCountAgainstAModulesTime() throws InterruptedException {
-        WorkerProperties properties = new WorkerProperties(1, DataSize.ofMegabytes(1), Duration.ZERO);
+        WorkerProperties properties = new WorkerProperties(1, DataSize.ofMegabytes(1), Duration.ZERO, Duration.ZERO);
         StageMetrics metrics = new StageMetrics(new SimpleMeterRegistry());
         Task task = new Task(1, INPUT.size(), INPUT.hash(), null, List.of());
         Assignment withoutInput = new Assignment(
