@@ -11,6 +11,6 @@ import org.springframework.context.annotation.Import;
 @Import(FrontendConfiguration.class)
 public class FrontendApplication {
     public static void main(String[] args) {
-        Service.of(FrontendApplication.class, "frontend-svc", 8081).run(args);
+        Service.run(FrontendApplication.class, "frontend-svc", 8081, args);
     }
 }

@@ -68,13 +68,10 @@ class ClusterIT {
                 .forEach(i -> modules.put(i + ".ll", Programs.bytes(i == 3 ? "murder\n" : "; " + i + "\n")));
         long id = cluster.api().submit(FAKE, modules).id();
 
-        // As Compose's restart policy would.
         Batch batch = Api.eventually()
                 .until(
                         () -> {
-                            if (!cluster.midend().isAlive()) {
-                                cluster.midend().start();
-                            }
+                            cluster.midend().restartIfDead();
                             return cluster.api().batch(id);
                         },
                         now -> now.counts().pending() == 0);

@@ -11,6 +11,6 @@ import org.springframework.context.annotation.Import;
 @Import(MidendConfiguration.class)
 public class MidendApplication {
     public static void main(String[] args) {
-        Service.of(MidendApplication.class, "midend-svc", 8082).run(args);
+        Service.run(MidendApplication.class, "midend-svc", 8082, args);
     }
 }

@@ -11,6 +11,6 @@ import org.springframework.context.annotation.Import;
 @Import(StoreConfiguration.class)
 public class ResultsStoreApplication {
     public static void main(String[] args) {
-        Service.of(ResultsStoreApplication.class, "results-store", 8080).run(args);
+        Service.run(ResultsStoreApplication.class, "results-store", 8080, args);
     }
 }

@@ -11,6 +11,6 @@ import org.springframework.context.annotation.Import;
 @Import(AmdgpuConfiguration.class)
 public class AmdgpuApplication {
     public static void main(String[] args) {
-        Service.of(AmdgpuApplication.class, "backend-amdgpu-svc", 8084).run(args);
+        Service.run(AmdgpuApplication.class, "backend-amdgpu-svc", 8084, args);
     }
 }

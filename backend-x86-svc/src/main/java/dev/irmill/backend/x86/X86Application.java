@@ -11,6 +11,6 @@ import org.springframework.context.annotation.Import;
 @Import(X86Configuration.class)
 public class X86Application {
     public static void main(String[] args) {
-        Service.of(X86Application.class, "backend-x86-svc", 8083).run(args);
+        Service.run(X86Application.class, "backend-x86-svc", 8083, args);
     }
 }

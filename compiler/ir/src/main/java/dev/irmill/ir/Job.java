@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** What the work on one module may spend: time, which long loops poll for, and threads. */
 public final class Job {
@@ -22,6 +23,7 @@ public final class Job {
     private final long deadline;
     private final Executor helpers;
     private final int threads;
+    private volatile @Nullable CompileException stopped;
 
     /**
      * Starts the clock.
@@ -40,8 +42,17 @@ public final class Job {
         return Duration.ofNanos(Math.max(0, deadline - System.nanoTime()));
     }
 
-    /** Fails with {@link FailureKind#TIMEOUT} if the time is up. */
+    /** Makes the work fail so at its next poll. Any thread may call this. */
+    public void stop(CompileException failure) {
+        stopped = failure;
+    }
+
+    /** Fails if the job was stopped, or with {@link FailureKind#TIMEOUT} if the time is up. */
     public void poll() {
+        CompileException failure = stopped;
+        if (failure != null) {
+            throw failure;
+        }
         if (System.nanoTime() - deadline > 0) {
             String message = "not finished within the time limit of " + timeout.toMillis() / 1000.0 + " s";
             throw new CompileException(FailureKind.TIMEOUT, message, null, null);

@@ -41,6 +41,13 @@ public final class Node {
         return process != null && process.isAlive();
     }
 
+    /** As Compose's restart policy would. */
+    public synchronized void restartIfDead() throws IOException {
+        if (!isAlive()) {
+            start();
+        }
+    }
+
     public void awaitHealth() {
         Api.eventually()
                 .alias(name + " is healthy")

@@ -70,7 +70,7 @@ public final class LocalPipeline {
         }
 
         @Override
-        public @Nullable IrModule takeHandedOver() {
+        public @Nullable IrModule takeHandedOver(Job job) {
             IrModule taken = module;
             module = null;
             return taken;

@@ -1,6 +1,7 @@
 package dev.irmill.pipeline.stage;
 
 import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Job;
 import org.jspecify.annotations.Nullable;
 
 /** A module on its way into a stage. */
@@ -10,5 +11,5 @@ public interface StageInput {
 
     /** The module as the stage before left it, if that is to be had. It can be taken once. */
     @Nullable
-    IrModule takeHandedOver();
+    IrModule takeHandedOver(Job job);
 }

@@ -38,7 +38,7 @@ public final class StageModules {
 
     /** The module as the front end left it. */
     public static IrModule verified(StageInput input, CompileOptions options, Limits limits, Job job) {
-        IrModule handed = input.takeHandedOver();
+        IrModule handed = input.takeHandedOver(job);
         IrModule module = handed != null ? handed : read(input.bytes(), options, limits, job);
         if (options.passes() != null || options.level() > 0) {
             assumeDefaultTarget(module);
@@ -58,7 +58,7 @@ public final class StageModules {
 
     /** The module as the mid-end left it. */
     public static IrModule optimized(StageInput input, Job job) {
-        IrModule module = input.takeHandedOver();
+        IrModule module = input.takeHandedOver(job);
         return module != null ? module : IrReader.read(input.bytes(), OWN_OUTPUT, job);
     }
 }

@@ -74,8 +74,8 @@ record Assignment(
     }
 
     @Override
-    public @Nullable IrModule takeHandedOver() {
-        return handOvers.take(task, stage.kind(), task.handOver() == null ? null : fetched.get(task.handOver()));
+    public @Nullable IrModule takeHandedOver(Job job) {
+        return handOvers.take(task, stage.kind(), task.handOver() == null ? null : fetched.get(task.handOver()), job);
     }
 
     /** Runs the stage and compresses what it made. Whatever the stage throws is passed on. */

@@ -1,6 +1,7 @@
 package dev.irmill.pipeline.worker;
 
 import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Job;
 import dev.irmill.ir.codec.ModuleCodec;
 import dev.irmill.pipeline.blob.Blob;
 import dev.irmill.pipeline.bus.Task;
@@ -60,7 +61,7 @@ final class HandOvers {
 
     /** The module that waits here, else the one in the blob; null if there is none, or it is of another version. */
     @Nullable
-    IrModule take(Task task, StageKind stage, @Nullable Blob stored) {
+    IrModule take(Task task, StageKind stage, @Nullable Blob stored, Job job) {
         Waiting kept;
         synchronized (this) {
             kept = waiting.remove(new Key(task.module(), stage));
@@ -68,6 +69,6 @@ final class HandOvers {
         if (kept != null) {
             return kept.module();
         }
-        return stored == null ? null : ModuleCodec.decode(stored.bytes());
+        return stored == null ? null : ModuleCodec.decode(stored.bytes(), job);
     }
 }

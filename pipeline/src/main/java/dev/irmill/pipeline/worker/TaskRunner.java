@@ -123,7 +123,8 @@ final class TaskRunner implements AutoCloseable {
         Job job = new Job(timeout, this::helpIfIdle, cores);
         Future<Done> running = threads.submit(() -> work.run(job));
         String stage = work.stage().kind().label();
-        try {
+        Runnable stop = () -> job.stop(CompileException.during(stage, null, new OutOfMemoryError("nearly full")));
+        try (HeapWatch.Alarm unused = HeapWatch.INSTANCE.set(stop)) {
             try {
                 return running.get(SLOW.toNanos(), TimeUnit.NANOSECONDS);
             } catch (TimeoutException slow) {

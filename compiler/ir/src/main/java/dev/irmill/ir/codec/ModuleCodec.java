@@ -1,6 +1,7 @@
 package dev.irmill.ir.codec;
 
 import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Job;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +30,10 @@ public final class ModuleCodec {
     }
 
     /** Returns null for bytes of another version. */
-    public static @Nullable IrModule decode(byte[] bytes) {
+    public static @Nullable IrModule decode(byte[] bytes, Job job) {
         if (bytes.length < HEADER.length || !Arrays.equals(bytes, 0, HEADER.length, HEADER, 0, HEADER.length)) {
             return null;
         }
-        return new ModuleDecoder(new Source(bytes, HEADER.length)).decode();
+        return new ModuleDecoder(new Source(bytes, HEADER.length), job).decode();
     }
 }

@@ -7,6 +7,7 @@ import dev.irmill.ir.FunctionType;
 import dev.irmill.ir.Global;
 import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Job;
 import dev.irmill.ir.Linkage;
 import dev.irmill.ir.PointerType;
 import dev.irmill.ir.Symbol;
@@ -16,12 +17,14 @@ import java.util.List;
 /** Decodes what {@link ModuleEncoder} wrote. */
 final class ModuleDecoder {
     private final Source source;
+    private final Job job;
     private final IrModule module = new IrModule();
     private final TypeDecoder types;
     private final ValueDecoder values;
 
-    ModuleDecoder(Source source) {
+    ModuleDecoder(Source source, Job job) {
         this.source = source;
+        this.job = job;
         this.types = new TypeDecoder(source, module.types());
         this.values = new ValueDecoder(source, types);
     }
@@ -45,7 +48,11 @@ final class ModuleDecoder {
             module.namedMetadata().put(source.string(), source.list(values::node));
         }
         values.flushNodes();
-        module.functions().forEach(new BodyDecoder(source, types, values)::decode);
+        BodyDecoder bodies = new BodyDecoder(source, types, values);
+        for (Function function : module.functions()) {
+            job.poll();
+            bodies.decode(function);
+        }
         return module;
     }
 

@@ -87,7 +87,8 @@ public final class PassLogJson {
         }
     }
 
-    private static <T> void writeList(String key, List<T> items, BiConsumer<T, JsonGenerator> writer, JsonGenerator out) {
+    private static <T> void writeList(
+            String key, List<T> items, BiConsumer<T, JsonGenerator> writer, JsonGenerator out) {
         if (!items.isEmpty()) {
             out.writeArrayPropertyStart(key);
             items.forEach(item -> writer.accept(item, out));

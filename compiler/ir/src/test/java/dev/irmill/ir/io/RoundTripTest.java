@@ -6,6 +6,7 @@ import dev.irmill.ir.Function;
 import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Job;
 import dev.irmill.ir.Metadata;
 import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.codec.ModuleCodec;
@@ -55,7 +56,7 @@ class RoundTripTest {
     void theCodecLosesNothing(Path file) {
         IrModule module = ReaderContract.read(Samples.bytes(file));
         byte[] encoded = ModuleCodec.encode(module);
-        IrModule decoded = ModuleCodec.decode(encoded);
+        IrModule decoded = ModuleCodec.decode(encoded, Job.UNLIMITED);
         Verifier.verify(decoded);
         assertThat(IrPrinter.toText(decoded)).isEqualTo(IrPrinter.toText(module));
         assertThat(ModuleCodec.encode(decoded)).isEqualTo(encoded);
@@ -64,9 +65,9 @@ class RoundTripTest {
     @Test
     void theCodecDeclinesAnotherVersion() {
         byte[] encoded = ModuleCodec.encode(new IrModule());
-        assertThat(ModuleCodec.decode(encoded)).isNotNull();
+        assertThat(ModuleCodec.decode(encoded, Job.UNLIMITED)).isNotNull();
         encoded[3]++;
-        assertThat(ModuleCodec.decode(encoded)).isNull();
+        assertThat(ModuleCodec.decode(encoded, Job.UNLIMITED)).isNull();
     }
 
     @ParameterizedTest
@@ -126,7 +127,7 @@ class RoundTripTest {
 
         String text = IrPrinter.toText(module);
         assertThat(text).contains("!DIArgList(i32 poison, i32 1)", "= !{null}");
-        assertThat(IrPrinter.toText(ModuleCodec.decode(ModuleCodec.encode(module))))
+        assertThat(IrPrinter.toText(ModuleCodec.decode(ModuleCodec.encode(module), Job.UNLIMITED)))
                 .isEqualTo(text);
     }
 }
