@@ -8,6 +8,7 @@ import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.IntType;
 import dev.irmill.ir.schema.AttributeArguments;
 import dev.irmill.ir.schema.AttributeKind;
+import dev.irmill.ir.schema.ByteRanges;
 import dev.irmill.ir.schema.TypeRules;
 import dev.irmill.ir.upgrade.AttributeUpgrades;
 import java.util.ArrayList;
@@ -16,7 +17,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 
 /** The module's attributes: groups, each for one place, and the lists of groups that functions and calls name. */
 final class AttributeTable {
@@ -133,7 +133,7 @@ final class AttributeTable {
                 IntType type = types.rules().integer(fields.take());
                 yield kind.with(type + " " + takeRange(fields, type));
             }
-            case RANGE_LIST -> kind.with(takeRanges(fields));
+            case RANGE_LIST -> kind.with(takeByteRanges(fields));
             default -> kind.with("");
         };
     }
@@ -201,12 +201,14 @@ final class AttributeTable {
         return bounds.get(0).bigSigned() + ", " + bounds.get(1).bigSigned();
     }
 
-    private String takeRanges(Fields fields) {
+    private static String takeByteRanges(Fields fields) {
         int count = Fields.index(fields.take() - 1, fields.left(), "count of ranges") + 1;
-        IntType type = types.rules().integer(fields.take());
-        StringJoiner ranges = new StringJoiner("), (", "(", ")");
+        if (fields.take() != Long.SIZE) {
+            throw Bits.malformed("the ranges of 'initializes' must be of type i64");
+        }
+        ByteRanges ranges = new ByteRanges();
         for (int i = 0; i < count; i++) {
-            ranges.add(takeRange(fields, type));
+            ranges.add(fields.takeSigned(), fields.takeSigned());
         }
         return ranges.toString();
     }

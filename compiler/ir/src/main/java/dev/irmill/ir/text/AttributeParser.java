@@ -10,6 +10,7 @@ import dev.irmill.ir.MemoryEffects;
 import dev.irmill.ir.Names;
 import dev.irmill.ir.schema.AttributeArguments;
 import dev.irmill.ir.schema.AttributeKind;
+import dev.irmill.ir.schema.ByteRanges;
 import dev.irmill.ir.schema.ConventionNames;
 import dev.irmill.ir.schema.TypeRules;
 import java.math.BigInteger;
@@ -17,7 +18,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 
 /** Parses attributes, attribute groups and calling conventions. */
 final class AttributeParser {
@@ -253,8 +253,7 @@ final class AttributeParser {
     }
 
     private String parseByteRanges() {
-        StringJoiner ranges = new StringJoiner(", ");
-        long reached = Long.MIN_VALUE;
+        ByteRanges ranges = new ByteRanges();
         do {
             int start = lexer.start;
             lexer.expect(Token.OPEN_PAREN);
@@ -262,11 +261,11 @@ final class AttributeParser {
             lexer.expect(Token.COMMA);
             long upper = lexer.takeSigned();
             lexer.expect(Token.CLOSE_PAREN);
-            if (lower >= upper || lower <= reached) {
-                throw lexer.error(start, "the ranges of 'initializes' must be in order, apart and not empty");
+            try {
+                ranges.add(lower, upper);
+            } catch (CompileException failure) {
+                throw lexer.located(start, failure);
             }
-            reached = upper;
-            ranges.add("(" + lower + ", " + upper + ")");
         } while (lexer.accept(Token.COMMA));
         return ranges.toString();
     }

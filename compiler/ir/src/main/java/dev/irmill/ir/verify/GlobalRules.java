@@ -141,6 +141,7 @@ final class GlobalRules {
 
     private void checkAlias(Alias alias) {
         Require.that(alias.target().type().isPointer(), "an alias or ifunc must name an address");
+        Require.that(!alias.valueType().isVoid(), "an alias or ifunc cannot be of type void");
         constants.check(alias.target());
         if (alias.isIfunc()) {
             Require.that(alias.linkage() != Linkage.AVAILABLE_EXTERNALLY, "an ifunc cannot be available_externally");

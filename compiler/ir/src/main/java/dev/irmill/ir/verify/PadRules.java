@@ -7,6 +7,7 @@ import dev.irmill.ir.ConstantZero;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 
 /** Exception pads, and the edges that lead to them. */
@@ -75,7 +76,8 @@ final class PadRules {
 
     private static void checkParent(Instruction pad) {
         Value parent = pad.operand(0);
-        boolean fits = parent instanceof ConstantZero || parent.is(Opcode.CATCH_PAD) || parent.is(Opcode.CLEANUP_PAD);
+        boolean none = parent instanceof ConstantZero && parent.type().kind() == Type.Kind.TOKEN;
+        boolean fits = none || parent.is(Opcode.CATCH_PAD) || parent.is(Opcode.CLEANUP_PAD);
         Require.that(fits, "a pad's parent is a catchpad, a cleanuppad or none");
     }
 

@@ -19,6 +19,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Seeded properties: whatever is done to a module's bytes, {@link ReaderContract} holds. */
 class DamagedInputTest {
@@ -70,6 +71,32 @@ class DamagedInputTest {
             return changed;
         });
         assertThat(refused).isStrictlyBetween(0, TRIALS);
+    }
+
+    /** In these, one bit can make what the text has no way to say, or what only its parser would refuse. */
+    @ParameterizedTest
+    @ValueSource(strings = {"declare void @fill(ptr initializes((0, 4), (8, 12)))", """
+                @chosen = ifunc void (), ptr @resolver
+                define ptr @resolver() { ret ptr null }""", """
+                define ptr @catches() personality ptr @catches {
+                  invoke ptr @catches() to label %done unwind label %dispatch
+                dispatch:
+                  %switch = catchswitch within none [label %handler] unwind to caller
+                handler:
+                  %pad = catchpad within %switch []
+                  catchret from %pad to label %done
+                done:
+                  ret ptr null
+                }"""})
+    void bitcodeWithEachBitFlippedInTurn(String text) {
+        byte[] bitcode = Samples.bitcode(text.getBytes(StandardCharsets.UTF_8));
+        int refused = 0;
+        for (int bit = 0; bit < bitcode.length * Byte.SIZE; bit++) {
+            byte[] changed = bitcode.clone();
+            changed[bit / Byte.SIZE] ^= (byte) (1 << bit % Byte.SIZE);
+            refused += ReaderContract.acceptsOrDiagnoses(changed) ? 0 : 1;
+        }
+        assertThat(refused).isStrictlyBetween(0, bitcode.length * Byte.SIZE);
     }
 
     /** Random encodings of each format print as text that reads back as the same bits. */
