@@ -202,7 +202,7 @@ class HistoryIT {
     @Test
     void aCommonFunctionIsFoundBeyondModulesThatLackIt() {
         Map<String, byte[]> modules = new TreeMap<>();
-        IntStream.range(100, 150).forEach(i -> modules.put("a" + i + ".ll", Programs.bytes("")));
+        IntStream.range(100, 400).forEach(i -> modules.put("a" + i + ".ll", Programs.bytes("")));
         IntStream.range(1_000, 1_600)
                 .forEach(
                         i -> modules.put("b" + i + ".ll", Programs.bytes("define i32 @straw() { ret i32 " + i + " }")));

@@ -85,6 +85,7 @@ final class ChangeTable {
     /** All rows, the largest change first. */
     int[] largestFirst() {
         return IntStream.range(0, size())
+                .parallel()
                 .boxed()
                 .sorted(this::compare)
                 .mapToInt(Integer::intValue)

@@ -50,8 +50,12 @@ class Comparer {
     }
 
     private Comparison work(Sides sides) {
-        Map<String, Long> inBase = modules.idsByStem(sides.base().id());
-        Map<String, Long> inHead = modules.idsByStem(sides.head().id());
+        List<Map<String, Long>> ids = Stream.of(sides.base(), sides.head())
+                .parallel()
+                .map(batch -> modules.idsByStem(batch.id()))
+                .toList();
+        Map<String, Long> inBase = ids.get(0);
+        Map<String, Long> inHead = ids.get(1);
         List<Match> matches = new ArrayList<>();
         inBase.forEach((stem, base) -> {
             Long head = inHead.get(stem);

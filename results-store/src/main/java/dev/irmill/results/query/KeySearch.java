@@ -15,14 +15,19 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  *
  * <p>For a rare key the index gives all results that have it, and their modules are sorted. For a common one that would
  * be most of the history, so the list is walked a stretch at a time, and the index is asked only about the eras that
- * the stretch's results belong to. Statistics cannot tell the two apart, so the search counts.
+ * the stretch's results belong to. Statistics cannot tell the two apart, so the search starts to walk, and counts the
+ * key's results if that yields too little.
  */
 final class KeySearch {
     /** A key is rare if no more results than this have it. */
     private static final int RARE = 2_000;
 
     private static final int FIRST_STRETCH_PER_ITEM = 4;
-    private static final int STRETCH = 4_000;
+    private static final int GROWTH = 20;
+    private static final int LONGEST_STRETCH = 4_000;
+
+    /** Counting a key's results costs about as much as walking so many long stretches. */
+    private static final int STRETCHES_PER_COUNT = 6;
 
     /** As in the index. */
     private static final int ERA_SHIFT = 12;
@@ -76,18 +81,23 @@ final class KeySearch {
         int length = limit * FIRST_STRETCH_PER_ITEM;
         List<Candidate> stretch = stretch(list.apply(after), order, length);
         List<Candidate> found = new ArrayList<>(having(keys, stretch));
+        boolean slow = false;
         boolean knownCommon = false;
         while (found.size() < limit && stretch.size() == length) {
             Conditions rest = list.apply(stretch.get(length - 1).position());
-            List<Candidate> ofRareKey = knownCommon ? null : ofRareKey(keys, rest, order);
-            if (ofRareKey != null) {
-                found.addAll(keys.size() == 1 ? ofRareKey : having(keys, ofRareKey));
-                break;
+            if (slow && !knownCommon) {
+                List<Candidate> ofRareKey = ofRareKey(keys, rest, order);
+                if (ofRareKey != null) {
+                    found.addAll(keys.size() == 1 ? ofRareKey : having(keys, ofRareKey));
+                    break;
+                }
+                knownCommon = true;
             }
-            knownCommon = true;
-            length = STRETCH;
+            length = Math.min(length * GROWTH, LONGEST_STRETCH);
             stretch = stretch(rest, order, length);
-            found.addAll(having(keys, stretch));
+            List<Candidate> hits = having(keys, stretch);
+            found.addAll(hits);
+            slow = hits.size() * STRETCHES_PER_COUNT < limit - found.size();
         }
         return found.stream()
                 .limit(limit)
