@@ -160,7 +160,10 @@ final class AttributeTable {
         long low = number & LOW_HALF;
         return switch (kind) {
             case ALIGN, ALIGNSTACK -> Long.toString(TypeRules.alignment(number));
-            case ALLOCKIND -> AttributeArguments.allocationKinds(number);
+            case ALLOCKIND -> {
+                int all = (1 << AttributeArguments.ALLOCATION_KINDS.size()) - 1;
+                yield AttributeArguments.allocationKinds(Fields.index(number - 1, all, "set of allocation kinds") + 1);
+            }
             case ALLOCSIZE -> low == LOW_HALF ? Long.toString(high) : high + "," + low;
             case VSCALE_RANGE -> high + "," + low;
             case UWTABLE -> number == 1 ? "sync" : "";

@@ -307,6 +307,9 @@ final class ConstantReader {
 
     private Constant readGep(Fields fields) {
         Type source = types.take(fields);
+        if (source.isVoid()) {
+            throw Bits.malformed("a getelementptr steps over void");
+        }
         int flags = switch (fields.code) {
             case PLAIN_GEP -> 0;
             case INBOUNDS_GEP -> Flags.INBOUNDS;

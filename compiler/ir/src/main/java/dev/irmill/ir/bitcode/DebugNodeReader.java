@@ -164,6 +164,9 @@ final class DebugNodeReader {
         if (missing != null) {
             throw Bits.malformed("a " + kind + " lacks its field '" + missing + "'");
         }
+        if (!distinct && DebugSchema.mustBeDistinct(kind)) {
+            throw Bits.malformed("a " + kind + " must be distinct");
+        }
         return node.define(kind, distinct, shared, operands);
     }
 

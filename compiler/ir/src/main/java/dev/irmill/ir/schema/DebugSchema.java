@@ -87,6 +87,10 @@ public final class DebugSchema {
         return BY_KIND.get(kind);
     }
 
+    public static boolean mustBeDistinct(String kind) {
+        return kind.equals("DICompileUnit") || kind.equals("DIAssignID");
+    }
+
     public boolean has(String field) {
         return fields.contains(field);
     }

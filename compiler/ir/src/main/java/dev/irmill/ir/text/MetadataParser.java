@@ -251,7 +251,7 @@ final class MetadataParser {
         if (shape.missing != null) {
             throw lexer.error(start, kind + " needs the field '" + shape.missing + "'");
         }
-        if (!distinct && (kind.text.equals("DICompileUnit") || kind.text.equals("DIAssignID"))) {
+        if (!distinct && DebugSchema.mustBeDistinct(kind.text)) {
             throw lexer.error(start, "a " + kind + " must be distinct");
         }
         return node.define(kind.text, distinct, shape.names, operands);

@@ -142,11 +142,12 @@ final class GlobalRules {
     private void checkAlias(Alias alias) {
         Require.that(alias.target().type().isPointer(), "an alias or ifunc must name an address");
         Require.that(!alias.valueType().isVoid(), "an alias or ifunc cannot be of type void");
+        Require.type(alias.target(), alias.symbol().type(), "the target");
         constants.check(alias.target());
         if (alias.isIfunc()) {
             Require.that(alias.linkage() != Linkage.AVAILABLE_EXTERNALLY, "an ifunc cannot be available_externally");
         } else {
-            Require.type(alias.target(), alias.symbol().type(), "the target");
+            Require.that(alias.metadata().isEmpty(), "an alias cannot have metadata");
             Require.that(
                     alias.target() instanceof Symbol || alias.target() instanceof ConstantExpr,
                     "an alias must name a global");

@@ -66,6 +66,7 @@ final class PadRules {
     }
 
     private static void checkClauses(Instruction pad) {
+        Require.that(!pad.type().isVoid(), "a landingpad cannot be of type void");
         Require.that(pad.operandCount() > 0 || pad.has(Flags.CLEANUP), "a landingpad needs a clause or 'cleanup'");
         for (int i = 0; i < pad.operandCount(); i++) {
             Value clause = pad.operand(i);

@@ -75,9 +75,24 @@ class DamagedInputTest {
 
     /** In these, one bit can make what the text has no way to say, or what only its parser would refuse. */
     @ParameterizedTest
-    @ValueSource(strings = {"declare void @fill(ptr initializes((0, 4), (8, 12)))", """
+    @ValueSource(strings = {"""
+                declare void @fill(ptr initializes((0, 4), (8, 12)))
+                declare void @release(ptr allocptr) allockind("free")""", """
+                @variable = global i32 0, !note !0, !place !1
+                @other = alias i32, ptr @variable
+                declare void @nothing()
+                !0 = distinct !DIAssignID()
+                !1 = !{ptr getelementptr (i32, ptr @variable, i64 1)}""", """
                 @chosen = ifunc void (), ptr @resolver
-                define ptr @resolver() { ret ptr null }""", """
+                define ptr @resolver() { ret ptr @chosen }""", """
+                define void @cleans() personality ptr @cleans {
+                  invoke void @cleans() to label %done unwind label %pad
+                pad:
+                  landingpad i32 cleanup
+                  unreachable
+                done:
+                  ret void
+                }""", """
                 define ptr @catches() personality ptr @catches {
                   invoke ptr @catches() to label %done unwind label %dispatch
                 dispatch:
