@@ -31,7 +31,7 @@ final class ChangeTable {
     private static final int ABSENT = -1;
 
     private final List<String> modules = new ArrayList<>();
-    private final List<String> functions = new ArrayList<>();
+    private final NameColumn functions = new NameColumn();
     private final List<Verdict> verdicts = new ArrayList<>();
     private final Map<Verdict, Verdict> sharedVerdicts = new HashMap<>();
     private IntBuffer numbers = IntBuffer.allocate(0);

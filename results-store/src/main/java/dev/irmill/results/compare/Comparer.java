@@ -9,6 +9,8 @@ import dev.irmill.results.query.TrailStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -23,6 +25,9 @@ import org.springframework.util.ConcurrentLruCache;
 class Comparer {
     private static final int MATCHES_PER_PART = 250;
 
+    /** Each thread holds a connection for half its time, and other requests need some too. */
+    private static final int THREADS = 4;
+
     /** Enough for a few people paging through their comparisons at once. */
     private static final int REMEMBERED = 4;
 
@@ -34,9 +39,10 @@ class Comparer {
 
     private record PassLists(String base, String head) {}
 
+    private final ForkJoinPool threads = new ForkJoinPool(THREADS);
     private final ModuleSearch modules;
     private final TrailStore trails;
-    private final ConcurrentLruCache<Sides, Comparison> recent = new ConcurrentLruCache<>(REMEMBERED, this::work);
+    private final ConcurrentLruCache<Sides, Comparison> recent = new ConcurrentLruCache<>(REMEMBERED, this::workInPool);
     private final ConcurrentLruCache<PassLists, PassAlignment> alignments =
             new ConcurrentLruCache<>(REMEMBERED, lists -> new PassAlignment(lists.base(), lists.head()));
 
@@ -47,6 +53,11 @@ class Comparer {
 
     Comparison compare(Batch base, Batch head) {
         return recent.get(new Sides(base, head));
+    }
+
+    /** Parallel streams run in the pool of their thread. The common one has too few threads to wait for a database. */
+    private Comparison workInPool(Sides sides) {
+        return threads.invoke(ForkJoinTask.adapt(() -> work(sides)));
     }
 
     private Comparison work(Sides sides) {

@@ -4,7 +4,6 @@ import dev.irmill.pipeline.summary.Trail;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -45,7 +44,10 @@ record Parting(int position, Trail.@Nullable Step base, Trail.@Nullable Step hea
     /** The rule whose count differs most between the two sides; null if none does. */
     @Nullable
     String rule() {
-        SortedMap<String, Integer> surplus = new TreeMap<>(base == null ? Map.of() : base.rules());
+        Map<String, Integer> surplus = new TreeMap<>();
+        if (base != null) {
+            base.rules().forEach(surplus::put);
+        }
         if (head != null) {
             head.rules().forEach((rule, count) -> surplus.merge(rule, -count, Integer::sum));
         }
