@@ -25,21 +25,25 @@ public final class Job {
     private final int threads;
     private volatile @Nullable CompileException stopped;
 
+    /** The {@link System#nanoTime} before which the time cannot be up, so that a poll need not take the clock's lock. */
+    private volatile long earliestEnd;
+
     /**
-     * Starts the clock.
+     * Starts the clock. It does not run while the whole process stands still.
      *
      * @param helpers runs other threads' shares of a large module; the calling thread never waits for one to start
      * @param threads the most threads that work on the module at once, the caller included
      */
     public Job(Duration timeout, Executor helpers, int threads) {
         this.timeout = timeout;
-        this.deadline = System.nanoTime() + timeout.toNanos();
+        this.earliestEnd = System.nanoTime() + timeout.toNanos();
+        this.deadline = RunningClock.PROCESS.nanos() + timeout.toNanos();
         this.helpers = helpers;
         this.threads = threads;
     }
 
     public Duration timeLeft() {
-        return Duration.ofNanos(Math.max(0, deadline - System.nanoTime()));
+        return Duration.ofNanos(Math.max(0, deadline - RunningClock.PROCESS.nanos()));
     }
 
     /** Makes the work fail so at its next poll. Any thread may call this. */
@@ -53,10 +57,19 @@ public final class Job {
         if (failure != null) {
             throw failure;
         }
-        if (System.nanoTime() - deadline > 0) {
+        if (System.nanoTime() - earliestEnd >= 0) {
+            checkTimeLeft();
+        }
+    }
+
+    private void checkTimeLeft() {
+        long now = System.nanoTime();
+        Duration left = timeLeft();
+        if (left.isZero()) {
             String message = "not finished within the time limit of " + timeout.toMillis() / 1000.0 + " s";
             throw new CompileException(FailureKind.TIMEOUT, message, null, null);
         }
+        earliestEnd = now + left.toNanos();
     }
 
     /**

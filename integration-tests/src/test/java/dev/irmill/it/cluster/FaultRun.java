@@ -13,7 +13,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -76,8 +78,9 @@ public final class FaultRun implements AutoCloseable {
     }
 
     /**
-     * Strikes at even steps of the batch's progress: the kills, and before them one frozen worker. If the batch ends
-     * before the last, it is submitted again, so that every fault meets work.
+     * Freezes one worker, and then strikes the kills. After each fault, more modules must end before the next comes,
+     * so that it meets a system at work and not one that is still starting. If the batch ends before the last fault,
+     * it is submitted again.
      *
      * @return the number of batches that it took
      */
@@ -87,11 +90,7 @@ public final class FaultRun implements AutoCloseable {
         List<Long> batches =
                 new ArrayList<>(List.of(api().submit(QUERY, modules).id()));
         for (int i = 0; i < faults.size(); i++) {
-            long due = (long) i * moduleCount / (faults.size() + 2);
-            long current = batches.get(batches.size() - 1);
-            Batch.Counts counts = Api.eventually()
-                    .pollInterval(Duration.ofMillis(50))
-                    .until(() -> api().batch(current).counts(), now -> now.total() - now.pending() >= due);
+            Batch.Counts counts = awaitProgress(batches.get(batches.size() - 1), faults.size() - i);
             if (counts.pending() == 0) {
                 Batch again = api().submit(QUERY, modules);
                 batches.add(again.id());
@@ -109,6 +108,16 @@ public final class FaultRun implements AutoCloseable {
         }
         awaitHealth();
         return batches.size();
+    }
+
+    /** Waits for a share of the pending modules to end. It is half of an even one, since they end in parcels. */
+    private Batch.Counts awaitProgress(long batch, int faultsLeft) {
+        Callable<Batch.Counts> counts = () -> api().batch(batch).counts();
+        long pending = Api.eventually().until(counts, Objects::nonNull).pending();
+        long share = Math.max(1, pending / (2L * (faultsLeft + 1)));
+        return Api.eventually()
+                .pollInterval(Duration.ofMillis(50))
+                .until(counts, now -> now.pending() <= Math.max(0, pending - share));
     }
 
     private static Map<String, byte[]> modules(int count) {
@@ -149,9 +158,7 @@ public final class FaultRun implements AutoCloseable {
     private void freeze() throws InterruptedException {
         Api worker = midends.get(1).api();
         Api.eventually().until(() -> worker.metric("irmill_stage_wait_seconds_count") > 0);
-        midends.get(1).signal("STOP");
-        Thread.sleep(Cluster.LOCK.plusSeconds(10).toMillis());
-        midends.get(1).signal("CONT");
+        midends.get(1).freeze(Cluster.LOCK.plusSeconds(10));
     }
 
     private void check(Batch batch, int modules, Map<String, byte[]> expected) throws IOException {

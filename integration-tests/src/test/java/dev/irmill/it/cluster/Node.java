@@ -69,7 +69,14 @@ public final class Node {
         process.onExit().join();
     }
 
-    public void signal(String signal) {
+    /** Stops the process for so long, and lets it go on. */
+    public void freeze(Duration time) throws InterruptedException {
+        signal("STOP");
+        Thread.sleep(time.toMillis());
+        signal("CONT");
+    }
+
+    private void signal(String signal) {
         Command.run("sh", "-c", "kill -s " + signal + " " + process.pid()).succeeded();
     }
 

@@ -25,6 +25,10 @@ public record FakeLlvm(Path folder) {
                 flood) exec yes ;;
                 murder) kill -s KILL $PPID ;;
                 nap) touch "$rest"; sleep 3 ;;
+                await)
+                    touch "$rest/started"
+                    until [ -e "$rest/go" ] || [ ! -d "$rest" ]; do sleep 0.1; done
+                    sleep 1 ;;
             esac
             cat input.ll > output.ll
             echo "; version %d, token '$IRMILL_TOKEN'" >> output.ll

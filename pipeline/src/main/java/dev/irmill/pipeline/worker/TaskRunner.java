@@ -129,7 +129,7 @@ final class TaskRunner implements AutoCloseable {
                 return running.get(SLOW.toNanos(), TimeUnit.NANOSECONDS);
             } catch (TimeoutException slow) {
                 whenSlow.run();
-                return running.get(timeout.plus(GRACE).toNanos(), TimeUnit.NANOSECONDS);
+                return awaitInTime(running, job);
             }
         } catch (TimeoutException stuck) {
             LOG.error("Giving up a thread of {} that ignores its deadline; a restart frees it", stage);
@@ -139,6 +139,20 @@ final class TaskRunner implements AutoCloseable {
             throw CompileException.during(stage, null, Objects.requireNonNullElse(e.getCause(), e));
         } finally {
             running.cancel(true);
+        }
+    }
+
+    /** A wait can end with time still left, if the process stood still during it. */
+    private static Done awaitInTime(Future<Done> running, Job job)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        while (true) {
+            try {
+                return running.get(job.timeLeft().plus(GRACE).toNanos(), TimeUnit.NANOSECONDS);
+            } catch (TimeoutException e) {
+                if (job.timeLeft().isZero()) {
+                    throw e;
+                }
+            }
         }
     }
 
