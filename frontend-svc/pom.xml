@@ -18,6 +18,16 @@
       <artifactId>irmill-pipeline</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.irmill</groupId>
+      <artifactId>irmill-x86</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.irmill</groupId>
+      <artifactId>irmill-amdgpu</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,19 +1,23 @@
 package dev.irmill.frontend;
 
+import dev.irmill.amdgpu.AmdgpuBackend;
+import dev.irmill.codegen.Backend;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.io.Limits;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.pipeline.CompileOptions;
+import dev.irmill.pipeline.Target;
 import dev.irmill.pipeline.stage.Builds;
 import dev.irmill.pipeline.stage.Stage;
 import dev.irmill.pipeline.stage.StageInput;
 import dev.irmill.pipeline.stage.StageKind;
 import dev.irmill.pipeline.stage.StageModules;
 import dev.irmill.pipeline.stage.StageOutput;
+import dev.irmill.x86.X86Backend;
 import java.util.Map;
 
-/** Reads text or bitcode, and verifies it. */
+/** Reads text or bitcode, verifies it, and refuses what its back end could not honour. */
 public final class FrontendStage implements Stage {
     private final Limits limits;
 
@@ -32,7 +36,7 @@ public final class FrontendStage implements Stage {
 
     @Override
     public String build() {
-        return Builds.of(FrontendStage.class);
+        return Builds.of(FrontendStage.class, Backend.class, X86Backend.class, AmdgpuBackend.class);
     }
 
     @Override
@@ -41,6 +45,11 @@ public final class FrontendStage implements Stage {
         long start = System.nanoTime();
         IrModule module = StageModules.read(source, options, limits, job);
         log.addTime("read", System.nanoTime() - start);
+        Target target = options.backEndFor(module.triple());
+        if (target != null) {
+            Backend backend = target == Target.AMDGPU ? new AmdgpuBackend() : new X86Backend();
+            backend.admit(module, options.forBackEnd(), job);
+        }
         return new StageOutput(module, module.triple(), Map.of());
     }
 }

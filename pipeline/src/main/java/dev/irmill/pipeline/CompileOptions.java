@@ -1,5 +1,6 @@
 package dev.irmill.pipeline;
 
+import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.ir.CompileException;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -63,6 +64,11 @@ public record CompileOptions(
         Set<ArtifactKind> all = EnumSet.copyOf(emit);
         all.addAll(List.of(kinds));
         return new CompileOptions(level, passes, target, mcpu, all, cache, toolchain);
+    }
+
+    public CodegenOptions forBackEnd() {
+        return new CodegenOptions(
+                level, mcpu, /* positionIndependent= */ true, emits(ArtifactKind.OBJ), emits(ArtifactKind.ASM));
     }
 
     /** The target whose back end compiles a module with this triple; null if none is wanted. */

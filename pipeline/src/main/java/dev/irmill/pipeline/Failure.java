@@ -37,7 +37,7 @@ public record Failure(
 
     /** Cuts texts to sizes that a parcel's worth of failures fits in one message. */
     public Failure {
-        message = Texts.storable(message, MAX_MESSAGE);
+        message = Texts.storable(message, trace == null ? MAX_MESSAGE + MAX_TRACE : MAX_MESSAGE);
         sourceLine = sourceLine == null ? null : Texts.storable(sourceLine, MAX_MESSAGE);
         trace = trace == null ? null : Texts.storable(trace, MAX_TRACE);
     }

@@ -8,8 +8,9 @@ import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.amdgpu.prepare.AddressSpaces;
 import dev.irmill.amdgpu.prepare.Flattener;
 import dev.irmill.codegen.Artifacts;
-import dev.irmill.codegen.Backend;
 import dev.irmill.codegen.CodegenOptions;
+import dev.irmill.codegen.TargetBackend;
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.CallingConventions;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Function;
@@ -21,7 +22,7 @@ import dev.irmill.opt.PassList;
 import java.util.List;
 
 /** Compiles the kernels of an {@code amdgcn-amd-amdhsa} module to an HSA code object. */
-public final class AmdgpuBackend implements Backend {
+public final class AmdgpuBackend extends TargetBackend {
     /** For a module whose kernels have changed since the optimizer saw them. */
     private static final PassList CLEAN_UP =
             PassList.parse("adce,sroa,instcombine,simplifycfg,gvn,instcombine,licm,dse,adce,simplifycfg");
@@ -42,7 +43,12 @@ public final class AmdgpuBackend implements Backend {
     }
 
     @Override
-    public Artifacts compile(IrModule module, CodegenOptions options, PassLog log, Job job) {
+    protected void check(IrModule module, CodegenOptions options, Refusals refusals) {
+        TargetCheck.processorFor(module, options.cpu());
+    }
+
+    @Override
+    protected Artifacts generate(IrModule module, CodegenOptions options, PassLog log, Job job, Refusals refusals) {
         Processor processor = TargetCheck.processorFor(module, options.cpu());
         boolean optimize = options.level() > 0;
         module.definitions().forEach(Function::canonicalize);

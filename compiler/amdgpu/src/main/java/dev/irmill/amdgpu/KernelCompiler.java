@@ -21,6 +21,7 @@ import dev.irmill.amdgpu.prepare.NarrowAtomics;
 import dev.irmill.amdgpu.regalloc.Allocator;
 import dev.irmill.amdgpu.select.Selector;
 import dev.irmill.codegen.branch.BranchFolder;
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.legalize.Legalizer;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
@@ -77,7 +78,11 @@ final class KernelCompiler {
 
     private KernelCode runPasses(Processor processor, boolean optimize, boolean keepAnnotations) {
         KernelArguments arguments = KernelArguments.lower(function);
-        new Legalizer(new GpuLegality()).run(function);
+        Refusals refusals = new Refusals();
+        new Legalizer(new GpuLegality()).run(function, refusals);
+        if (!refusals.isEmpty()) {
+            throw refusals.failure();
+        }
         NarrowAtomics.widen(function);
         AddressSpaces.infer(function); // again, for the accesses that a memcpy has become
         Regularizer.run(function, job); // after the legalizer, which makes loops

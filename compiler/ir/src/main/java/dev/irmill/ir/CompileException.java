@@ -16,8 +16,17 @@ public final class CompileException extends RuntimeException {
      */
     public record Position(int line, int column, String text) {}
 
+    /**
+     * The parts of a refusal's message, so that refusals of one construct can be counted.
+     *
+     * @param place such as {@code function @f}; empty for the module as a whole
+     * @param advice may be empty
+     */
+    public record Refused(String construct, String place, String advice) {}
+
     private final FailureKind kind;
     private final transient @Nullable Position position;
+    private transient @Nullable Refused refused;
 
     public CompileException(FailureKind kind, String message, @Nullable Position position, @Nullable Throwable cause) {
         super(message, cause);
@@ -35,8 +44,16 @@ public final class CompileException extends RuntimeException {
 
     /** Refuses a construct by name, and says where it is. */
     public static CompileException unsupported(String construct, Global where) {
-        String sort = where instanceof Function ? "function " : "global ";
-        return unsupported(construct + " is not supported, in " + sort + where);
+        return unsupported(construct, where, "");
+    }
+
+    /** The same with advice, which may be empty. Without a place, the construct is the whole module's. */
+    public static CompileException unsupported(String construct, @Nullable Global where, String advice) {
+        String place = where == null ? "" : (where instanceof Function ? "function " : "global ") + where;
+        CompileException refusal = unsupported(construct + " is not supported"
+                + (place.isEmpty() ? "" : ", in " + place) + (advice.isEmpty() ? "" : ": " + advice));
+        refusal.refused = new Refused(construct, place, advice);
+        return refusal;
     }
 
     public static CompileException limit(String message) {
@@ -66,6 +83,11 @@ public final class CompileException extends RuntimeException {
 
     public @Nullable Position position() {
         return position;
+    }
+
+    /** Null unless this refuses one construct by name. */
+    public @Nullable Refused refused() {
+        return refused;
     }
 
     @Override

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One translation unit: its globals, target and metadata. Adding and finding globals is safe from any thread. */
 public final class IrModule {
+    /** The named metadata that holds the module's flags. */
+    public static final String FLAGS = "llvm.module.flags";
+
     private final Types types = new Types();
     private final List<Function> functions = new ArrayList<>();
     private final List<GlobalVariable> variables = new ArrayList<>();
@@ -138,6 +141,32 @@ public final class IrModule {
     /** Such as {@code !llvm.module.flags}: the module's own map, in order, to read or change. */
     public Map<String, List<MetadataNode>> namedMetadata() {
         return namedMetadata;
+    }
+
+    /** The value of a module flag, as {@link #valueOfFlag} spells it; null if the module does not have the flag. */
+    public @Nullable String flag(String name) {
+        for (MetadataNode flag : namedMetadata().getOrDefault(FLAGS, List.of())) {
+            if (name.equals(flag.textAt(1))) {
+                return valueOfFlag(flag);
+            }
+        }
+        return null;
+    }
+
+    /** Whether the module has this flag, with a value other than 0. */
+    public boolean isFlagOn(String name) {
+        String value = flag(name);
+        return value != null && !value.equals("0");
+    }
+
+    /** A number in decimal, or a string as it is; empty for a node. */
+    public static String valueOfFlag(MetadataNode flag) {
+        ConstantInt number = flag.intAt(2);
+        if (number != null) {
+            return Long.toString(number.type().isInt(1) ? number.unsigned() : number.signed());
+        }
+        String text = flag.textAt(2);
+        return text == null ? "" : text;
     }
 
     public @Nullable String sourceFileName() {

@@ -113,6 +113,17 @@ public final class Types {
         return (PointerType) derived.computeIfAbsent(key, unused -> new PointerType(this, addressSpace));
     }
 
+    /** The pointer types that have been made for address spaces other than 0, in no order. */
+    public List<PointerType> otherPointers() {
+        List<PointerType> pointers = new ArrayList<>();
+        for (Type type : derived.values()) {
+            if (type instanceof PointerType pointer) {
+                pointers.add(pointer);
+            }
+        }
+        return pointers;
+    }
+
     public VectorType vector(Type element, int length) {
         return vector(element, length, false);
     }

@@ -2,6 +2,7 @@ package dev.irmill.x86;
 
 import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.codegen.branch.BranchFolder;
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.layout.AllocaSharing;
 import dev.irmill.codegen.layout.BlockLayout;
 import dev.irmill.codegen.legalize.Legalizer;
@@ -30,11 +31,15 @@ import dev.irmill.x86.select.Linking;
 import dev.irmill.x86.select.SelectedFunction;
 import dev.irmill.x86.select.X86Legality;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.IntConsumer;
 
 /** Takes a run of functions from IR to bytes. All of them go through one step before any goes through the next. */
@@ -53,7 +58,16 @@ final class FunctionCompiler {
     private final PassLog log;
     private final boolean optimizing;
 
-    FunctionCompiler(List<Function> sources, CodegenOptions options, Set<X86Backend.Check> checks, PassLog log) {
+    /** Shared by all runs of the module. It holds only the functions that were refused. */
+    private final Map<Function, Refusals> refused;
+
+    FunctionCompiler(
+            List<Function> sources,
+            CodegenOptions options,
+            Set<X86Backend.Check> checks,
+            PassLog log,
+            Map<Function, Refusals> refused) {
+        this.refused = refused;
         this.sources = sources;
         this.options = options;
         this.checks = checks;
@@ -65,8 +79,16 @@ final class FunctionCompiler {
         int[] sizes = sources.stream().mapToInt(Function::instructionCount).toArray();
         List<SelectedFunction> selected = new ArrayList<>();
         List<Allocated> allocated = new ArrayList<>();
-        step("legalize", index -> legalize(sources.get(index)));
-        step("select", index -> selected.add(select(sources.get(index), linking)));
+        BitSet abandoned = new BitSet();
+        step("legalize", index -> abandoned.set(index, !attempt(index, this::legalize)));
+        step("select", index -> {
+            if (!abandoned.get(index)) {
+                attempt(index, (source, refusals) -> selected.add(select(source, linking, refusals)));
+            }
+        });
+        if (sources.stream().anyMatch(refused::containsKey)) {
+            return;
+        }
         step("regalloc", index -> allocated.add(placeValues(selected.get(index))));
         step("block-placement", index -> BlockLayout.run(selected.get(index).function()));
         if (optimizing) {
@@ -90,16 +112,37 @@ final class FunctionCompiler {
         log.addTime(name, System.nanoTime() - start);
     }
 
-    private void legalize(Function source) {
+    /** Notes all that the work refuses in a function. Returns whether it came to its end. */
+    private boolean attempt(int index, BiConsumer<Function, Refusals> work) {
+        Function source = sources.get(index);
+        Refusals refusals = Objects.requireNonNullElseGet(refused.get(source), Refusals::new);
+        boolean finished = false;
+        try {
+            work.accept(source, refusals);
+            finished = true;
+        } catch (CompileException failure) {
+            refusals.add(failure);
+        } catch (RuntimeException | AssertionError consequence) {
+            if (refusals.isEmpty()) {
+                throw consequence;
+            }
+        }
+        if (!refusals.isEmpty()) {
+            refused.put(source, refusals);
+        }
+        return finished;
+    }
+
+    private void legalize(Function source, Refusals refusals) {
         source.canonicalize();
         if (optimizing) {
             AllocaSharing.run(source); // before the legalizer drops the lifetime markers
         }
-        new Legalizer(new X86Legality(source)).run(source);
+        new Legalizer(new X86Legality(source)).run(source, refusals);
     }
 
-    private SelectedFunction select(Function source, Linking linking) {
-        SelectedFunction selected = InstructionSelector.select(source, linking, optimizing);
+    private SelectedFunction select(Function source, Linking linking, Refusals refusals) {
+        SelectedFunction selected = InstructionSelector.select(source, linking, optimizing, refusals);
         if (checks.contains(X86Backend.Check.WITHOUT_ANNOTATIONS)) {
             selected.function().stripAnnotations();
         }

@@ -1,8 +1,9 @@
 package dev.irmill.x86;
 
 import dev.irmill.codegen.Artifacts;
-import dev.irmill.codegen.Backend;
 import dev.irmill.codegen.CodegenOptions;
+import dev.irmill.codegen.TargetBackend;
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.object.ObjectEmitter;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.CompileException;
@@ -15,10 +16,12 @@ import dev.irmill.ir.Linkage;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.x86.select.Linking;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Compiles modules to x86-64 ELF objects and assembly text for the System V ABI. */
-public final class X86Backend implements Backend {
+public final class X86Backend extends TargetBackend {
     /** What tests can have done besides. */
     public enum Check {
         /** Prove each register allocation right, which is slow. */
@@ -41,13 +44,17 @@ public final class X86Backend implements Backend {
     }
 
     @Override
-    public Artifacts compile(IrModule module, CodegenOptions options, PassLog log, Job job) {
-        if (module.layout().text().isEmpty()) {
-            module.setLayout(DataLayout.parse(LAYOUT));
-        }
+    protected void check(IrModule module, CodegenOptions options, Refusals refusals) {
         if (module.layout().isBigEndian() || module.layout().pointerBits(0) != Long.SIZE) {
             throw CompileException.unsupported(
                     "the data layout \"" + module.layout().text() + "\" is not x86-64's");
+        }
+    }
+
+    @Override
+    protected Artifacts generate(IrModule module, CodegenOptions options, PassLog log, Job job, Refusals refusals) {
+        if (module.layout().text().isEmpty()) {
+            module.setLayout(DataLayout.parse(LAYOUT));
         }
         keepBodiesThatWereNotInlined(module);
         int declared = module.functions().size();
@@ -55,7 +62,17 @@ public final class X86Backend implements Backend {
         Linking linking = new Linking(module, options.positionIndependent());
         List<Function> functions = module.definitions();
         functions.removeIf(function -> function.linkage() == Linkage.AVAILABLE_EXTERNALLY);
-        job.forEachRun(functions, run -> new FunctionCompiler(run, options, checks, log).compile(linking, emitter));
+        Map<Function, Refusals> refused = new ConcurrentHashMap<>();
+        job.forEachRun(
+                functions, run -> new FunctionCompiler(run, options, checks, log, refused).compile(linking, emitter));
+        for (Function function : functions) {
+            if (refused.containsKey(function)) {
+                refusals.addAll(refused.get(function));
+            }
+        }
+        if (!refusals.isEmpty()) {
+            return new Artifacts(null, null);
+        }
         module.sortFunctionsFrom(declared);
         long start = System.nanoTime();
         Artifacts artifacts = new Artifacts(

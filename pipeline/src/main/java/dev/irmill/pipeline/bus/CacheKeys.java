@@ -25,7 +25,8 @@ public final class CacheKeys {
         // A toolchain's passes ask the processor for their costs.
         String tuning = options.toolchain().isEmpty() ? "" : options.mcpu();
         return switch (stage) {
-            case FRONTEND -> reading;
+            // A module that is bound for a back end must also pass that one's checks.
+            case FRONTEND -> reading + (options.needsBackEnd() ? "\nadmitted" : "");
             case MIDEND -> String.join("\n", reading, tuning, passes);
             case BACKEND_X86, BACKEND_AMDGPU ->
                 String.join(

@@ -2,7 +2,6 @@ package dev.irmill.pipeline.stage;
 
 import dev.irmill.codegen.Artifacts;
 import dev.irmill.codegen.Backend;
-import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.log.PassLog;
@@ -35,13 +34,7 @@ public class BackendStage implements Stage {
     public StageOutput run(StageInput input, CompileOptions options, PassLog log, Job job) {
         IrModule module = StageModules.optimized(input, job);
         String triple = module.triple();
-        CodegenOptions wanted = new CodegenOptions(
-                options.level(),
-                options.mcpu(),
-                /* positionIndependent= */ true,
-                options.emits(ArtifactKind.OBJ),
-                options.emits(ArtifactKind.ASM));
-        Artifacts code = backend.compile(module, wanted, log, job);
+        Artifacts code = backend.compile(module, options.forBackEnd(), log, job);
         Map<ArtifactKind, byte[]> artifacts = new EnumMap<>(ArtifactKind.class);
         if (code.object() != null) {
             artifacts.put(ArtifactKind.OBJ, code.object());

@@ -75,7 +75,10 @@ final class CachePlanner {
         Hit frontend = key(StageKind.FRONTEND, module.source()).map(hits::get).orElse(null);
         Hit midend = key(StageKind.MIDEND, module.source()).map(hits::get).orElse(null);
         Long frontendId = frontend == null ? null : frontend.id();
-        if (midend == null) {
+        // The mid-end's result may be from a batch that made no code, and whose modules no back end has admitted.
+        boolean unadmitted =
+                frontend == null && options.needsBackEnd() && StageKind.first(options) == StageKind.FRONTEND;
+        if (midend == null || unadmitted) {
             Progress progress = new Progress(module.module(), frontendId, null, null, null, null, false);
             return frontend == null
                     ? new Plan(module, progress, StageKind.first(options), task(module, module.source(), null))

@@ -1,9 +1,11 @@
 package dev.irmill.codegen.legalize;
 
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Attributes;
 import dev.irmill.ir.Block;
+import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantExpr;
 import dev.irmill.ir.ConstantInt;
@@ -24,13 +26,15 @@ import org.jspecify.annotations.Nullable;
 /** Walks a function, expands each instruction that the target cannot select, and notes which splitters are needed. */
 final class Expander {
     private final Emitter emit;
+    private final Refusals refusals;
     private final Signatures signatures;
     private final Intrinsics intrinsics;
     private int needed;
     private boolean walkAgain;
 
-    Expander(Emitter emit) {
+    Expander(Emitter emit, Refusals refusals) {
         this.emit = emit;
+        this.refusals = refusals;
         this.signatures = new Signatures(emit);
         this.intrinsics = new Intrinsics(emit);
         signatures.lowerArguments();
@@ -52,12 +56,37 @@ final class Expander {
         Instruction at = block.first();
         while (at != null) {
             Instruction previous = at.previous();
-            if (expandConstants(at) || expand(at)) {
+            if (rewrite(at)) {
                 at = previous == null ? block.first() : previous.next();
             } else {
-                needed |= splittersFor(at);
                 at = at.next();
             }
+        }
+    }
+
+    /** Returns whether anything changed. */
+    private boolean rewrite(Instruction at) {
+        try {
+            if (expandConstants(at) || expand(at)) {
+                return true;
+            }
+            needed |= splittersFor(at);
+            return false;
+        } catch (CompileException refusal) {
+            if (at.isErased() || at.isTerminator() || at.opcode().isExceptionPad()) {
+                throw refusal;
+            }
+            refusals.add(refusal);
+            replace(at, at.type().isVoid() ? at : at.type().poison());
+            return true;
+        }
+    }
+
+    private static void replace(Instruction at, Value result) {
+        if (at.type().isVoid()) {
+            at.erase();
+        } else {
+            at.replaceWith(result);
         }
     }
 
@@ -67,13 +96,8 @@ final class Expander {
         if (result == null) {
             return false;
         }
-        if (result == at) {
-            return true;
-        }
-        if (at.type().isVoid()) {
-            at.erase();
-        } else {
-            at.replaceWith(result);
+        if (result != at) {
+            replace(at, result);
         }
         return true;
     }

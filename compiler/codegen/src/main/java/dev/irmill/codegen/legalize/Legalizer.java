@@ -1,5 +1,6 @@
 package dev.irmill.codegen.legalize;
 
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
@@ -37,10 +38,14 @@ public final class Legalizer {
         this.target = target;
     }
 
-    public void run(Function function) {
+    /**
+     * An instruction that must be refused is noted and dropped, so that later ones are looked at too. A refusal that
+     * cannot be stepped over is thrown.
+     */
+    public void run(Function function, Refusals refusals) {
         CfgEdits.removeUnreachable(function);
         Emitter emit = new Emitter(function, target);
-        Expander expander = new Expander(emit);
+        Expander expander = new Expander(emit, refusals);
         int left = expander.run();
         boolean split = left != 0;
         if ((left & Emitter.AGGREGATES) != 0) {

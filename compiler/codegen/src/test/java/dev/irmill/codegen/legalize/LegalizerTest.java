@@ -1,8 +1,8 @@
 package dev.irmill.codegen.legalize;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
@@ -58,7 +58,9 @@ class LegalizerTest {
     void computesTheSameInLegalTypes(String name) throws IOException {
         Function before = read().findFunction(name);
         Function after = read().findFunction(name);
-        new Legalizer(BARE).run(after);
+        Refusals refusals = new Refusals();
+        new Legalizer(BARE).run(after, refusals);
+        assertThat(refusals.isEmpty()).isTrue();
         Verifier.verify(after);
         assertThat(IrPrinter.toText(after)).doesNotContain("i128", "bfloat ", "llvm.mem", "div ", "irmill");
 
@@ -82,7 +84,9 @@ class LegalizerTest {
                 }
                 """).findFunction("f");
 
-        assertThatThrownBy(() -> new Legalizer(BARE).run(function))
-                .hasMessage("'sin' of double is not supported, in function @f");
+        Refusals refusals = new Refusals();
+        new Legalizer(BARE).run(function, refusals);
+
+        assertThat(refusals.failure()).hasMessage("'sin' of double is not supported, in function @f");
     }
 }

@@ -1,5 +1,6 @@
 package dev.irmill.x86.select;
 
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.mir.IntList;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.ir.Attr;
@@ -69,7 +70,7 @@ public final class InstructionSelector {
         control = new ControlSelector(selection, values, conditions, calls, edges);
     }
 
-    public static SelectedFunction select(Function function, Linking linking, boolean optimizing) {
+    public static SelectedFunction select(Function function, Linking linking, boolean optimizing, Refusals refusals) {
         if (function.has(Attr.NAKED) || function.garbageCollector() != null) {
             throw CompileException.unsupported(function.has(Attr.NAKED) ? "naked" : "garbage collection", function);
         }
@@ -83,7 +84,8 @@ public final class InstructionSelector {
         tailCalls.expose();
         preparation.sinkSteps();
         function.renumber();
-        return new InstructionSelector(new Selection(function, linking), tailCalls, oneComputedJump).run(guard);
+        return new InstructionSelector(new Selection(function, linking, refusals), tailCalls, oneComputedJump)
+                .run(guard);
     }
 
     private SelectedFunction run(@Nullable Instruction guard) {
@@ -151,7 +153,7 @@ public final class InstructionSelector {
             if (values.isNeeded(at) || !Folding.isRemovable(at)) {
                 int start = code.size();
                 selection.setRoot(at);
-                deliver(at, start, select(at));
+                selectOrRefuse(at, start);
                 code.reverseFrom(start);
             }
         }
@@ -162,6 +164,15 @@ public final class InstructionSelector {
             code.reverseFrom(start);
         }
         code.reverseFrom(0);
+    }
+
+    /** A refusal leaves the code incomplete, and the walk goes on only to find more of them. */
+    private void selectOrRefuse(Instruction at, int start) {
+        try {
+            deliver(at, start, select(at));
+        } catch (CompileException refusal) {
+            selection.refusals.add(refusal);
+        }
     }
 
     /** Puts what a selector returned, and a flag that it left, into the registers that users asked for. */

@@ -1,5 +1,6 @@
 package dev.irmill.x86.select;
 
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.layout.BlockFrequencies;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
@@ -29,13 +30,15 @@ final class Selection {
     final Emitter out;
     final UpperBits upperBits;
     final Folding folding;
+    final Refusals refusals;
 
     /** The first machine block of each IR block, by id. */
     private final @Nullable MachineBlock[] heads;
 
     private Instruction root;
 
-    Selection(Function source, Linking linking) {
+    Selection(Function source, Linking linking, Refusals refusals) {
+        this.refusals = refusals;
         this.source = source;
         this.linking = linking;
         function = new MachineFunction(source);
