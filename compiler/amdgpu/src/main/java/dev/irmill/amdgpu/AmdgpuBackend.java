@@ -1,10 +1,12 @@
 package dev.irmill.amdgpu;
 
+import dev.irmill.amdgpu.abi.KernelSettings;
 import dev.irmill.amdgpu.emit.AssemblyWriter;
 import dev.irmill.amdgpu.emit.CodeObjectWriter;
 import dev.irmill.amdgpu.emit.KernelCode;
 import dev.irmill.amdgpu.emit.ModuleData;
 import dev.irmill.amdgpu.isa.Processor;
+import dev.irmill.amdgpu.isa.Target;
 import dev.irmill.amdgpu.prepare.AddressSpaces;
 import dev.irmill.amdgpu.prepare.Flattener;
 import dev.irmill.codegen.Artifacts;
@@ -57,16 +59,20 @@ public final class AmdgpuBackend extends TargetBackend {
         if (kernels.isEmpty()) {
             log.warn("the module has no kernel, so its code object has no code: other functions are only inlined");
         }
+        List<KernelSettings> settings = kernels.stream()
+                .map(kernel -> KernelSettings.of(kernel, processor))
+                .toList();
         flatten(module, kernels, optimize, log, job);
         KernelCode[] compiled = new KernelCode[kernels.size()];
         job.forEach(
                 kernels,
-                i -> compiled[i] =
-                        new KernelCompiler(kernels.get(i), log, job).compile(processor, optimize, keepAnnotations));
+                i -> compiled[i] = new KernelCompiler(kernels.get(i), settings.get(i), log, job)
+                        .compile(processor, optimize, keepAnnotations));
+        Target target = new Target(processor, TargetCheck.versionOf(module));
         ModuleData data = new ModuleData(module);
         return new Artifacts(
-                options.object() ? CodeObjectWriter.write(List.of(compiled), data, processor) : null,
-                options.assembly() ? AssemblyWriter.write(List.of(compiled), data, processor) : null);
+                options.object() ? CodeObjectWriter.write(List.of(compiled), data, target) : null,
+                options.assembly() ? AssemblyWriter.write(List.of(compiled), data, target) : null);
     }
 
     private static void flatten(IrModule module, List<Function> kernels, boolean optimize, PassLog log, Job job) {

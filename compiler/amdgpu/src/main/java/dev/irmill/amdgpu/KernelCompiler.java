@@ -2,6 +2,7 @@ package dev.irmill.amdgpu;
 
 import dev.irmill.amdgpu.abi.KernelArguments;
 import dev.irmill.amdgpu.abi.KernelInterface;
+import dev.irmill.amdgpu.abi.KernelSettings;
 import dev.irmill.amdgpu.emit.KernelCode;
 import dev.irmill.amdgpu.flow.Regularizer;
 import dev.irmill.amdgpu.flow.WaveFlow;
@@ -16,8 +17,10 @@ import dev.irmill.amdgpu.machine.LoadClusters;
 import dev.irmill.amdgpu.machine.WaitCounts;
 import dev.irmill.amdgpu.machine.WaveBranches;
 import dev.irmill.amdgpu.prepare.AddressSpaces;
+import dev.irmill.amdgpu.prepare.BrainFloats;
 import dev.irmill.amdgpu.prepare.GpuLegality;
 import dev.irmill.amdgpu.prepare.NarrowAtomics;
+import dev.irmill.amdgpu.prepare.PrivateAtomics;
 import dev.irmill.amdgpu.regalloc.Allocator;
 import dev.irmill.amdgpu.select.Selector;
 import dev.irmill.codegen.branch.BranchFolder;
@@ -55,14 +58,16 @@ final class KernelCompiler {
     }
 
     private final Function function;
+    private final KernelSettings settings;
     private final PassLog log;
     private final Job job;
     private Step step = Step.SELECT;
     private int size;
     private long started = System.nanoTime();
 
-    KernelCompiler(Function function, PassLog log, Job job) {
+    KernelCompiler(Function function, KernelSettings settings, PassLog log, Job job) {
         this.function = function;
+        this.settings = settings;
         this.log = log;
         this.job = job;
         this.size = function.instructionCount();
@@ -78,6 +83,8 @@ final class KernelCompiler {
 
     private KernelCode runPasses(Processor processor, boolean optimize, boolean keepAnnotations) {
         KernelArguments arguments = KernelArguments.lower(function);
+        BrainFloats.keepTheirMode(function, settings.mode());
+        PrivateAtomics.separate(function);
         Refusals refusals = new Refusals();
         new Legalizer(new GpuLegality()).run(function, refusals);
         if (!refusals.isEmpty()) {
@@ -86,7 +93,7 @@ final class KernelCompiler {
         NarrowAtomics.widen(function);
         AddressSpaces.infer(function); // again, for the accesses that a memcpy has become
         Regularizer.run(function, job); // after the legalizer, which makes loops
-        KernelInterface kernel = new KernelInterface(function, processor, arguments);
+        KernelInterface kernel = new KernelInterface(function, processor, settings, arguments);
         WaveCode wave = Selector.select(kernel, new WaveFlow(function, job), processor, job);
         MachineFunction code = wave.code();
         if (!keepAnnotations) {

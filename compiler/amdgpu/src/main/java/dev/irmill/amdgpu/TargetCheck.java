@@ -2,6 +2,7 @@ package dev.irmill.amdgpu;
 
 import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.amdgpu.isa.Space;
+import dev.irmill.amdgpu.isa.Target;
 import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.ConstantInt;
@@ -47,6 +48,16 @@ final class TargetCheck {
         }
         checkLayout(module);
         return processor;
+    }
+
+    static int versionOf(IrModule module) {
+        for (MetadataNode flag : module.namedMetadata().getOrDefault("llvm.module.flags", List.of())) {
+            ConstantInt version = flag.intAt(2);
+            if (VERSION_FLAG.equals(flag.textAt(1)) && version != null) {
+                return (int) version.signed() / 100;
+            }
+        }
+        return Target.NEWEST_VERSION;
     }
 
     private static void checkFunction(Function function, Processor processor) {

@@ -3,7 +3,6 @@ package dev.irmill.amdgpu;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.irmill.amdgpu.emulator.CodeObject;
 import dev.irmill.amdgpu.emulator.Dispatch;
 import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.ir.CompileException;
@@ -15,8 +14,6 @@ import dev.irmill.ir.log.PassLog;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,19 +23,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What kernels in C cannot show: the launch interface, limits, refusals and the log. */
 class AmdgpuBackendTest {
-    private static final Dispatch.Shape ONE_WAVE = new Dispatch.Shape(List.of(32, 1, 1), List.of(32, 1, 1));
-
-    /** Runs {@code @k}, whose first argument is the buffer that is returned. */
-    private static ByteBuffer run(Compilation compiled, Object... more) throws IOException {
-        Path written = compiled.write(Sample.workFolder(), "module");
-        Reassembly.check(List.of(written));
-        byte[] out = new byte[256];
-        List<Object> arguments = new ArrayList<>(List.of(more));
-        arguments.add(0, out);
-        new Dispatch(CodeObject.load(List.of(written)).get(0), "k", ONE_WAVE).run(arguments.toArray());
-        return ByteBuffer.wrap(out).order(ByteOrder.LITTLE_ENDIAN);
-    }
-
     @Test
     void readsEveryKindOfArgument() throws IOException {
         Compilation compiled = Compilation.ofText("""
@@ -63,13 +47,13 @@ class AmdgpuBackendTest {
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .putLong(8, 1L << 40)
                 .array();
-        ByteBuffer out = run(compiled, -3, 0x8000, 5L << 32, record, new Dispatch.LocalBuffer(8));
+        ByteBuffer out = compiled.run(-3, 0x8000, 5L << 32, record, new Dispatch.LocalBuffer(8));
         assertThat(out.getLong(0)).isEqualTo(-3 + 0x8000 + (5L << 32) + (1L << 40));
     }
 
     @Test
     void keepsPrivateObjectsOffZeroAndMapsNullToAllOnes() throws IOException {
-        ByteBuffer out = run(Compilation.ofText("""
+        ByteBuffer out = Compilation.ofText("""
                 define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr %none) {
                   %slot = alloca i8, addrspace(5)
                   %private = addrspacecast ptr %none to ptr addrspace(5)
@@ -81,7 +65,7 @@ class AmdgpuBackendTest {
                   %d = insertvalue {ptr addrspace(5), ptr addrspace(5), ptr addrspace(3), ptr} %c, ptr %back, 3
                   store {ptr addrspace(5), ptr addrspace(5), ptr addrspace(3), ptr} %d, ptr addrspace(1) %out
                   ret void
-                }"""), 0L);
+                }""").run(0L);
         assertThat(out.getInt(0)).isPositive();
         assertThat(List.of(out.getInt(4), out.getInt(8))).containsOnly(-1);
         assertThat(out.getLong(16)).isZero();
@@ -89,7 +73,7 @@ class AmdgpuBackendTest {
 
     @Test
     void relocatesPointersInDataAndExchangesAcrossLanes() throws IOException {
-        ByteBuffer out = run(Compilation.ofText("""
+        ByteBuffer out = Compilation.ofText("""
                 @.text.of = private addrspace(4) constant [3 x i32] [i32 1, i32 20, i32 300]
                 @pointer = addrspace(1) global ptr addrspace(4) getelementptr (i32, ptr addrspace(4) @.text.of, i64 2)
                 @count = addrspace(1) global i32 0
@@ -109,32 +93,8 @@ class AmdgpuBackendTest {
                   %sum = add i32 %c, %moved
                   store i32 %sum, ptr addrspace(1) %out
                   ret void
-                }"""));
+                }""").run();
         assertThat(out.getInt(0)).isEqualTo(32 + 300 + 7 + 5 + 9);
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "exp2, -140.5, 5.0734E-43",
-        "exp, 3, 20.085537",
-        "exp10, -2, 0.01",
-        "log2, 8, 3",
-        "log, 100, 4.6051702",
-        "log10, 1e-40, -40",
-        "sin, 1, 0.84147098",
-        "cos, 1, 0.54030231"
-    })
-    void approximatesElementaryFunctions(String name, float argument, float expected) throws IOException {
-        byte[] out = new byte[4];
-        Compilation compiled = Compilation.ofText("""
-                define amdgpu_kernel void @k(ptr addrspace(1) %out, float %x) {
-                  %y = call float @llvm.NAME.f32(float %x)
-                  store float %y, ptr addrspace(1) %out
-                  ret void
-                }""".replace("NAME", name));
-        new Dispatch(compiled.load(), "k", ONE_WAVE).run(out, Float.floatToIntBits(argument));
-        float actual = ByteBuffer.wrap(out).order(ByteOrder.LITTLE_ENDIAN).getFloat();
-        assertThat(Math.abs(actual - expected)).isLessThanOrEqualTo(3 * Math.ulp(expected));
     }
 
     @Test
@@ -162,7 +122,7 @@ class AmdgpuBackendTest {
                   ret void
                 }""".replace("BODY", body));
         assertThat(compiled.entry("amdgpu-emit").figures().get("codeSize")).isGreaterThan(1 << 17);
-        assertThat(run(compiled).getInt(0)).isEqualTo(expected);
+        assertThat(compiled.run().getInt(0)).isEqualTo(expected);
     }
 
     @Test

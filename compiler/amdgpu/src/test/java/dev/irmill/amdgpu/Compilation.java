@@ -1,6 +1,7 @@
 package dev.irmill.amdgpu;
 
 import dev.irmill.amdgpu.emulator.CodeObject;
+import dev.irmill.amdgpu.emulator.Dispatch;
 import dev.irmill.codegen.Artifacts;
 import dev.irmill.codegen.Backend;
 import dev.irmill.codegen.CodegenOptions;
@@ -13,13 +14,18 @@ import dev.irmill.ir.log.PassLog;
 import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What the optimizer and the back end made of one module. */
 record Compilation(Artifacts artifacts, PassLog log) {
+    private static final Dispatch.Shape ONE_WAVE = new Dispatch.Shape(List.of(32, 1, 1), List.of(32, 1, 1));
+
     static Compilation of(byte[] ir, int level, Backend backend) {
         IrModule module = IrReader.read(ir, Limits.DEFAULT, Job.UNLIMITED);
         PassLog log = new PassLog();
@@ -30,6 +36,11 @@ record Compilation(Artifacts artifacts, PassLog log) {
 
     static Compilation of(Path ir, int level) throws IOException {
         return of(Files.readAllBytes(ir), level, new AmdgpuBackend());
+    }
+
+    /** A module of the folder {@code demands}, whose first line says what is right. */
+    static Compilation ofDemand(String name) throws IOException {
+        return of(Path.of("src/test/resources/demands", name + ".ll"), 2);
     }
 
     /** Compiles functions as they are written, with an optimizing back end. */
@@ -56,6 +67,22 @@ record Compilation(Artifacts artifacts, PassLog log) {
 
     CodeObject load() throws IOException {
         return CodeObject.load(List.of(write(Sample.workFolder(), "module"))).get(0);
+    }
+
+    /** Runs one wave of {@code @k}, whose first argument is the buffer that is returned. The text is checked too. */
+    ByteBuffer run(Object... more) throws IOException {
+        byte[] out = new byte[256];
+        List<Object> arguments = new ArrayList<>(List.of(more));
+        arguments.add(0, out);
+        new Dispatch(loadChecked(), "k", ONE_WAVE).run(arguments.toArray());
+        return ByteBuffer.wrap(out).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** Like {@link #load}, if the text assembles to the same bytes. */
+    CodeObject loadChecked() throws IOException {
+        Path written = write(Sample.workFolder(), "module");
+        Reassembly.check(List.of(written));
+        return CodeObject.load(List.of(written)).get(0);
     }
 
     PassEntry entry(String pass) {

@@ -31,12 +31,16 @@ import java.util.TreeMap;
 /** The layout of the block that the runtime fills with a kernel's arguments, the hidden ones after the declared. */
 public final class KernelArguments {
     public static final String SEGMENT_POINTER = "llvm.amdgcn.kernarg.segment.ptr";
-    private static final String HIDDEN_POINTER = "llvm.amdgcn.implicitarg.ptr";
+    public static final String PRINTF_FORMATS = "llvm.printf.fmts";
+    public static final String HIDDEN_POINTER = "llvm.amdgcn.implicitarg.ptr";
     private static final int HIDDEN_BYTES = 256;
     private static final int HIDDEN_ALIGNMENT = 8;
     private static final int BASE_ALIGNMENT = 16;
 
     private record Hidden(String name, int offset, int size) {}
+
+    /** Those from here on cost the runtime work, and are asked for only if the kernel may read them. */
+    private static final int FIRST_SERVICE = 72;
 
     /** Those of code object versions 5 and 6. */
     private static final List<Hidden> HIDDEN = List.of(
@@ -53,6 +57,7 @@ public final class KernelArguments {
             new Hidden("global_offset_y", 48, 8),
             new Hidden("global_offset_z", 56, 8),
             new Hidden("grid_dims", 64, 2),
+            new Hidden("printf_buffer", FIRST_SERVICE, 8),
             new Hidden("hostcall_buffer", 80, 8),
             new Hidden("multigrid_sync_arg", 88, 8),
             new Hidden("heap_v1", 96, 8),
@@ -60,9 +65,6 @@ public final class KernelArguments {
             new Hidden("completion_action", 112, 8),
             new Hidden("dynamic_lds_size", 120, 4),
             new Hidden("queue_ptr", 200, 8));
-
-    /** Those from here on cost the runtime work, and are asked for only if the kernel may read them. */
-    private static final int FIRST_SERVICE = 72;
 
     private static final List<String> SPACE_NAMES =
             List.of("generic", "global", "region", "local", "constant", "private");
@@ -191,9 +193,12 @@ public final class KernelArguments {
             return;
         }
         long start = DataLayout.alignUp(size, HIDDEN_ALIGNMENT);
-        size = start + HIDDEN_BYTES;
+        size = start + Math.max(HIDDEN_BYTES, KernelSettings.first(kernel, "amdgpu-implicitarg-num-bytes"));
         alignment = Math.max(alignment, HIDDEN_ALIGNMENT);
         BitSet read = bytesRead(calls);
+        if (!kernel.module().namedMetadata().containsKey(PRINTF_FORMATS)) {
+            read.clear(FIRST_SERVICE, FIRST_SERVICE + Long.BYTES); // without formats, a runtime has no printf buffer
+        }
         for (Hidden hidden : HIDDEN) {
             if (hidden.offset < FIRST_SERVICE
                     || !read.get(hidden.offset, hidden.offset + hidden.size).isEmpty()) {

@@ -10,6 +10,7 @@ import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Value;
@@ -22,18 +23,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What a kernel needs from its launch: arguments, initialized registers, and its objects in LDS and scratch. */
 public final class KernelInterface {
-    private static final int LARGEST_GROUP = 1024;
 
     /** With {@code A5} in the data layout, the optimizer may assume that no private object is at address 0. */
     private static final int FIRST_PRIVATE_ADDRESS = 4;
 
     private final Function kernel;
     private final Processor processor;
+    private final KernelSettings settings;
     private final KernelArguments arguments;
     private final DataLayout layout;
     private final Set<Input> inputs = EnumSet.of(Input.GROUP_X, Input.ITEM_X);
@@ -42,9 +42,10 @@ public final class KernelInterface {
     private long privateBytes;
 
     /** Surveys a kernel that has no calls left but those of intrinsics. */
-    public KernelInterface(Function kernel, Processor processor, KernelArguments arguments) {
+    public KernelInterface(Function kernel, Processor processor, KernelSettings settings, KernelArguments arguments) {
         this.kernel = kernel;
         this.processor = processor;
+        this.settings = settings;
         this.arguments = arguments;
         this.layout = kernel.module().layout();
         Set<GlobalVariable> shared = new LinkedHashSet<>();
@@ -101,7 +102,9 @@ public final class KernelInterface {
 
     /** The most aligned go first, to waste least. Arrays that are only declared all start where the launch adds LDS. */
     private void placeShared(List<GlobalVariable> variables) {
-        variables.sort(Comparator.comparing(GlobalVariable::isDeclaration)
+        ldsBytes = settings.reservedLds();
+        variables.sort(Comparator.comparing((GlobalVariable variable) -> fixedAddress(variable) == null)
+                .thenComparing(GlobalVariable::isDeclaration)
                 .thenComparingLong(variable -> -alignmentOf(variable)));
         for (GlobalVariable variable : variables) {
             Constant initializer = variable.initializer();
@@ -111,11 +114,20 @@ public final class KernelInterface {
                         initializer == null ? "an external LDS variable with a size" : "an initializer in LDS";
                 throw CompileException.unsupported(construct, variable);
             }
-            long address = DataLayout.alignUp(ldsBytes, alignmentOf(variable));
+            ConstantInt fixed = fixedAddress(variable);
+            long address =
+                    fixed != null ? capped(fixed.unsigned()) : DataLayout.alignUp(ldsBytes, alignmentOf(variable));
             addresses.put(variable.symbol(), address);
-            ldsBytes = address + size;
+            ldsBytes = Math.max(ldsBytes, address + size);
         }
         checkLimit(ldsBytes, processor.ldsPerGroup(), "LDS");
+    }
+
+    /** Where an earlier tool has put a variable: the start of the range in which its address must lie. */
+    private static @Nullable ConstantInt fixedAddress(GlobalVariable variable) {
+        MetadataNode range = variable.metadata().get("absolute_symbol");
+        ConstantInt start = range == null ? null : range.intAt(0);
+        return start == null || start.signed() < 0 ? null : start;
     }
 
     private long alignmentOf(GlobalVariable variable) {
@@ -188,18 +200,7 @@ public final class KernelInterface {
                 .count();
     }
 
-    /** The most work-items that a group may have. */
-    public int largestGroup() {
-        String range = kernel.attributes().function().string("amdgpu-flat-work-group-size");
-        if (range == null) {
-            return LARGEST_GROUP;
-        }
-        Matcher bounds = Pattern.compile("\\s*\\d+\\s*,\\s*(\\d{1,4})\\s*").matcher(range);
-        int largest = bounds.matches() ? Integer.parseInt(bounds.group(1)) : 0;
-        if (largest < 1 || largest > LARGEST_GROUP) {
-            throw CompileException.invalid("\"amdgpu-flat-work-group-size\" of " + kernel
-                    + " must be two numbers up to " + LARGEST_GROUP + ", not \"" + range + "\"");
-        }
-        return largest;
+    public KernelSettings settings() {
+        return settings;
     }
 }

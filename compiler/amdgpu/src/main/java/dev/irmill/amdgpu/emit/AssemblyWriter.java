@@ -1,6 +1,6 @@
 package dev.irmill.amdgpu.emit;
 
-import dev.irmill.amdgpu.isa.Processor;
+import dev.irmill.amdgpu.isa.Target;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.ir.Names;
 import java.util.HexFormat;
@@ -18,10 +18,10 @@ public final class AssemblyWriter {
         this.data = data;
     }
 
-    public static byte[] write(List<KernelCode> kernels, ModuleData data, Processor processor) {
+    public static byte[] write(List<KernelCode> kernels, ModuleData data, Target target) {
         AssemblyWriter writer = new AssemblyWriter(data);
-        writer.line(".amdgcn_target \"" + processor.targetId() + "\"");
-        writer.line(".amdhsa_code_object_version 6");
+        writer.line(".amdgcn_target \"" + target.processor().targetId() + "\"");
+        writer.line(".amdhsa_code_object_version " + target.version());
         writer.line(".text");
         for (int i = 0; i < kernels.size(); i++) {
             writer.kernel(kernels.get(i), i);
@@ -39,7 +39,7 @@ public final class AssemblyWriter {
             }
         }
         writer.line(".amdgpu_metadata");
-        writer.text.append(new RuntimeMetadata(kernels, processor).yaml());
+        writer.text.append(new RuntimeMetadata(kernels, target.processor()).yaml());
         writer.line(".end_amdgpu_metadata");
         return Names.bytes(writer.text.toString());
     }

@@ -1,7 +1,7 @@
 package dev.irmill.amdgpu.emit;
 
 import dev.irmill.amdgpu.emit.SharedObject.Part;
-import dev.irmill.amdgpu.isa.Processor;
+import dev.irmill.amdgpu.isa.Target;
 import dev.irmill.codegen.object.ByteSink;
 import dev.irmill.codegen.object.Elf;
 import dev.irmill.ir.CompileException;
@@ -44,9 +44,9 @@ public final class CodeObjectWriter {
         this.data = data;
     }
 
-    public static byte[] write(List<KernelCode> kernels, ModuleData data, Processor processor) {
+    public static byte[] write(List<KernelCode> kernels, ModuleData data, Target target) {
         CodeObjectWriter writer = new CodeObjectWriter(data);
-        writer.note(new RuntimeMetadata(kernels, processor).messagePack());
+        writer.note(new RuntimeMetadata(kernels, target.processor()).messagePack());
         writer.placeKernels(kernels);
         writer.placeVariables();
         // The tables hold addresses and also move them, so they are written once for their size and once for good.
@@ -54,7 +54,7 @@ public final class CodeObjectWriter {
         writer.file.layOut();
         writer.tables();
         kernels.forEach(writer::link);
-        return writer.file.write(processor);
+        return writer.file.write(target);
     }
 
     private ByteSink bytes(Part part) {

@@ -2,6 +2,7 @@ package dev.irmill.amdgpu.emit;
 
 import dev.irmill.amdgpu.abi.Input;
 import dev.irmill.amdgpu.abi.KernelInterface;
+import dev.irmill.amdgpu.isa.FloatMode;
 import dev.irmill.amdgpu.isa.Processor;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -19,7 +20,6 @@ final class Descriptor {
     private static final int RSRC2 = 52;
     private static final int PROPERTIES = 56;
     private static final int VGPR_BLOCK = 8;
-    private static final int KEEP_SUBNORMALS = 3;
     private static final int CACHE_LINE = 128;
     private static final int MOST_PREFETCHED_LINES = 63;
 
@@ -50,11 +50,12 @@ final class Descriptor {
         // Since gfx10 every wave gets all SGPRs, and the descriptor does not count them.
         fields.add(new Field("next_free_sgpr", RSRC1, 0, code.numberedSgprs(), 0));
         fields.add(new Field("reserve_vcc", RSRC1, 0, code.usesVcc() ? 1 : 0, 0));
-        add("float_denorm_mode_32", RSRC1, 16, KEEP_SUBNORMALS);
-        add("float_denorm_mode_16_64", RSRC1, 18, KEEP_SUBNORMALS);
-        add("dx10_clamp", RSRC1, 21, 1);
-        add("ieee_mode", RSRC1, 23, 1);
-        add("workgroup_processor_mode", RSRC1, 29, 1);
+        FloatMode mode = kernel.settings().mode();
+        add("float_denorm_mode_32", RSRC1, 16, mode.denormals() & FloatMode.SINGLE);
+        add("float_denorm_mode_16_64", RSRC1, 18, mode.denormals() >> FloatMode.FORMAT_BITS);
+        add("dx10_clamp", RSRC1, 21, mode.dx10Clamp() ? 1 : 0);
+        add("ieee_mode", RSRC1, 23, mode.ieee() ? 1 : 0);
+        add("workgroup_processor_mode", RSRC1, 29, kernel.settings().spansProcessor() ? 1 : 0);
         add("memory_ordered", RSRC1, 30, 1);
         add("forward_progress", RSRC1, 31, 1);
         add(

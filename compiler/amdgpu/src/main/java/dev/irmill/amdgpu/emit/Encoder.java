@@ -23,6 +23,11 @@ public final class Encoder {
     static final int DISTANCE_ORIGIN = 4;
     static final int CODE_END = 0xbf800000 | Op.S_CODE_END.number() << 16;
 
+    /** The fields of the two instructions that {@link Op#HALT} stands for. */
+    static final int FATAL_HALT = 5;
+
+    static final int BACK_TO_HALT = -2;
+
     private static final int SOP2 = 0x80000000;
     private static final int SOPK = 0xb0000000;
     private static final int SOP1 = 0xbe800000;
@@ -97,6 +102,9 @@ public final class Encoder {
             case PSEUDO -> {
                 if (op == Op.ADDRESS) {
                     address(result(instruction));
+                } else if (op == Op.HALT) {
+                    out.u32(SOPP | Op.S_SETHALT.number() << 16 | FATAL_HALT);
+                    out.u32(SOPP | Op.S_BRANCH.number() << 16 | (BACK_TO_HALT & 0xffff));
                 }
             }
         }
@@ -123,6 +131,9 @@ public final class Encoder {
         long operand = code.operand(instruction, op.results().length() + index);
         if (!Operand.isImmediate(operand)) {
             return Operand.index(operand);
+        }
+        if (op.sources().charAt(index) == 'k') {
+            return Operands.value(operand);
         }
         int constant =
                 Operands.constantCode(Operands.value(operand), op.sources().charAt(index));
@@ -173,7 +184,8 @@ public final class Encoder {
             out.u32(DS | op.number() << 18 | access.offset()).u32(registers | low(access.compared()) << 16);
         } else {
             int cache = ((access.cache() & Access.GLC) != 0 ? 1 << 14 : 0)
-                    | ((access.cache() & Access.DLC) != 0 ? 1 << 13 : 0);
+                    | ((access.cache() & Access.DLC) != 0 ? 1 << 13 : 0)
+                    | ((access.cache() & Access.SLC) != 0 ? 1 << 15 : 0);
             int base = access.base() == Operands.NONE ? NULL : low(access.base());
             boolean scratchVgpr = access.space() == Space.SCRATCH && access.address() != Operands.NONE;
             out.u32(FLAT | op.number() << 18 | access.space().ordinal() << 16 | cache | (access.offset() & 0x1fff));

@@ -19,6 +19,7 @@ import java.util.StringJoiner;
 final class InstructionPrinter {
     private static final List<String> INLINE_FLOATS =
             List.of("0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494");
+    private static final Map<Integer, String> MESSAGES = Map.of(1, "MSG_INTERRUPT", 0x80, "MSG_RTN_GET_DOORBELL");
     private static final Map<Integer, String> NAMED = Map.of(
             Operands.VCC,
             "vcc_lo",
@@ -26,6 +27,8 @@ final class InstructionPrinter {
             "null",
             Operand.index(Operands.EXEC),
             "exec_lo",
+            Operand.index(Operands.M0),
+            "m0",
             Operand.index(Operands.SHARED_BASE),
             "src_shared_base",
             Operand.index(Operands.PRIVATE_BASE),
@@ -52,6 +55,9 @@ final class InstructionPrinter {
         }
         return switch (op) {
             case ADDRESS -> address(instruction);
+            case HALT -> "s_sethalt " + Encoder.FATAL_HALT + "\n\ts_branch " + Encoder.BACK_TO_HALT;
+            case S_TRAP, S_DENORM_MODE -> op.mnemonic() + " " + Operands.value(code.operand(instruction, 0));
+            case S_SENDMSG, S_SENDMSG_RTN_B32 -> message(op, instruction);
             case S_WAITCNT ->
                 op.mnemonic() + " "
                         + WaitField.of(Operands.value(code.operand(instruction, 0)))
@@ -59,6 +65,13 @@ final class InstructionPrinter {
             case S_WAITCNT_VSCNT -> op.mnemonic() + " null, " + Operands.value(code.operand(instruction, 0));
             default -> plain(op, instruction);
         };
+    }
+
+    private String message(Op op, int instruction) {
+        int number = Operands.value(code.operand(instruction, op.results().length()));
+        String result = op.results().isEmpty() ? "" : register(code.operand(instruction, 0)) + ", ";
+        return op.mnemonic() + " " + result + "sendmsg(" + MESSAGES.getOrDefault(number, Integer.toString(number))
+                + ")";
     }
 
     private String plain(Op op, int instruction) {
@@ -130,6 +143,7 @@ final class InstructionPrinter {
                 + op.mnemonic() + " " + operands
                 + (access.offset() != 0 ? " offset:" + access.offset() : "")
                 + ((access.cache() & Access.GLC) != 0 ? " glc" : "")
+                + ((access.cache() & Access.SLC) != 0 ? " slc" : "")
                 + ((access.cache() & Access.DLC) != 0 ? " dlc" : "");
     }
 

@@ -1,6 +1,7 @@
 package dev.irmill.amdgpu.emit;
 
 import dev.irmill.amdgpu.abi.KernelInterface;
+import dev.irmill.amdgpu.abi.KernelSettings;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Processor;
@@ -150,6 +151,11 @@ public final class KernelCode {
         return Math.max(1, registers.length() - Operands.FIRST_VGPR);
     }
 
+    private int occupancy() {
+        KernelSettings settings = kernel.settings();
+        return processor.occupancy(vgprs(), kernel.ldsBytes(), settings.largestGroup(), settings.computeUnits());
+    }
+
     /** What the pass log records of a kernel. */
     public SortedMap<String, Long> figures() {
         SortedMap<String, Long> figures = new TreeMap<>();
@@ -162,7 +168,7 @@ public final class KernelCode {
                         "vgprSpills", spills.vector(),
                         "scratch", kernel.privateBytes(),
                         "lds", kernel.ldsBytes(),
-                        "occupancy", processor.occupancy(vgprs(), kernel.ldsBytes(), kernel.largestGroup()))
+                        "occupancy", occupancy())
                 .forEach((name, figure) -> figures.put(name, (long) figure));
         return figures;
     }

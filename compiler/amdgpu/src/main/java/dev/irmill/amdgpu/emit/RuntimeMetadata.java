@@ -1,11 +1,16 @@
 package dev.irmill.amdgpu.emit;
 
+import dev.irmill.amdgpu.abi.KernelArguments;
 import dev.irmill.amdgpu.abi.KernelInterface;
+import dev.irmill.amdgpu.abi.KernelSettings;
 import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Function;
+import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Metadata;
 import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.Names;
+import dev.irmill.ir.Type;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -21,6 +26,9 @@ import org.msgpack.core.MessagePack;
  */
 final class RuntimeMetadata {
     private static final List<Integer> VERSION = List.of(1, 2);
+    private static final String AXES = "xyz";
+    private static final long UNBOUNDED = 0xffffffffL;
+    private static final Map<Integer, String> INTEGER_NAMES = Map.of(8, "char", 16, "short", 32, "int", 64, "long");
 
     private final Map<String, Object> root = new TreeMap<>();
 
@@ -30,6 +38,24 @@ final class RuntimeMetadata {
                 kernels.stream().map(RuntimeMetadata::describe).toList());
         root.put("amdhsa.target", processor.targetId());
         root.put("amdhsa.version", VERSION);
+        List<String> formats = kernels.isEmpty()
+                ? List.of()
+                : printfFormats(kernels.get(0).kernel().kernel().module());
+        if (!formats.isEmpty()) {
+            root.put("amdhsa.printf", formats);
+        }
+    }
+
+    /** What the runtime needs to print the records that kernels leave in the printf buffer. */
+    private static List<String> printfFormats(IrModule module) {
+        List<String> formats = new ArrayList<>();
+        for (MetadataNode node : module.namedMetadata().getOrDefault(KernelArguments.PRINTF_FORMATS, List.of())) {
+            String format = node.operands().isEmpty() ? null : node.textAt(0);
+            if (format != null) {
+                formats.add(Names.display(format));
+            }
+        }
+        return formats;
     }
 
     private static Map<String, Object> describe(KernelCode code) {
@@ -42,15 +68,36 @@ final class RuntimeMetadata {
         entry.put(".kernarg_segment_align", kernel.arguments().alignment());
         entry.put(".group_segment_fixed_size", kernel.ldsBytes());
         entry.put(".private_segment_fixed_size", kernel.privateBytes());
-        entry.put(".max_flat_workgroup_size", kernel.largestGroup());
+        entry.put(".max_flat_workgroup_size", kernel.settings().largestGroup());
         entry.put(".sgpr_count", code.sgprs());
         entry.put(".vgpr_count", code.vgprs());
         entry.put(".sgpr_spill_count", code.spills().scalar());
         entry.put(".vgpr_spill_count", code.spills().vector());
         entry.put(".uses_dynamic_stack", false);
         entry.put(".wavefront_size", code.processor().waveSize());
-        entry.put(".workgroup_processor_mode", 1);
-        Function function = kernel.kernel();
+        entry.put(".workgroup_processor_mode", kernel.settings().spansProcessor() ? 1 : 0);
+        describeSource(kernel.kernel(), entry);
+        return entry;
+    }
+
+    /** What the front end says of a kernel, for the runtime to check a launch by or to report. */
+    private static void describeSource(Function function, Map<String, Object> entry) {
+        List<Long> groups = KernelSettings.numbers(function, "amdgpu-max-num-workgroups");
+        for (int axis = 0; axis < Math.min(groups.size(), AXES.length()); axis++) {
+            if (groups.get(axis) > 0 && groups.get(axis) < UNBOUNDED) {
+                entry.put(".max_num_workgroups_" + AXES.charAt(axis), groups.get(axis));
+            }
+        }
+        for (String kind : List.of("fini", "init")) {
+            if (function.attributes().function().string("device-" + kind) != null) {
+                entry.put(".kind", kind);
+            }
+        }
+        MetadataNode hint = function.metadata().get("vec_type_hint");
+        if (hint != null && hint.operands().size() == 2 && hint.operands().get(0) instanceof Metadata.Wrapped sample) {
+            ConstantInt signed = hint.intAt(1);
+            entry.put(".vec_type_hint", openClName(sample.value().type(), signed != null && !signed.isZero()));
+        }
         if ("true".equals(function.attributes().function().string("uniform-work-group-size"))) {
             entry.put(".uniform_work_group_size", 1);
         }
@@ -61,7 +108,16 @@ final class RuntimeMetadata {
             entry.put(".language", "OpenCL C");
             putNumbers(entry, ".language_version", versions.get(0), 2);
         }
-        return entry;
+    }
+
+    private static String openClName(Type type, boolean signed) {
+        if (type.isVector()) {
+            return openClName(type.scalar(), signed) + type.elementCount();
+        }
+        if (!type.isInt()) {
+            return type.toString();
+        }
+        return (signed ? "" : "u") + INTEGER_NAMES.getOrDefault(type.scalarBits(), type.toString());
     }
 
     private static void putNumbers(Map<String, Object> entry, String key, @Nullable MetadataNode node, int count) {

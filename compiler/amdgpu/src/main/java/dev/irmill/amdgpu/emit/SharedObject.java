@@ -1,6 +1,6 @@
 package dev.irmill.amdgpu.emit;
 
-import dev.irmill.amdgpu.isa.Processor;
+import dev.irmill.amdgpu.isa.Target;
 import dev.irmill.codegen.object.ByteSink;
 import dev.irmill.codegen.object.Elf;
 import dev.irmill.ir.DataLayout;
@@ -11,7 +11,10 @@ import java.util.Locale;
 final class SharedObject {
     private static final int EM_AMDGPU = 224;
     private static final int OSABI_HSA = 64;
-    private static final int CODE_OBJECT_V6 = 4;
+
+    /** The code object version that the ELF header's ABI version 0 stands for. */
+    private static final int FIRST_VERSION = 2;
+
     private static final int SHT_HASH = 5;
     private static final int SHT_DYNAMIC = 6;
     private static final int SHT_DYNSYM = 11;
@@ -119,7 +122,7 @@ final class SharedObject {
         }
     }
 
-    byte[] write(Processor processor) {
+    byte[] write(Target target) {
         Section last = section(Part.SHSTRTAB);
         long table = DataLayout.alignUp(last.offset + last.size(), Long.BYTES);
         ByteSink out = new ByteSink();
@@ -127,8 +130,8 @@ final class SharedObject {
                         Elf.ET_DYN,
                         EM_AMDGPU,
                         OSABI_HSA,
-                        CODE_OBJECT_V6,
-                        processor.elfFlags(),
+                        target.version() - FIRST_VERSION,
+                        target.processor().elfFlags(),
                         PROGRAM_HEADERS,
                         table,
                         sections.length + 1,

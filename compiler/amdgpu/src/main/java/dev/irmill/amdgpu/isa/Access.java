@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param address one or two VGPRs; for a scalar load, an SGPR with a further offset
  * @param compared what an LDS compare-and-store expects
  * @param base the SGPRs that the address is relative to
- * @param cache {@link #GLC} and {@link #DLC}
+ * @param cache {@link #GLC}, {@link #DLC} and {@link #SLC}
  */
 public record Access(
         long result, long address, long data, long compared, long base, int offset, Space space, int cache) {
@@ -18,6 +18,9 @@ public record Access(
 
     /** Goes past the last-level cache. */
     public static final int DLC = 2;
+
+    /** Lets the second-level cache give the line up first. */
+    public static final int SLC = 4;
 
     private static final Space[] SPACES = Space.values();
 

@@ -42,6 +42,8 @@ public enum Op {
     ADDRESS(PSEUDO, 0, "t:k:W"),
     /** Waits for all of the wave's memory operations. */
     DRAIN(PSEUDO, 0, "::!"),
+    /** Halts the wave, and again whenever a debugger resumes it. */
+    HALT(PSEUDO, 0, "::!"),
 
     S_MOV_B32(SOP1, 0, "s:i"),
     S_MOV_B64(SOP1, 1, "t:l"),
@@ -51,6 +53,8 @@ public enum Op {
     S_BCNT1_I32_B32(SOP1, 24, "s:i:W"),
     S_AND_SAVEEXEC_B32(SOP1, 32, "s:i:W!"),
     S_AND_NOT0_SAVEEXEC_B32(SOP1, 44, "s:i:W!"),
+    /** Its result returns like that of a scalar load. */
+    S_SENDMSG_RTN_B32(SOP1, 76, "s:k:!"),
     S_ADD_U32(SOP2, 0, "s:ii:W"),
     S_SUB_U32(SOP2, 1, "s:ii:W"),
     S_ADDC_U32(SOP2, 4, "s:ii:WR"),
@@ -78,11 +82,13 @@ public enum Op {
     S_CMP_I32(SOPC, 0, ":iir:W"),
     S_CMP_U32(SOPC, 6, ":iir:W"),
     S_WAITCNT_VSCNT(SOPK, 24, ":k:!"),
+    S_SETHALT(SOPP, 2, ":k:!"),
     S_SLEEP(SOPP, 3, ":k:!"),
     S_DELAY_ALU(SOPP, 7, ":k:!"),
     S_WAITCNT_DEPCTR(SOPP, 8, ":k:!"),
     S_WAITCNT(SOPP, 9, ":k:!"),
     S_TRAP(SOPP, 16, ":k:!"),
+    S_DENORM_MODE(SOPP, 18, ":k:!"),
     S_CODE_END(SOPP, 31, "::!"),
     S_BRANCH(SOPP, 32, ":b:!"),
     S_CBRANCH_SCC0(SOPP, 33, ":b:R!"),
@@ -90,6 +96,9 @@ public enum Op {
     S_CBRANCH_EXECZ(SOPP, 37, ":b:!"),
     S_CBRANCH_EXECNZ(SOPP, 38, ":b:!"),
     S_ENDPGM(SOPP, 48, "::!"),
+    S_SETPRIO(SOPP, 53, ":k:!"),
+    /** Sends M0. */
+    S_SENDMSG(SOPP, 54, ":k:!"),
     S_BARRIER(SOPP, 61, "::!"),
 
     V_MOV_B32(VOP1, 1, "v:i"),
@@ -312,6 +321,8 @@ public enum Op {
     private final String sources;
     private final String traits;
     private final String mnemonic = name().toLowerCase(Locale.ROOT);
+    private final boolean obeysFloatMode =
+            mnemonic.contains("_f16") || mnemonic.contains("_f32") || mnemonic.contains("_f64");
 
     Op(Format format, int number, String signature) {
         this(format, number, 0, signature.split(":", -1));
@@ -383,6 +394,11 @@ public enum Op {
 
     public boolean isTranscendental() {
         return has('T');
+    }
+
+    /** Whether {@link FloatMode#denormals} can change its result. */
+    public boolean obeysFloatMode() {
+        return obeysFloatMode;
     }
 
     public boolean clobbersEarly() {

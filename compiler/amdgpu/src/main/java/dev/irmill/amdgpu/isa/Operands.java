@@ -20,6 +20,7 @@ public final class Operands {
     /** Reads as zero, and discards what is written. */
     public static final long NULL = Operand.physical(124, Operand.USE);
 
+    public static final long M0 = Operand.physical(125, Operand.USE);
     public static final long EXEC = Operand.physical(126, Operand.USE);
 
     /** 64-bit sources whose high words are those of the flat addresses of LDS and of scratch. */

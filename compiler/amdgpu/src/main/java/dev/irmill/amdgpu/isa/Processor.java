@@ -10,7 +10,7 @@ import java.util.List;
  * @param scalarRegisters those that a wave can name, not counting VCC
  * @param vectorFile the VGPRs that the waves of one SIMD share
  * @param vectorGranule how many of them are handed out at a time
- * @param simds how many SIMDs run the waves of one work-group, and share {@code ldsPool}
+ * @param simds how many SIMDs one compute unit has. They share {@code ldsPool}
  * @param leastInitializedSgprs a wave that starts with fewer may find them wrong
  * @param transcendentalDelay the vector instructions that must stand between a transcendental and its user
  */
@@ -30,7 +30,7 @@ public record Processor(
         int leastInitializedSgprs,
         int transcendentalDelay) {
     public static final Processor GFX1100 =
-            new Processor("gfx1100", 0x41, 32, 106, 256, 1536, 24, 16, 4, 65_536, 131_072, 262_136, 16, 6);
+            new Processor("gfx1100", 0x41, 32, 106, 256, 1536, 24, 16, 2, 65_536, 65_536, 262_136, 16, 6);
 
     private static final List<Processor> ALL = List.of(GFX1100);
 
@@ -49,16 +49,20 @@ public record Processor(
         return "amdgcn-amd-amdhsa--" + name;
     }
 
-    /** The VGPRs that a wave can have if all of a work-group of this size is to fit. */
-    public int vectorLimit(int groupSize) {
-        int waves = divideUp(divideUp(groupSize, waveSize), simds);
+    /** The waves that each SIMD must hold for a work-group to fit so many compute units. */
+    public int wavesToHold(int groupSize, int units) {
+        return divideUp(divideUp(groupSize, waveSize), units * simds);
+    }
+
+    /** The VGPRs that a wave can have if a SIMD is to hold so many. */
+    public int vectorLimit(int waves) {
         return Math.min(vectorRegisters, vectorFile / waves / vectorGranule * vectorGranule);
     }
 
-    /** How many waves of a kernel one SIMD can hold. */
-    public int occupancy(int vgprs, int ldsBytes, int groupSize) {
+    /** How many waves of a kernel one SIMD can hold, if a work-group spans so many compute units. */
+    public int occupancy(int vgprs, int ldsBytes, int groupSize, int units) {
         int byRegisters = vectorFile / (divideUp(Math.max(vgprs, 1), vectorGranule) * vectorGranule);
-        int byLds = divideUp(ldsPool / Math.max(ldsBytes, 1) * divideUp(groupSize, waveSize), simds);
+        int byLds = divideUp(units * ldsPool / Math.max(ldsBytes, 1) * divideUp(groupSize, waveSize), units * simds);
         return Math.min(wavesPerSimd, Math.min(byRegisters, byLds));
     }
 

@@ -55,7 +55,7 @@ public final class DeadCode {
             }
             for (int i = 0; i < code.operandCount(instruction); i++) {
                 long operand = code.operand(instruction, i);
-                if (operand == Operands.written(Operands.EXEC)) {
+                if (operand == Operands.written(Operands.EXEC) || operand == Operands.written(Operands.M0)) {
                     mark(instruction);
                 } else if (Operand.isVirtual(operand) && Operand.isDef(operand)) {
                     noteWriter(operand, instruction);

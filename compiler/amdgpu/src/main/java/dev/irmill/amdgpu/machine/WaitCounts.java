@@ -73,6 +73,8 @@ public final class WaitCounts {
             }
             if (Op.of(code, instruction).format().isAccess()) {
                 issue(Access.of(code, instruction), state);
+            } else if (Op.of(code, instruction) == Op.S_SENDMSG_RTN_B32) {
+                state.lgkm.issue(code.operand(instruction, 0), false);
             }
         }
         return state;

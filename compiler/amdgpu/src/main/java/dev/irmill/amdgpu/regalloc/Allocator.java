@@ -63,8 +63,7 @@ public final class Allocator {
         lanes.set(
                 Spiller.FIRST_LANE_REGISTER,
                 Spiller.FIRST_LANE_REGISTER + Processor.divideUp(scalar, processor.waveSize()));
-        int vector =
-                new Allocator(wave, kernel, true, processor.vectorLimit(kernel.largestGroup()), lanes).allocate(job);
+        int vector = new Allocator(wave, kernel, true, kernel.settings().vectorLimit(), lanes).allocate(job);
         wave.code().blocks().forEach(block -> lowerCopies(wave, block));
         return new Spills(scalar, vector);
     }

@@ -68,7 +68,19 @@ public final class Atomics {
         }
         boolean words = update.type().isPointer()
                 || (!update.type().isVector() && update.type().scalarBits() >= Integer.SIZE);
-        return formsOf(operation) != null && words && space != Space.SCRATCH;
+        boolean arrives = space == Space.LDS || crossesTheBus(operation) || staysOnDevice(update);
+        return formsOf(operation) != null && words && space != Space.SCRATCH && arrives;
+    }
+
+    /** PCIe carries only these and compare-and-swap. In any scope, another atomic on fine-grained host memory is lost. */
+    private static boolean crossesTheBus(RmwOperation operation) {
+        return operation == RmwOperation.ADD || operation == RmwOperation.XCHG;
+    }
+
+    /** The device's own cache does the atomics on its own memory, and on any that is not fine-grained. */
+    private static boolean staysOnDevice(Instruction update) {
+        return update.metadata().has("amdgpu.no.remote.memory")
+                || update.metadata().has("amdgpu.no.fine.grained.memory");
     }
 
     /** Returns the old value. */

@@ -1,5 +1,6 @@
 package dev.irmill.amdgpu.select;
 
+import dev.irmill.amdgpu.isa.FloatMode;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.WaveCode;
@@ -16,11 +17,23 @@ import java.util.function.Supplier;
 final class Emitter {
     private final WaveCode wave;
     private final Map<List<Long>, Words> results = new HashMap<>();
+    private final FloatMode mode;
     private MachineBlock block;
 
-    Emitter(WaveCode wave, MachineBlock entry) {
+    /**
+     * The {@link FloatMode#denormals} that the next instructions need, and those that the wave has. The mode register
+     * is the whole wave's, so every block finds and leaves it as the kernel started.
+     */
+    private int denormalsWanted;
+
+    private int denormalsInForce;
+
+    Emitter(WaveCode wave, MachineBlock entry, FloatMode mode) {
         this.wave = wave;
         this.block = entry;
+        this.mode = mode;
+        this.denormalsWanted = mode.denormals();
+        this.denormalsInForce = mode.denormals();
     }
 
     WaveCode wave() {
@@ -32,8 +45,40 @@ final class Emitter {
         results.clear();
     }
 
+    /** The mode in which the kernel starts. */
+    FloatMode mode() {
+        return mode;
+    }
+
+    /** Sets how the next instructions treat subnormal numbers. */
+    void useDenormals(int denormals) {
+        denormalsWanted = denormals;
+    }
+
+    /** For a sequence whose own results may be subnormal and must not be lost. Returns the mode to go back to. */
+    int keepSubnormals(Precision precision) {
+        int around = denormalsWanted;
+        denormalsWanted |= precision == Precision.SINGLE ? FloatMode.SINGLE : FloatMode.SINGLE << FloatMode.FORMAT_BITS;
+        return around;
+    }
+
+    /** Goes before the end of a block. */
+    void restoreMode() {
+        switchTo(mode.denormals());
+    }
+
+    private void switchTo(int denormals) {
+        if (denormals != denormalsInForce) {
+            append(Op.S_DENORM_MODE, Operands.word(denormals));
+            denormalsInForce = denormals;
+        }
+    }
+
     /** Appends an instruction exactly as it is given. */
     int append(Op op, long... operands) {
+        if (op.obeysFloatMode()) {
+            switchTo(denormalsWanted);
+        }
         int instruction = wave.create(op, operands);
         block.code().add(instruction);
         return instruction;
@@ -62,7 +107,7 @@ final class Emitter {
     /** What a sequence gave earlier in the block for the same sources, or else what it gives now. */
     Words once(Op op, long[] sources, Supplier<Words> sequence) {
         List<Long> key = new ArrayList<>(sources.length + 1);
-        key.add((long) op.ordinal());
+        key.add((long) (op.obeysFloatMode() ? denormalsWanted : 0) << Integer.SIZE | op.ordinal());
         for (long source : sources) {
             key.add(source);
         }

@@ -10,7 +10,7 @@ import dev.irmill.ir.Flags;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Value;
 
-/** The floating-point intrinsics. The exponentials, logarithms, sine and cosine are the hardware's approximations. */
+/** The floating-point intrinsics. */
 final class FloatIntrinsics {
     private static final int ALL_CLASSES = 0x3ff;
     private static final double LN_2 = Math.log(2);
@@ -20,6 +20,7 @@ final class FloatIntrinsics {
     private final Conditions conditions;
     private final Values values;
     private final Floats floats;
+    private final Elementary elementary;
 
     FloatIntrinsics(Units units, Values values, Floats floats) {
         this.emit = units.emit();
@@ -27,6 +28,7 @@ final class FloatIntrinsics {
         this.conditions = units.conditions();
         this.values = values;
         this.floats = floats;
+        this.elementary = new Elementary(units, floats);
     }
 
     static boolean handles(Instruction call) {
@@ -50,7 +52,7 @@ final class FloatIntrinsics {
                 withSign(values.of(operand), values.of(call.operand(1)).top(), precision);
             case SQRT -> floats.squareRoot(call);
             case FMA, FMULADD -> floats.apply(precision.fma, call);
-            case CANONICALIZE -> Words.split(quieted(floats.source(operand), precision));
+            case CANONICALIZE -> canonical(floats.source(operand), precision);
             case IS_FPCLASS -> Words.of(classify(call));
             case MINNUM, MINIMUMNUM -> ignoringNan(precision.minimum, call, precision);
             case MAXNUM, MAXIMUMNUM -> ignoringNan(precision.maximum, call, precision);
@@ -78,6 +80,7 @@ final class FloatIntrinsics {
     }
 
     private long widened(Instruction call, long source, Precision precision) {
+        boolean estimate = call.has(Flags.AFN);
         return switch (call.intrinsic()) {
             case FLOOR -> emit.op(precision.pick(Op.V_FLOOR_F32, Op.V_FLOOR_F64), source);
             case CEIL -> emit.op(precision.pick(Op.V_CEIL_F32, Op.V_CEIL_F64), source);
@@ -88,16 +91,20 @@ final class FloatIntrinsics {
                         precision.pick(Op.V_LDEXP_F32, Op.V_LDEXP_F64),
                         source,
                         values.extended(call.operand(1), true).low());
-            case EXP2 -> power(source, 1);
-            case EXP -> power(source, 1 / LN_2);
-            case EXP10 -> power(source, Math.log(10) / LN_2);
-            case LOG2 -> logarithm(source);
-            case LOG -> times(logarithm(source), LN_2);
-            case LOG10 -> times(logarithm(source), LN_2 / Math.log(10));
-            case SIN -> emit.op(Op.V_SIN_F32, times(source, 0.5 / Math.PI));
-            case COS -> emit.op(Op.V_COS_F32, times(source, 0.5 / Math.PI));
+            case EXP2 -> elementary.power(source, 1);
+            case EXP -> elementary.power(source, 1 / LN_2);
+            case EXP10 -> elementary.power(source, Math.log(10) / LN_2);
+            case LOG2 -> elementary.logarithm(source, 1, estimate);
+            case LOG -> elementary.logarithm(source, LN_2, estimate);
+            case LOG10 -> elementary.logarithm(source, LN_2 / Math.log(10), estimate);
+            case SIN -> estimate ? elementary.estimate(Op.V_SIN_F32, source) : sine(call, false);
+            case COS -> estimate ? elementary.estimate(Op.V_COS_F32, source) : sine(call, true);
             default -> emit.op(precision.pick(Op.V_RNDNE_F32, Op.V_RNDNE_F64), source);
         };
+    }
+
+    private long sine(Instruction call, boolean cosine) {
+        return elementary.sine(floats.inVgprs(call.operand(0)), cosine);
     }
 
     private Words withSign(Words magnitude, long signed, Precision precision) {
@@ -108,16 +115,27 @@ final class FloatIntrinsics {
         return magnitude.withTop(ints.or(ints.and(magnitude.top(), rest), ints.and(signed, word(precision.signBit()))));
     }
 
+    /** Outside IEEE mode no instruction quiets a NaN, so the bit is set by hand. */
+    private Words canonical(long source, Precision precision) {
+        Words flushed = Words.split(quieted(source, precision));
+        if (emit.mode().ieee()) {
+            return flushed;
+        }
+        long nan = conditions.vectorCompare(precision.compare, Relation.UNORDERED, source, source);
+        return flushed.withTop(ints.or(flushed.top(), conditions.select(nan, word(precision.quietBit()), ZERO)));
+    }
+
     private long quieted(long source, Precision precision) {
         return emit.op(precision.maximum, source, source);
     }
 
-    /** The instructions ignore a NaN only if it is quiet, as the results of arithmetic are. */
+    /** In IEEE mode the instructions ignore a NaN only if it is quiet, as the results of arithmetic are. */
     private Words ignoringNan(Op op, Instruction call, Precision precision) {
         long[] sources = new long[2];
         for (int i = 0; i < sources.length; i++) {
             Value operand = call.operand(i);
             boolean quiet = call.has(Flags.NNAN)
+                    || !emit.mode().ieee()
                     || (operand instanceof Instruction computed
                             && computed.opcode().isBinary());
             sources[i] = quiet ? floats.source(operand) : quieted(floats.source(operand), precision);
@@ -142,38 +160,5 @@ final class FloatIntrinsics {
                 precision.add,
                 whole,
                 floats.source(withSign(step, Words.split(whole).top(), precision), precision));
-    }
-
-    private long times(long source, double factor) {
-        return emit.op(Op.V_MUL_F32, Precision.SINGLE.constant(factor), source);
-    }
-
-    /**
-     * {@code 2^(source * factor)}. The whole part of the exponent goes to {@code v_ldexp}, which unlike {@code v_exp}
-     * gives subnormals, and the product is taken in two parts so that the fraction keeps its digits.
-     */
-    private long power(long source, double factor) {
-        Precision single = Precision.SINGLE;
-        long bound = single.constant(256);
-        long tooLarge =
-                conditions.vectorCompare(Op.V_CMP_F32, Relation.GREATER, floats.absolute(source, single), bound);
-        long whole = emit.op(Op.V_RNDNE_F32, times(source, factor));
-        long fraction = emit.op(Op.V_FMA_F32, source, single.constant(factor), whole ^ NEGATED);
-        if (factor != 1) {
-            fraction = emit.op(Op.V_FMA_F32, source, single.constant(factor - (float) factor), fraction);
-        }
-        long scaled = emit.op(Op.V_EXP_F32, conditions.select(tooLarge, ZERO, fraction));
-        return emit.op(Op.V_LDEXP_F32, scaled, emit.op(Op.V_CVT_I32_F32, whole));
-    }
-
-    /** {@code v_log} takes a subnormal for zero, so one is scaled up first. */
-    private long logarithm(long source) {
-        Precision single = Precision.SINGLE;
-        long tiny = conditions.vectorCompare(Op.V_CMP_F32, Relation.LESS, source, single.constant(Float.MIN_NORMAL));
-        long scaled = emit.op(Op.V_LDEXP_F32, source, conditions.select(tiny, word(Float.SIZE), ZERO));
-        return emit.op(
-                Op.V_SUB_F32,
-                emit.op(Op.V_LOG_F32, scaled),
-                conditions.select(tiny, single.constant(Float.SIZE), ZERO));
     }
 }

@@ -130,7 +130,7 @@ final class Floats {
     }
 
     /** Like {@link #widened}, in VGPRs and without modifiers. */
-    private long inVgprs(Value value) {
+    long inVgprs(Value value) {
         return Precision.of(value.type()) == Precision.HALF ? widened(value) : emit.register(values.of(value), true);
     }
 
@@ -145,6 +145,8 @@ final class Floats {
         long negated = negate(divisor, precision);
         long inverse = emit.op(precision.pick(Op.V_RCP_F32, Op.V_RCP_F64), divisor);
         Words dividend = emit.withCarry(scale, numerator, denominator, numerator);
+
+        int around = emit.keepSubnormals(precision);
         for (int step = precision == Precision.DOUBLE ? 2 : 1; step > 0; step--) {
             long error = emit.op(precision.fma, negated, inverse, precision.constant(1));
             inverse = emit.op(precision.fma, error, inverse, inverse);
@@ -155,6 +157,8 @@ final class Floats {
             estimate = emit.op(precision.fma, residue, inverse, estimate);
             residue = emit.op(precision.fma, negated, estimate, dividend.low());
         }
+        emit.useDenormals(around);
+
         long vcc = emit.wave().newPinned(Operands.VCC, 1);
         emit.copy(vcc, dividend.high());
         long rounded = emit.op(precision.pick(Op.V_DIV_FMAS_F32, Op.V_DIV_FMAS_F64), residue, inverse, estimate, vcc);
@@ -185,10 +189,12 @@ final class Floats {
         long estimate = emit.op(Op.V_SQRT_F32, square);
         long below = ints.add(estimate, word(-1));
         long above = ints.add(estimate, word(1));
+        int around = emit.keepSubnormals(Precision.SINGLE);
         long pastBelow = emit.op(Op.V_FMA_F32, below ^ NEGATED, estimate, square);
         long pastAbove = emit.op(Op.V_FMA_F32, above ^ NEGATED, estimate, square);
         long tooLarge = conditions.vectorCompare(Op.V_CMP_F32, Relation.LESS | Relation.EQUAL, pastBelow, ZERO);
         long tooSmall = conditions.vectorCompare(Op.V_CMP_F32, Relation.GREATER, pastAbove, ZERO);
+        emit.useDenormals(around);
         return conditions.select(tooSmall, above, conditions.select(tooLarge, below, estimate));
     }
 

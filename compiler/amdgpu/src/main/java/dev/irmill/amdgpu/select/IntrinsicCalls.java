@@ -6,6 +6,7 @@ import static dev.irmill.amdgpu.isa.Operands.word;
 
 import dev.irmill.amdgpu.abi.Input;
 import dev.irmill.amdgpu.abi.KernelInterface;
+import dev.irmill.amdgpu.flow.ModeSwitches;
 import dev.irmill.amdgpu.isa.Access;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
@@ -28,8 +29,6 @@ public final class IntrinsicCalls {
     private static final String PREFIX = "llvm.amdgcn.";
     private static final Pattern OVERLOADS = Pattern.compile("(\\.[fip]\\d+)+$");
     private static final int ITEM_ID_BITS = 10;
-    private static final int TRAP = 2;
-    private static final int DEBUG_TRAP = 3;
     private static final Words NOTHING = Words.of(ZERO);
 
     /** Those that are one instruction on their operands, by their full name. */
@@ -112,9 +111,15 @@ public final class IntrinsicCalls {
             throw values.unsupported("the call of " + call.callee());
         }
         return switch (call.intrinsic()) {
-            case OTHER -> targetIntrinsic(call, callee.name());
-            case TRAP, UBSANTRAP -> effect(Op.S_TRAP, word(TRAP));
-            case DEBUGTRAP -> effect(Op.S_TRAP, word(DEBUG_TRAP));
+            case OTHER -> ModeSwitches.isSwitch(call) ? NOTHING : targetIntrinsic(call, callee.name());
+            case TRAP, UBSANTRAP -> {
+                Traps.abort(emit);
+                yield NOTHING;
+            }
+            case DEBUGTRAP -> {
+                Traps.pause(emit);
+                yield NOTHING;
+            }
             case PREFETCH, STACKSAVE, STACKRESTORE, FREXP -> NOTHING;
             default -> call.operand(0).type().isInt() ? integers.select(call) : reals.select(call);
         };
@@ -142,8 +147,9 @@ public final class IntrinsicCalls {
         return switch (OVERLOADS.matcher(name).replaceFirst("")) {
             case "s.barrier" -> effect(Op.S_BARRIER);
             case "s.waitcnt", "wave.barrier" -> effect(Op.DRAIN);
-            case "s.sleep" -> effect(Op.S_SLEEP, units.ints().extend(values.word(call.operand(0)), Short.SIZE, false));
-            case "sched.barrier", "sched.group.barrier", "iglp.opt", "s.setprio" -> NOTHING;
+            case "s.sleep" -> effect(Op.S_SLEEP, field(call));
+            case "s.setprio" -> effect(Op.S_SETPRIO, field(call));
+            case "sched.barrier", "sched.group.barrier", "iglp.opt" -> NOTHING;
             case "wavefrontsize" -> Words.of(word(emit.wave().processor().waveSize()));
             case "groupstaticsize" -> Words.of(word(kernel.ldsBytes()));
             case "is.shared" -> isIn(Space.LDS, call.operand(0));
@@ -166,6 +172,10 @@ public final class IntrinsicCalls {
         };
     }
 
+    private long field(Instruction call) {
+        return units.ints().extend(values.word(call.operand(0)), Short.SIZE, false);
+    }
+
     private Words read(Input input) {
         Words words = Objects.requireNonNull(inputs.get(input.isItemId() ? Input.ITEM_X : input));
         if (!input.isItemId()) {
@@ -175,7 +185,7 @@ public final class IntrinsicCalls {
         long packed = units.known().notePossible(words.low(), (1 << (ITEM_ID_BITS * kernel.itemDimensions())) - 1);
         long id = units.ints()
                 .extend(units.ints().shiftRight(packed, word(ITEM_ID_BITS * axis), false), ITEM_ID_BITS, false);
-        return Words.of(units.known().noteAtMost(id, kernel.largestGroup() - 1));
+        return Words.of(units.known().noteAtMost(id, kernel.settings().largestGroup() - 1));
     }
 
     private Words isIn(Space segment, Value pointer) {

@@ -49,6 +49,9 @@ final class MemoryModel {
         if (access.has(Flags.VOLATILE)) {
             return load ? Access.GLC | Access.DLC : Access.DLC;
         }
+        if (access.isSimpleAccess() && access.metadata().has("nontemporal")) {
+            return Access.SLC | Access.DLC | (load ? 0 : Access.GLC);
+        }
         boolean coherent = access.atomicity().ordering().compareTo(Ordering.MONOTONIC) >= 0;
         return load && coherent && scopeOf(access.atomicity()) != Scope.WAVE ? Access.GLC : 0;
     }

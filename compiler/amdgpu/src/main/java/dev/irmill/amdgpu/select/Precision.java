@@ -37,6 +37,15 @@ enum Precision {
         return this == HALF ? 0x8000 : Integer.MIN_VALUE;
     }
 
+    /** What tells a quiet NaN from a signaling one, in the top word. */
+    int quietBit() {
+        return switch (this) {
+            case HALF -> 1 << 9;
+            case SINGLE -> 1 << 22;
+            case DOUBLE -> 1 << 19;
+        };
+    }
+
     /** One of two instructions. Halves are widened first. */
     Op pick(Op single, Op wide) {
         return this == DOUBLE ? wide : single;

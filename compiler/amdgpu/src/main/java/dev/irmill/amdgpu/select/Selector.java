@@ -2,7 +2,9 @@ package dev.irmill.amdgpu.select;
 
 import dev.irmill.amdgpu.abi.KernelInterface;
 import dev.irmill.amdgpu.flow.Divergence;
+import dev.irmill.amdgpu.flow.ModeSwitches;
 import dev.irmill.amdgpu.flow.WaveFlow;
+import dev.irmill.amdgpu.isa.FloatMode;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Processor;
@@ -17,6 +19,8 @@ import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
+import java.util.Map;
+import java.util.Objects;
 
 /** Selects the instructions of a legal, regular kernel, block by block in the order in which a wave passes them. */
 public final class Selector {
@@ -62,21 +66,27 @@ public final class Selector {
         WaveCode wave = new WaveCode(kernel.kernel(), processor);
         MachineBlock entry = wave.code().newBlock();
         wave.code().blocks().add(entry);
-        Selector selector = new Selector(kernel, flow, Units.on(new Emitter(wave, entry)));
+        FloatMode mode = kernel.settings().mode();
+        Selector selector = new Selector(kernel, flow, Units.on(new Emitter(wave, entry, mode)));
+        Map<Block, Integer> denormals = ModeSwitches.atStarts(kernel.kernel(), mode.denormals());
         for (Block block : flow.order().blocks()) {
             job.poll();
-            selector.selectBlock(block);
+            selector.selectBlock(block, Objects.requireNonNull(denormals.get(block)));
         }
         wave.code().recomputeEdges();
         return wave;
     }
 
-    private void selectBlock(Block block) {
+    private void selectBlock(Block block, int firstDenormals) {
         masks.enter(block);
         values.enter(block);
+        int denormals = firstDenormals;
         for (Instruction at : block) {
+            denormals = ModeSwitches.after(at, denormals);
+            emit.useDenormals(denormals);
             switch (at.opcode()) {
                 case BR, COND_BR, RET -> {
+                    emit.restoreMode();
                     phis.feed(block);
                     masks.leave(block, at.is(Opcode.COND_BR) ? values.word(at.operand(0)) : Operands.NONE);
                 }

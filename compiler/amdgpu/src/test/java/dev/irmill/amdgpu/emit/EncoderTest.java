@@ -121,7 +121,7 @@ class EncoderTest {
         boolean store = op.mnemonic().matches("(ds_)?store_.*");
         long result = store ? none : Operands.written(op.format() == Format.SMEM ? sgprs(8, words) : vgprs(140, words));
         long data = op.isLoad() ? none : vgprs(150, op.mnemonic().contains("cmpswap") ? 2 * words : words);
-        int cache = store ? Access.DLC : Access.GLC;
+        int cache = store ? Access.DLC | Access.SLC : Access.GLC;
         List<Access> forms = new ArrayList<>();
         if (op.format() == Format.SMEM) {
             forms.add(new Access(result, none, none, none, sgprs(4, 2), 0x12340, Space.SCALAR, 0));

@@ -58,7 +58,9 @@ public final class CodeObject {
     private CodeObject(Path path, String listing) throws IOException {
         this.path = path;
         ByteBuffer file = ByteBuffer.wrap(Files.readAllBytes(path)).order(ByteOrder.LITTLE_ENDIAN);
-        Fault.unless(file.get(7) == 64 && file.get(8) == 4, "not an HSA code object of version 6");
+        Fault.unless(
+                file.get(7) == 64 && (file.get(8) == 3 || file.get(8) == 4),
+                "not an HSA code object of version 5 or 6");
         Fault.unless(file.getShort(16) == 3 && file.getShort(18) == 224, "not an AMDGPU shared object");
         Fault.unless(file.getInt(48) == 0x41, "not for gfx1100");
         List<ByteBuffer> headers = new ArrayList<>();

@@ -65,7 +65,7 @@ public final class Dispatch {
         Fault.unless(items <= object.number(kernel, ".max_flat_workgroup_size"), "the group is too large");
         Fault.unless((descriptor.getShort(56) & 0x400) != 0, "the descriptor does not ask for wave32");
         Fault.unless(object.number(kernel, ".wavefront_size") == Wave.LANES, "the note does not ask for wave32");
-        Fault.unless((descriptor.getInt(48) >> 12 & 0xff) == 0xf0, "not round-to-nearest with subnormals");
+        Fault.unless((descriptor.getInt(48) >> 12 & 0xf) == 0, "not round-to-nearest");
         Fault.unless(
                 descriptor.getInt(0) <= object.number(kernel, ".group_segment_fixed_size")
                         && descriptor.getInt(4) <= object.number(kernel, ".private_segment_fixed_size")
@@ -148,6 +148,8 @@ public final class Dispatch {
         Fault.unless(
                 object.segments.stream().anyMatch(s -> s.executable() && s.start() <= wave.pc && wave.pc < s.end()),
                 "the entry is not executable");
+        wave.denormals = descriptor.getInt(48) >> 16 & 0xf;
+        wave.ieee = (descriptor.getInt(48) >> 23 & 1) != 0;
         int next = 0;
         long[] pointers = {packet, 0, kernarg, 0};
         for (int i = 0; i < pointers.length; i++) {

@@ -192,7 +192,10 @@ final class MemoryUnit {
                 continue;
             }
             Fault.unless(location.address % size == 0, "misaligned atomic");
-            Fault.unless(location.region != wave.scratch[lane], "scratch has no atomics");
+            Fault.unless(
+                    location.region != wave.scratch[lane]
+                            || (size == 4 && statement.mnemonic().startsWith("flat")),
+                    "scratch has no atomics but flat ones of 32 bits");
             long old = location.region.get(location.region.offsetOf(location.address, size), size);
             store(location, size, combine(form, old, values[lane], expected[lane]), event);
             for (int i = 0; returns && i < size / 4; i++) {

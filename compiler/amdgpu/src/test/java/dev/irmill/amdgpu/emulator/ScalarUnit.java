@@ -42,7 +42,11 @@ final class ScalarUnit {
             Map.entry("bfe_i32", (a, b) -> VectorTable.field(a, b & 31, b >> 16 & 127, true)));
 
     private static final Set<String> HINTS =
-            Set.of("s_nop", "s_delay_alu", "s_clause", "s_set_inst_prefetch_distance", "s_sendmsg", "s_sleep");
+            Set.of("s_nop", "s_delay_alu", "s_clause", "s_set_inst_prefetch_distance", "s_setprio", "s_sleep");
+
+    /** The number of the queue's doorbell, with other bits above it. */
+    private static final int DOORBELL = 0x7000_0123;
+
     private static final Term EXEC = Term.parse("exec_lo");
     private static final Term VCC = Term.parse("vcc_lo");
 
@@ -55,7 +59,12 @@ final class ScalarUnit {
     void execute(Statement statement) {
         switch (statement.mnemonic()) {
             case "s_endpgm" -> wave.ended = true;
-            case "s_trap" -> throw new Fault("trap");
+            case "s_trap" -> {} // as for a wave with privileges
+            case "s_sendmsg_rtn_b32" -> askForDoorbell(statement);
+            case "s_sendmsg" ->
+                wave.reportedAbort |= statement.text().contains("MSG_INTERRUPT") && wave.scalars[Term.M0] == 0x523;
+            case "s_sethalt" -> throw new Fault(wave.reportedAbort ? "the queue is aborted" : "the wave hangs");
+            case "s_denorm_mode" -> wave.denormals = (int) source(statement, 0);
             case "s_barrier" -> wave.atBarrier = true;
             case "s_waitcnt" -> {
                 Counters.await(wave.counters.vmcnt, statement.modifier("vmcnt", Integer.MAX_VALUE));
@@ -84,6 +93,14 @@ final class ScalarUnit {
                 }
             }
         }
+    }
+
+    private void askForDoorbell(Statement statement) {
+        Fault.unless(statement.text().contains("MSG_RTN_GET_DOORBELL"), "unknown message");
+        Counters.Event answer = new Counters.Event(wave, Counters.Kind.SCALAR, wave.memory.tick(), false);
+        wave.counters.issue(answer);
+        wave.writeScalar(statement.term(0), DOORBELL);
+        wave.expect(statement.term(0), answer);
     }
 
     private void branch(Statement statement, boolean taken) {

@@ -25,7 +25,7 @@ public record Statement(
     private static final Pattern LINE = Pattern.compile("\t(.*?)\\s*// ([0-9A-F]+):((?: [0-9A-F]{8})+).*");
     private static final Pattern MODIFIER = Pattern.compile(
             " (?:(glc|slc|dlc|clamp)|(offset[01]?):(\\S+)|op_sel:\\S+|(\\w*cnt|depctr_\\w+)\\((\\d+)\\))");
-    private static final Set<String> OPAQUE = Set.of("s_delay_alu", "s_sendmsg", "s_sendmsg_rtn_b32");
+    private static final Set<String> OPAQUE = Set.of("s_delay_alu", "s_sendmsg");
 
     /** The statement on a line of llvm-objdump's output; null for any other line. */
     static Statement parse(String line) {

@@ -3,11 +3,13 @@ package dev.irmill.amdgpu.emulator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Executes vector arithmetic, and watches for the hazards that gfx1100 has in wave32. */
 final class VectorUnit {
     private static final Pattern TRANSCENDENTAL = Pattern.compile("v_(rcp|rsq|sqrt|exp|log|sin|cos)_.*");
+    private static final Pattern TYPE = Pattern.compile("[fiub](16|32|64)");
     private static final Term EXEC = Term.parse("exec_lo");
     private static final Term VCC = Term.parse("vcc_lo");
 
@@ -50,6 +52,11 @@ final class VectorUnit {
         return wave.read(term, type);
     }
 
+    /** What arithmetic sees of a source. */
+    private long[] operand(Term term, char type) {
+        return wave.flushed(read(term, type), type, false);
+    }
+
     /** The values for the first operand; null if the instruction has written all that it writes. */
     private long[] compute(Statement statement) {
         String name = statement.mnemonic();
@@ -78,7 +85,7 @@ final class VectorUnit {
         for (int i = 0; i < entry.types().length(); i++) {
             boolean accumulator = i == 2 && statement.mnemonic().startsWith("v_fmac");
             Term source = statement.term(accumulator ? 0 : wideProduct ? i + 2 : i + 1);
-            sources[i] = read(source, entry.types().charAt(i));
+            sources[i] = operand(source, entry.types().charAt(i));
             if (wideProduct && source.overlaps(statement.term(0))) {
                 // LLVM lets the result overlap the high word of an addend that it has left undefined.
                 Fault.unless(
@@ -89,12 +96,18 @@ final class VectorUnit {
         Fault.unless(!wideProduct || statement.term(1).index() == Term.NULL, "the carry of a product is not emulated");
         boolean clamp = statement.modifier("clamp", 0) != 0;
         Fault.unless(!clamp || statement.mnemonic().endsWith("_nc_u32"), "this clamp is not emulated");
+        char type = entry.types().charAt(0);
+        boolean ignoresNan = !wave.ieee && statement.mnemonic().matches("v_(min|max)_f..");
         long[] result = new long[Wave.LANES];
         for (int lane = 0; lane < Wave.LANES; lane++) {
             long value = entry.lane().apply(sources[0][lane], sources[1][lane], sources[2][lane]);
+            if (ignoresNan && Double.isNaN(Floats.decode(value, type))) {
+                value = sources[Double.isNaN(Floats.decode(sources[0][lane], type)) ? 1 : 0][lane];
+            }
             result[lane] = clamp ? VectorTable.saturate(value) : value;
         }
-        return result;
+        Matcher resultType = TYPE.matcher(statement.mnemonic());
+        return resultType.find() ? wave.flushed(result, VectorTable.letter(resultType.group()), true) : result;
     }
 
     private void compare(Statement statement) {
@@ -103,6 +116,10 @@ final class VectorUnit {
         char type = VectorTable.letter(parts[3]);
         long[] a = read(statement.term(toExec ? 0 : 1), type);
         long[] b = read(statement.term(toExec ? 1 : 2), parts[2].equals("class") ? 'i' : type);
+        if (!parts[2].equals("class")) {
+            wave.flushed(a, type, false);
+            wave.flushed(b, type, false);
+        }
         int mask = 0;
         for (int lane = 0; lane < Wave.LANES; lane++) {
             mask |= VectorTable.compare(parts[2], parts[3], a[lane], b[lane]) ? 1 << lane : 0;
@@ -141,6 +158,9 @@ final class VectorUnit {
         long[] a = read(statement.term(first), type);
         long[] b = read(statement.term(first + 1), type);
         long[] c = read(statement.term(first + 2), type);
+        if (scale) { // the last step never flushes its operands
+            List.of(a, b, c).forEach(source -> wave.flushed(source, type, false));
+        }
         long mask = scale ? 0 : wave.scalar(VCC, 'i');
         for (int lane = 0; lane < Wave.LANES; lane++) {
             double x = Floats.decode(a[lane], type);
@@ -157,7 +177,7 @@ final class VectorUnit {
         if (scale) {
             wave.writeScalar(statement.term(1), mask & wave.exec());
         }
-        return a;
+        return wave.flushed(a, type, true);
     }
 
     private long[] moveLane(Statement statement) {

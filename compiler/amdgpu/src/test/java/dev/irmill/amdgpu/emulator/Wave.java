@@ -21,6 +21,12 @@ final class Wave {
 
     long pc;
     boolean scc;
+
+    /** Whether subnormal operands (the low bit) and results are kept: two bits for floats, then two for the others. */
+    int denormals;
+
+    boolean ieee;
+    boolean reportedAbort;
     boolean ended;
     boolean atBarrier;
 
@@ -46,6 +52,18 @@ final class Wave {
 
     boolean isActive(int lane) {
         return (exec() >>> lane & 1) != 0;
+    }
+
+    /** Replaces subnormal numbers by zeros of their sign, unless the mode keeps them. Other types stay as they are. */
+    long[] flushed(long[] values, char type, boolean results) {
+        boolean kept = (denormals >> (type == 'f' ? 0 : 2) & (results ? 2 : 1)) != 0;
+        for (int lane = 0; lane < LANES && !kept && "hfd".indexOf(type) >= 0; lane++) {
+            double value = Floats.decode(values[lane], type);
+            if (Floats.isSubnormal(value, type)) {
+                values[lane] = Floats.encode(Math.copySign(0, value), type);
+            }
+        }
+        return values;
     }
 
     /** Fails if the operand is beyond the declared registers, or a load that could overtake the user is under way. */
