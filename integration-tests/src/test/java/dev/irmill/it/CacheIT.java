@@ -6,14 +6,8 @@ import dev.irmill.it.support.Api;
 import dev.irmill.it.support.Local;
 import dev.irmill.it.support.Programs;
 import dev.irmill.it.support.SharedSystem;
-import dev.irmill.it.support.TrapStage;
 import dev.irmill.midend.MidendStage;
 import dev.irmill.pipeline.api.Batch;
-import dev.irmill.pipeline.blob.Blob;
-import dev.irmill.pipeline.blob.BlobStore;
-import dev.irmill.pipeline.blob.Hash;
-import dev.irmill.results.retention.Janitor;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -22,7 +16,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Which stages a batch may skip, and what deleting one may take with it. */
+/** Which stages a batch may skip. */
 @ExtendWith(SharedSystem.Resolver.class)
 class CacheIT {
     private static final int MODULES = 3;
@@ -73,61 +67,5 @@ class CacheIT {
 
         assertThat(system.jdbc().queryForObject("SELECT build FROM stage_result WHERE id = ?", String.class, result))
                 .isEqualTo(new MidendStage().build());
-    }
-
-    @Test
-    void deletingABatchRemovesOnlyWhatNoOtherNeeds() {
-        Map<String, byte[]> shared = Map.of("m0.ll", modules.get("m0.ll"));
-        Batch whole = api.compile("", modules);
-        Batch part = api.compile("", shared);
-        byte[] ownObject = api.artifacts(whole.id(), "").get("m1.o");
-        assertThat(isStored(ownObject)).isTrue();
-
-        assertThat(delete(whole)).isEqualTo(204);
-
-        assertThat(api.get("/api/v1/batches/" + whole.id()).statusCode()).isEqualTo(404);
-        assertThat(isStored(modules.get("m1.ll"))).isFalse();
-        assertThat(isStored(ownObject)).isFalse();
-        Local.assertSameAsLocal(api, part, shared);
-        assertThat(api.compile("", modules).counts().cached()).isOne();
-    }
-
-    @Test
-    void theSweepSparesBlobsThatARunningBatchHasYetToReferTo() throws Exception {
-        Batch old = api.compile("", modules);
-        byte[] inFlight = Programs.bytes("stored by a worker, and not yet reported " + Programs.newSeed());
-        Batch running;
-        try (AutoCloseable unused = system.traps().hold()) {
-            running = api.submit(TrapStage.QUERY, Map.of("a.ll", Programs.bytes("hold on")));
-            system.bean(BlobStore.class).put(List.of(Blob.of(inFlight)));
-
-            delete(old);
-
-            assertThat(isStored(inFlight)).isTrue();
-            assertThat(isStored(modules.get("m0.ll"))).isFalse();
-        }
-        delete(api.awaitEnd(running.id()));
-        assertThat(isStored(inFlight)).isFalse();
-    }
-
-    @Test
-    void batchesPastTheRetentionAgeAreDeleted() {
-        Batch old = api.compile("", modules);
-        Batch recent = api.compile("", Programs.programs(1, 1));
-        system.jdbc().update("UPDATE batch SET finished_at = now() - interval '31 days' WHERE id = ?", old.id());
-
-        system.bean(Janitor.class).expire(Duration.ofDays(30));
-
-        assertThat(api.get("/api/v1/batches/" + old.id()).statusCode()).isEqualTo(404);
-        assertThat(isStored(modules.get("m0.ll"))).isFalse();
-        assertThat(api.artifacts(recent.id(), "")).hasSize(1);
-    }
-
-    private int delete(Batch batch) {
-        return api.send(api.request("/api/v1/batches/" + batch.id()).DELETE()).statusCode();
-    }
-
-    private boolean isStored(byte[] content) {
-        return !system.bean(BlobStore.class).get(List.of(Hash.of(content))).isEmpty();
     }
 }

@@ -2,6 +2,7 @@ package dev.irmill.results;
 
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.FailureKind;
+import dev.irmill.pipeline.blob.BucketException;
 import jakarta.servlet.http.HttpServletResponse;
 import org.apache.tomcat.util.http.InvalidParameterException;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,7 @@ public class Problems {
         LOG.info("Answering 503: {}", cause.getMessage());
         response.reset();
         response.setHeader(HttpHeaders.RETRY_AFTER, "2");
-        return ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, "the database is away: try again");
+        String what = cause instanceof BucketException ? "bucket" : "database";
+        return ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, "the " + what + " is away: try again");
     }
 }

@@ -3,7 +3,10 @@ package dev.irmill.pipeline.blob;
 import com.github.luben.zstd.Zstd;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Collection;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * Bytes in their stored form: cut into chunks, each a zstd frame of its own. No row or buffer is then larger than a
@@ -26,6 +29,13 @@ public record Blob(Hash hash, long size, List<byte[]> chunks) {
             offset += length;
         } while (offset < content.length);
         return writer.finish();
+    }
+
+    /** Each of the blobs once, in the order in which their rows must be locked. */
+    static SortedMap<Hash, Blob> byHash(Collection<Blob> blobs) {
+        SortedMap<Hash, Blob> distinct = new TreeMap<>();
+        blobs.forEach(blob -> distinct.put(blob.hash(), blob));
+        return distinct;
     }
 
     public byte[] bytes() {

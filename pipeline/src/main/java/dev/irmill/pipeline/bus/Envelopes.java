@@ -5,7 +5,9 @@ import com.github.luben.zstd.ZstdException;
 import dev.irmill.pipeline.blob.Blob;
 import dev.irmill.pipeline.blob.BlobStore;
 import dev.irmill.pipeline.blob.Hash;
+import dev.irmill.pipeline.blob.Holder;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,9 @@ public final class Envelopes {
 
     /** Half of what a broker accepts by default. */
     private static final int MAX_INLINE = 512 << 10;
+
+    /** As long as a topic keeps a record. */
+    private static final Holder WHILE_ON_THE_BUS = new Holder.Lease(Duration.ofDays(1));
 
     /** Fields may come and go, so that services can be upgraded one at a time. */
     private static final JsonMapper JSON = JsonMapper.builder()
@@ -51,7 +56,7 @@ public final class Envelopes {
             return prefixed(INLINE, compressed);
         }
         Blob blob = Blob.of(json);
-        blobs.put(List.of(blob));
+        blobs.put(WHILE_ON_THE_BUS, List.of(blob));
         return prefixed(IN_BLOB, blob.hash().bytes());
     }
 

@@ -18,11 +18,13 @@ public record StageResult(
         Hash key,
         String build,
         String triple,
-        @Nullable Hash handOver,
         @Nullable Hash ll,
         @Nullable Hash obj,
         @Nullable Hash asm,
         @Nullable Hash log,
         long nanos,
         List<String> warnings,
-        LogSummary summary) {}
+        LogSummary summary) {
+    /** A stored result's id is this times that of the module which made it, plus the stage's place. */
+    public static final int IDS_PER_MODULE = 4;
+}

@@ -1,7 +1,7 @@
 package dev.irmill.pipeline.service;
 
+import dev.irmill.pipeline.blob.BlobConfiguration;
 import dev.irmill.pipeline.blob.BlobStore;
-import dev.irmill.pipeline.blob.PostgresBlobStore;
 import dev.irmill.pipeline.bus.Bus;
 import dev.irmill.pipeline.bus.KafkaClients;
 import dev.irmill.pipeline.bus.Topics;
@@ -14,11 +14,10 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.kafka.core.KafkaAdmin;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /** The connections that every service has. */
 @Configuration(proxyBeanMethods = false)
-@Import(AccessConfiguration.class)
+@Import({AccessConfiguration.class, BlobConfiguration.class})
 @EnableConfigurationProperties({LimitProperties.class, Toolchains.Settings.class})
 public class ServiceConfiguration {
     /** Spring Boot's own valve is added before this one, and so finds each error reported. */
@@ -26,11 +25,6 @@ public class ServiceConfiguration {
     WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> problemValve() {
         return factory -> factory.addContextCustomizers(
                 context -> context.getParent().getPipeline().addValve(new ProblemValve()));
-    }
-
-    @Bean
-    BlobStore blobStore(JdbcTemplate jdbc, TransactionTemplate transaction) {
-        return new PostgresBlobStore(jdbc, transaction);
     }
 
     @Bean

@@ -22,7 +22,6 @@ import dev.irmill.pipeline.stage.StageInput;
 import dev.irmill.pipeline.stage.StageKind;
 import dev.irmill.pipeline.stage.StageOutput;
 import dev.irmill.pipeline.summary.LogSummary;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -44,15 +43,17 @@ record Assignment(
      * What came of it. A stage can succeed and the module still fail, if there is no back end for it.
      *
      * @param blobs to be stored before anything is sent
+     * @param handOver to be stored as well, but only until the module ends
      * @param next null if the module has ended
      */
     record Done(
             @Nullable StageResult result,
             List<Blob> blobs,
+            @Nullable Blob handOver,
             @Nullable StageKind next,
             @Nullable Failure failure) {
         static Done failed(Failure failure) {
-            return new Done(null, List.of(), null, failure);
+            return new Done(null, List.of(), null, null, failure);
         }
     }
 
@@ -96,7 +97,6 @@ record Assignment(
         if (!entries.isEmpty()) {
             artifacts.put(ArtifactKind.LOG, Blob.of(PassLogJson.write(entries)));
         }
-        List<Blob> made = new ArrayList<>(artifacts.values());
 
         StageKind next = null;
         Failure failure = null;
@@ -107,16 +107,11 @@ record Assignment(
         }
         IrModule module = output.module();
         Blob handOver = next == null || module == null ? null : handOvers.give(task, next, module);
-        if (handOver != null) {
-            made.add(handOver);
-        }
-
         StageResult result = new StageResult(
                 stage.kind(),
                 CacheKeys.of(stage.kind(), build, task.input(), options),
                 build,
                 Texts.storable(output.triple(), MAX_TRIPLE_LENGTH),
-                hashOf(handOver),
                 hashOf(artifacts.get(ArtifactKind.LL)),
                 hashOf(artifacts.get(ArtifactKind.OBJ)),
                 hashOf(artifacts.get(ArtifactKind.ASM)),
@@ -124,7 +119,7 @@ record Assignment(
                 nanos,
                 warningsOf(log),
                 LogSummary.of(log, entries));
-        return new Done(result, made, next, failure);
+        return new Done(result, List.copyOf(artifacts.values()), handOver, next, failure);
     }
 
     private static List<String> warningsOf(PassLog log) {

@@ -3,6 +3,7 @@ package dev.irmill.pipeline.worker;
 import dev.irmill.pipeline.blob.Blob;
 import dev.irmill.pipeline.blob.BlobStore;
 import dev.irmill.pipeline.blob.Hash;
+import dev.irmill.pipeline.blob.Holder;
 import dev.irmill.pipeline.bus.Bus;
 import dev.irmill.pipeline.bus.Lane;
 import dev.irmill.pipeline.bus.Parcel;
@@ -13,6 +14,7 @@ import dev.irmill.pipeline.service.Outages;
 import dev.irmill.pipeline.stage.StageKind;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,6 +27,7 @@ final class Outgoing {
     private final Bus bus;
 
     private final List<Blob> made = new ArrayList<>();
+    private final Map<Long, Blob> handOvers = new HashMap<>();
     private final Map<StageKind, List<Task>> onward = new EnumMap<>(StageKind.class);
     private final List<Report.Outcome> ended = new ArrayList<>();
 
@@ -47,14 +50,21 @@ final class Outgoing {
             return;
         }
         Hash input = Objects.requireNonNullElse(result.ll(), task.input());
+        Blob handOver = done.handOver();
+        if (handOver != null) {
+            handOvers.put(task.module(), handOver);
+        }
         onward.computeIfAbsent(done.next(), stage -> new ArrayList<>())
-                .add(new Task(task.module(), task.weight(), input, result.handOver(), ran));
+                .add(new Task(task.module(), task.weight(), input, handOver == null ? null : handOver.hash(), ran));
     }
 
     /** Blobs come first, so that no message names one that does not exist. */
     void flush() {
-        Outages.run("store artifacts", () -> blobs.put(made));
+        Outages.run("store artifacts", () -> blobs.put(new Holder.Batch(parcel.batch()), made));
         made.clear();
+        Holder pending = new Holder.Pending(List.copyOf(handOvers.keySet()));
+        Outages.run("store hand-overs", () -> blobs.put(pending, handOvers.values()));
+        handOvers.clear();
 
         List<Bus.Shipment> shipments = new ArrayList<>();
         onward.forEach((stage, tasks) -> shipments.add(new Bus.Shipment(lane.at(stage), parcel.with(tasks, false))));

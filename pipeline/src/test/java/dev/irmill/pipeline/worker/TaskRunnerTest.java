@@ -9,6 +9,7 @@ import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.blob.Blob;
 import dev.irmill.pipeline.blob.BlobStore;
 import dev.irmill.pipeline.blob.Hash;
+import dev.irmill.pipeline.blob.Holder;
 import dev.irmill.pipeline.bus.Task;
 import dev.irmill.pipeline.stage.Stage;
 import dev.irmill.pipeline.stage.StageInput;
@@ -53,7 +54,7 @@ class TaskRunnerTest {
         private final long back = System.nanoTime() + TIME_LIMIT.plusMillis(200).toNanos();
 
         @Override
-        public void put(Collection<Blob> blobs) {
+        public void put(Holder holder, Collection<Blob> blobs) {
             throw new UnsupportedOperationException();
         }
 

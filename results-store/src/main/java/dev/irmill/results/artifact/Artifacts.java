@@ -53,7 +53,12 @@ public class Artifacts {
 
     /** A module's listing, or a 404. */
     public Listing of(long module) {
-        return jdbc.query(SELECT + "WHERE module.id = ?", Artifacts::read, module).stream()
+        return jdbc
+                .query(
+                        SELECT + "WHERE module.id = ? AND batch_id NOT IN (TABLE deleted_batch)",
+                        Artifacts::read,
+                        module)
+                .stream()
                 .findFirst()
                 .orElseThrow(() -> Problems.notFound("module " + module));
     }

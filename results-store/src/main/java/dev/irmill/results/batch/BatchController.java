@@ -120,7 +120,10 @@ class BatchController {
     @DeleteMapping("/{id}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void delete(@PathVariable long id) {
-        janitor.delete(cancel(id).id());
+        if (!janitor.delete(id)) {
+            throw Problems.notFound("batch " + id);
+        }
+        endings.announce();
     }
 
     private static ResponseEntity<Batch> accepted(Batch batch) {

@@ -4,6 +4,9 @@ import dev.irmill.ir.CompileException;
 import dev.irmill.ir.FailureKind;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.blob.BlobStore;
+import dev.irmill.pipeline.blob.Claims;
+import dev.irmill.pipeline.blob.Hash;
+import dev.irmill.pipeline.blob.Holder;
 import dev.irmill.pipeline.input.ModuleScanner;
 import dev.irmill.pipeline.service.LimitProperties;
 import dev.irmill.results.Problems;
@@ -12,6 +15,8 @@ import dev.irmill.results.flow.Outbox;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +32,7 @@ class Intake {
     private final JdbcTemplate jdbc;
     private final TransactionTemplate transaction;
     private final BlobStore blobs;
+    private final Claims claims;
     private final Batches batches;
     private final Outbox outbox;
     private final Dispatcher dispatcher;
@@ -36,6 +42,7 @@ class Intake {
             JdbcTemplate jdbc,
             TransactionTemplate transaction,
             BlobStore blobs,
+            Claims claims,
             Batches batches,
             Outbox outbox,
             Dispatcher dispatcher,
@@ -43,6 +50,7 @@ class Intake {
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.blobs = blobs;
+        this.claims = claims;
         this.batches = batches;
         this.outbox = outbox;
         this.dispatcher = dispatcher;
@@ -109,7 +117,7 @@ class Intake {
         if (id == null) {
             return earlier(submission).orElseThrow();
         }
-        upload.insertModules(id);
+        upload.become(id, claims);
         return enqueue(id);
     }
 
@@ -126,10 +134,31 @@ class Intake {
                     INSERT INTO module (batch_id, name, source, source_size, weight)
                     SELECT ?, name, source, source_size, weight FROM module
                     WHERE batch_id = ? AND state = 'failed' ORDER BY id""", retry, id);
+            claimSources(retry);
             return enqueue(retry);
         });
         dispatcher.wake(batch.id());
         return batch;
+    }
+
+    /** In the order of their hashes, since that is the order in which blobs are locked. */
+    private void claimSources(long batch) {
+        Holder holder = new Holder.Batch(batch);
+        List<Hash> some = new ArrayList<>();
+        jdbc.query(
+                "SELECT DISTINCT source FROM module WHERE batch_id = ? AND source IS NOT NULL ORDER BY source",
+                query -> {
+                    query.setLong(1, batch);
+                    query.setFetchSize(Claims.MAX_BLOBS);
+                },
+                row -> {
+                    some.add(Hash.fromBytes(row.getBytes(1)));
+                    if (some.size() == Claims.MAX_BLOBS) {
+                        claims.share(holder, some);
+                        some.clear();
+                    }
+                });
+        claims.share(holder, some);
     }
 
     private Batch enqueue(long id) {

@@ -3,6 +3,8 @@ package dev.irmill.results.batch;
 import dev.irmill.pipeline.blob.Blob;
 import dev.irmill.pipeline.blob.BlobStore;
 import dev.irmill.pipeline.blob.BlobWriter;
+import dev.irmill.pipeline.blob.Claims;
+import dev.irmill.pipeline.blob.Holder;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,16 +17,14 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /**
- * The modules of one request, stored as they arrive. Nothing refers to their blobs until the batch is made, so an
- * upload that breaks off leaves only garbage; its row in {@code upload} keeps the collector away in the meantime.
+ * The modules of one request, stored as they arrive, so that memory does not grow with their number. Its row in
+ * {@code upload} holds their blobs until the batch is made, and an upload that breaks off leaves nothing for long.
  */
 final class Upload {
     /** Bitcode is about this much smaller than the same module's text. */
     private static final int BITCODE_DENSITY = 4;
 
     private static final long FLUSH_BYTES = 4 << 20;
-    private static final int FLUSH_BLOBS = 1_000;
-    private static final int ROWS_AT_ONCE = 5_000;
 
     /** A module of the upload. It has no source if it is over the limit. */
     private record Entry(String name, byte @Nullable [] source, long size, long weight) {}
@@ -37,6 +37,7 @@ final class Upload {
     private final List<Entry> entries = new ArrayList<>();
     private final List<Blob> unstored = new ArrayList<>();
     private long unstoredBytes;
+    private int storedModules;
 
     Upload(JdbcTemplate jdbc, BlobStore blobs, long maxModuleBytes) {
         this.jdbc = jdbc;
@@ -47,7 +48,7 @@ final class Upload {
     }
 
     int moduleCount() {
-        return entries.size();
+        return storedModules + entries.size();
     }
 
     void add(String name, InputStream content) throws IOException {
@@ -56,13 +57,13 @@ final class Upload {
         Blob blob = writer.read(whole, maxModuleBytes);
         if (blob == null) {
             entries.add(new Entry(name, null, 0, 0));
-            return;
+        } else {
+            long weight = isBitcode(start) ? BITCODE_DENSITY * blob.size() : blob.size();
+            entries.add(new Entry(name, blob.hash().bytes(), blob.size(), weight));
+            unstored.add(blob);
+            unstoredBytes += blob.compressedSize();
         }
-        long weight = isBitcode(start) ? BITCODE_DENSITY * blob.size() : blob.size();
-        entries.add(new Entry(name, blob.hash().bytes(), blob.size(), weight));
-        unstored.add(blob);
-        unstoredBytes += blob.compressedSize();
-        if (unstoredBytes >= FLUSH_BYTES || unstored.size() >= FLUSH_BLOBS) {
+        if (unstoredBytes >= FLUSH_BYTES || entries.size() >= Claims.MAX_BLOBS) {
             flush();
             jdbc.update("UPDATE upload SET alive_at = now() WHERE id = ?", id);
         }
@@ -75,27 +76,35 @@ final class Upload {
     }
 
     void flush() {
-        blobs.put(unstored);
+        if (entries.isEmpty()) {
+            return;
+        }
+        blobs.put(new Holder.Upload(id), unstored);
         unstored.clear();
         unstoredBytes = 0;
+        jdbc.update("INSERT INTO upload_part VALUES (?, ?, ?, ?, ?, ?)", insert -> {
+            insert.setLong(1, id);
+            insert.setInt(2, storedModules);
+            insert.setObject(3, entries.stream().map(Entry::name).toArray(String[]::new));
+            insert.setObject(4, entries.stream().map(Entry::source).toArray(byte[][]::new));
+            insert.setObject(5, entries.stream().mapToLong(Entry::size).toArray());
+            insert.setObject(6, entries.stream().mapToLong(Entry::weight).toArray());
+        });
+        storedModules += entries.size();
+        entries.clear();
     }
 
-    void insertModules(long batch) {
-        for (int from = 0; from < entries.size(); from += ROWS_AT_ONCE) {
-            List<Entry> part = entries.subList(from, Math.min(entries.size(), from + ROWS_AT_ONCE));
-            jdbc.update("""
-                    INSERT INTO module (batch_id, name, source, source_size, weight)
-                    SELECT ?, * FROM unnest(?::text[], ?::bytea[], ?::bigint[], ?::bigint[])""", insert -> {
-                insert.setLong(1, batch);
-                insert.setObject(2, part.stream().map(Entry::name).toArray(String[]::new));
-                insert.setObject(3, part.stream().map(Entry::source).toArray(byte[][]::new));
-                insert.setObject(4, part.stream().mapToLong(Entry::size).toArray());
-                insert.setObject(5, part.stream().mapToLong(Entry::weight).toArray());
-            });
-        }
+    /** Gives the modules and their blobs to a batch, in the transaction that {@link #end}s the upload. */
+    void become(long batch, Claims claims) {
+        jdbc.update("""
+                WITH part AS (DELETE FROM upload_part WHERE upload_id = ? RETURNING *)
+                INSERT INTO module (batch_id, name, source, source_size, weight)
+                SELECT ?, unnest(names), unnest(sources), unnest(sizes), unnest(weights)
+                FROM (SELECT * FROM part ORDER BY position) AS in_order""", id, batch);
+        claims.transfer(new Holder.Upload(id), new Holder.Batch(batch));
     }
 
-    /** Leaves the blobs to the collector, and returns whether they were safe from it until now. */
+    /** Leaves the blobs to the janitor, and returns whether they were safe from it until now. */
     boolean end() {
         return jdbc.update("DELETE FROM upload WHERE id = ?", id) == 1;
     }

@@ -80,9 +80,8 @@ final class CachePlanner {
                 frontend == null && options.needsBackEnd() && StageKind.first(options) == StageKind.FRONTEND;
         if (midend == null || unadmitted) {
             Progress progress = new Progress(module.module(), frontendId, null, null, null, null, false);
-            return frontend == null
-                    ? new Plan(module, progress, StageKind.first(options), task(module, module.source(), null))
-                    : new Plan(module, progress, StageKind.MIDEND, task(module, module.source(), frontend.handOver()));
+            StageKind first = frontend == null ? StageKind.first(options) : StageKind.MIDEND;
+            return new Plan(module, progress, first, task(module, module.source()));
         }
 
         StageKind next = null;
@@ -94,12 +93,12 @@ final class CachePlanner {
         }
         boolean cached = next == null && failure == null;
         Progress progress = new Progress(module.module(), frontendId, midend.id(), null, null, failure, cached);
-        Task task = next == null ? null : task(module, Objects.requireNonNull(midend.ll()), midend.handOver());
+        Task task = next == null ? null : task(module, Objects.requireNonNull(midend.ll()));
         return new Plan(module, progress, next, task);
     }
 
-    private static Task task(Waiting module, Hash input, @Nullable Hash handOver) {
-        return new Task(module.module(), module.weight(), input, handOver, List.of());
+    private static Task task(Waiting module, Hash input) {
+        return new Task(module.module(), module.weight(), input, null, List.of());
     }
 
     private static Plan complete(Plan plan, Hit backend) {

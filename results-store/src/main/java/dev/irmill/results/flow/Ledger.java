@@ -2,9 +2,10 @@ package dev.irmill.results.flow;
 
 import dev.irmill.pipeline.Failure;
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.blob.Plans;
 import dev.irmill.results.batch.Batches;
 import dev.irmill.results.batch.Endings;
-import dev.irmill.results.retention.Janitor;
+import dev.irmill.results.retention.ResultsLock;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -42,15 +43,10 @@ class Ledger {
         this.meters = meters;
     }
 
-    /**
-     * Locks the batch, if it is still running, and keeps the janitor from the results that may be linked. The tables
-     * can grow a thousandfold between two looks of the planner, so it is also told to use their indexes regardless.
-     */
+    /** Locks the batch, if it is still running, and keeps the janitor from the results that may be linked. */
     Optional<Batch> open(long batch) {
-        jdbc.query(
-                "SELECT pg_advisory_xact_lock_shared(?), set_config('enable_seqscan', 'off', true)",
-                row -> {},
-                Janitor.RESULTS_LOCK);
+        ResultsLock.share(jdbc);
+        Plans.useIndexes(jdbc);
         return batches.lock(batch).filter(locked -> locked.state().equals(Batch.RUNNING));
     }
 

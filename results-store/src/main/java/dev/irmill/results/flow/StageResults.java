@@ -23,20 +23,13 @@ import tools.jackson.databind.json.JsonMapper;
 class StageResults {
     private static final String INSERT = """
             INSERT INTO stage_result (
-                id, key, stage, build, triple, nanos, warnings, hand_over, ll, obj, asm, log,
+                id, key, stage, build, triple, nanos, warnings, ll, obj, asm, log,
                 functions, instructions_before, instructions_after, code_size, spills, vgprs, sgprs, digest,
                 pass_list, passes, keys, trails)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""";
-
-    /** Ids per module: one for each stage that it can run. */
-    private static final int IDS_PER_MODULE = 4;
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""";
 
     /** A stored result, with as much of it as the next stage needs. */
-    record Hit(
-            long id,
-            String triple,
-            @Nullable Hash handOver,
-            @Nullable Hash ll) {}
+    record Hit(long id, String triple, @Nullable Hash ll) {}
 
     private final JdbcTemplate jdbc;
 
@@ -51,7 +44,7 @@ class StageResults {
             case MIDEND -> 1;
             case BACKEND_X86, BACKEND_AMDGPU -> 2;
         };
-        return module * IDS_PER_MODULE + place;
+        return module * StageResult.IDS_PER_MODULE + place;
     }
 
     /** The newest result for each key that has one. */
@@ -62,13 +55,9 @@ class StageResults {
         }
         jdbc.query("""
                 SELECT wanted.key, hit.* FROM unnest(?::bytea[]) AS wanted (key),
-                LATERAL (SELECT id, triple, hand_over, ll FROM stage_result
+                LATERAL (SELECT id, triple, ll FROM stage_result
                          WHERE key = wanted.key ORDER BY key DESC, id DESC LIMIT 1) AS hit""", query -> query.setObject(1, Hash.toSqlArray(keys)), row -> {
-            Hit hit = new Hit(
-                    row.getLong("id"),
-                    row.getString("triple"),
-                    Hash.fromColumn(row.getBytes("hand_over")),
-                    Hash.fromColumn(row.getBytes("ll")));
+            Hit hit = new Hit(row.getLong("id"), row.getString("triple"), Hash.fromColumn(row.getBytes("ll")));
             hits.put(Hash.fromBytes(row.getBytes("key")), hit);
         });
         return hits;
@@ -94,7 +83,7 @@ class StageResults {
         insert.setString(column++, result.triple());
         insert.setLong(column++, result.nanos());
         insert.setObject(column++, warnings.length == 0 ? null : warnings);
-        for (Hash blob : Arrays.asList(result.handOver(), result.ll(), result.obj(), result.asm(), result.log())) {
+        for (Hash blob : Arrays.asList(result.ll(), result.obj(), result.asm(), result.log())) {
             insert.setBytes(column++, blob == null ? null : blob.bytes());
         }
         insert.setInt(column++, summary.functions());

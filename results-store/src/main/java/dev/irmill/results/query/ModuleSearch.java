@@ -120,6 +120,7 @@ public class ModuleSearch {
 
     private static Conditions conditionsOf(Filter filter, @Nullable Position after) {
         Conditions conditions = new Conditions()
+                .add("batch_id <> ALL (ARRAY (TABLE deleted_batch))", List.of())
                 .add("batch_id = ?", filter.batch())
                 .add("state = ?", Filter.oneOf("state", filter.state(), ModuleItem.STATES))
                 .add("error_kind = ?", Filter.oneOf("kind", filter.kind(), KINDS))

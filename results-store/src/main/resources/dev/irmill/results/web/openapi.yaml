@@ -61,7 +61,7 @@ paths:
       operationId: deleteBatch
       summary: Delete a batch, and what no other batch shares with it
       responses:
-        "204": {description: It is gone}
+        "204": {description: It is gone. Its space is freed in the background}
         default: {$ref: "#/components/responses/Problem"}
 
   /batches/{id}/cancel:
