@@ -25,6 +25,9 @@ public final class BitcodeReader {
     /** No block is smaller. What is left after the last is padding. */
     private static final int SMALLEST_BLOCK_BITS = 96;
 
+    private static final int TOP_LEVEL_WIDTH = 2;
+    private static final int ENTER_BLOCK = 1;
+
     private static final int PRODUCER = 1;
     private static final int EPOCH = 2;
     private static final int NEWEST_LLVM = 22;
@@ -33,7 +36,11 @@ public final class BitcodeReader {
     private BitcodeReader() {}
 
     public static boolean isBitcode(byte[] bytes) {
-        return bytes.length >= Integer.BYTES && (wordAt(bytes, 0) == MAGIC || wordAt(bytes, 0) == WRAPPER_MAGIC);
+        return bytes.length >= Integer.BYTES && isMagic(wordAt(bytes, 0));
+    }
+
+    private static boolean isMagic(int word) {
+        return word == MAGIC || word == WRAPPER_MAGIC;
     }
 
     private static int wordAt(byte[] bytes, int offset) {
@@ -49,7 +56,7 @@ public final class BitcodeReader {
         Cursor cursor = new Cursor(bits);
         long module = -1;
         byte[] strings = null;
-        while (strings == null && bits.left() >= SMALLEST_BLOCK_BITS) {
+        while (bits.left() >= SMALLEST_BLOCK_BITS && (strings == null || startsBlock(bits))) {
             if (cursor.next() != Cursor.Entry.BLOCK) {
                 throw Bits.malformed("a record stands outside any block");
             }
@@ -63,15 +70,45 @@ public final class BitcodeReader {
                 module = bits.position();
                 cursor.skip();
             } else {
-                throw CompileException.unsupported("the bitcode file holds more than one module");
+                throw severalModules();
             }
         }
         if (module < 0) {
             throw Bits.malformed("there is no module: is the file cut off?");
         }
+        checkRest(bytes, startOf(bytes) + (int) (bits.position() / Byte.SIZE));
         bits.seek(module);
         cursor.blockId = Blocks.MODULE;
         new ModuleReader(cursor, Objects.requireNonNullElse(strings, new byte[0]), upgrades, limits, job).read();
+    }
+
+    private static CompileException severalModules() {
+        return CompileException.unsupported("the bitcode file holds more than one module");
+    }
+
+    private static boolean startsBlock(Bits bits) {
+        long position = bits.position();
+        boolean block = bits.fixed(TOP_LEVEL_WIDTH) == ENTER_BLOCK;
+        bits.seek(position);
+        return block;
+    }
+
+    /** A linker lays the files of its inputs end to end, with padding between them. Only padding may follow. */
+    private static void checkRest(byte[] bytes, int start) {
+        int significant = 0;
+        for (int at = start; at < bytes.length; at++) {
+            if (at <= bytes.length - Integer.BYTES && isMagic(wordAt(bytes, at))) {
+                throw severalModules();
+            }
+            significant += bytes[at] == 0 ? 0 : 1;
+        }
+        if (significant * (long) Byte.SIZE >= SMALLEST_BLOCK_BITS) {
+            throw Bits.malformed("other data follows the module");
+        }
+    }
+
+    private static int startOf(byte[] bytes) {
+        return wordAt(bytes, 0) == WRAPPER_MAGIC ? wordAt(bytes, WRAPPED_OFFSET) : 0;
     }
 
     private static Bits unwrap(byte[] bytes) {

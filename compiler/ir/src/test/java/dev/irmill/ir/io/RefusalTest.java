@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -73,6 +74,25 @@ class RefusalTest {
             }
         }
         assertThat(messages).anyMatch(message -> message.contains("newer LLVM than 22: LLVM23."));
+    }
+
+    @Test
+    void bitcodeFilesLaidEndToEndAreRefused() {
+        byte[] first = Samples.bitcode("@first = global i8 0".getBytes(StandardCharsets.UTF_8));
+        byte[] second = Samples.bitcode("@second = global i8 0".getBytes(StandardCharsets.UTF_8));
+        byte[] withoutMagic = Arrays.copyOfRange(second, 4, second.length);
+        for (byte[] joined : List.of(join(first, 0, second), join(first, 13, second), join(first, 0, withoutMagic))) {
+            assertThat(failureOf(joined)).hasMessageContaining("more than one module");
+        }
+        assertThat(failureOf(join(first, 0, "@second = global i8 0".getBytes(StandardCharsets.UTF_8))))
+                .hasMessageContaining("other data follows");
+        assertThat(failureOf(join(first, 64, new byte[0]))).isNull();
+    }
+
+    private static byte[] join(byte[] first, int padding, byte[] second) {
+        byte[] joined = Arrays.copyOf(first, first.length + padding + second.length);
+        System.arraycopy(second, 0, joined, first.length + padding, second.length);
+        return joined;
     }
 
     private static CompileException failureOf(byte[] bytes) {
