@@ -6,6 +6,7 @@ import dev.irmill.ir.FloatFormat;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Type;
@@ -134,6 +135,10 @@ final class FloatIntrinsics {
             arguments[i] = argument.type() == narrow ? emit.cast(Opcode.FPEXT, argument, wide) : argument;
         }
         Type type = call.type();
+        if (call.intrinsic() == Intrinsic.FMA && SoftFloat.format(narrow) == FloatFormat.BFLOAT) {
+            Value product = emit.builder.binary(Opcode.FMUL, arguments[0], arguments[1]);
+            return emit.cast(Opcode.FPTRUNC, sumRoundedToOdd(emit, product, arguments[2]), type);
+        }
         if (!type.isAggregate()) {
             Value result =
                     emit.builder.emit(emit.intrinsicCall(call.intrinsic(), type == narrow ? wide : type, arguments));
@@ -146,6 +151,26 @@ final class FloatIntrinsics {
                 type,
                 emit.cast(Opcode.FPTRUNC, emit.builder.extractValue(results, 0), narrow),
                 emit.cast(Opcode.FPTRUNC, emit.builder.extractValue(results, 1), second));
+    }
+
+    /**
+     * A sum whose last bit is set unless it is exact, so that rounding it again is as rounding once. A double holds the
+     * product of two bfloats, but not an addend that is far smaller. The sum's error comes from Knuth's two-sum.
+     */
+    private static Value sumRoundedToOdd(Emitter emit, Value left, Value right) {
+        IrBuilder builder = emit.builder;
+        Value sum = builder.binary(Opcode.FADD, left, right);
+        Value fromRight = builder.binary(Opcode.FSUB, sum, left);
+        Value fromLeft = builder.binary(Opcode.FSUB, sum, fromRight);
+        Value error = builder.binary(
+                Opcode.FADD,
+                builder.binary(Opcode.FSUB, left, fromLeft),
+                builder.binary(Opcode.FSUB, right, fromRight));
+        Value bits = emit.bits(sum);
+        Value inexact =
+                emit.unsigned(emit.compare(Predicate.F_ONE, error, sum.type().zero()), bits.type());
+        Value roundedAway = emit.and(emit.lshr(emit.xor(bits, emit.bits(error)), Double.SIZE - 1), inexact);
+        return emit.reinterpret(emit.or(emit.sub(bits, roundedAway), inexact), sum.type());
     }
 
     /** The value with the sign of an integer of its size. */
