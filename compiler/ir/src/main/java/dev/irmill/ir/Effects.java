@@ -1,7 +1,17 @@
 package dev.irmill.ir;
 
+import java.util.List;
+
 /** What an instruction may do beside giving its result. Every answer is cheap and evaluates nothing. */
 public final class Effects {
+    private static final List<String> FRAME_INTRINSICS = List.of(
+            "llvm.sponentry",
+            "llvm.stackaddress",
+            "llvm.localaddress",
+            "llvm.eh.dwarf.cfa",
+            "llvm.read_register",
+            "llvm.read_volatile_register");
+
     private Effects() {}
 
     /** What a call may do to memory, by its own attributes, its callee's and the table of intrinsics. */
@@ -68,6 +78,21 @@ public final class Effects {
             return !isVolatileMemoryIntrinsic(instruction);
         }
         return instruction.callHas(Attr.WILLRETURN) && !mayUnwind(instruction);
+    }
+
+    /** Whether a call may give an address in its function's frame, though it is no alloca. */
+    public static boolean revealsFrame(Instruction call) {
+        if (call.callee() instanceof InlineAsm asm) {
+            return asm.constraints().contains("=");
+        }
+        return switch (call.intrinsic()) {
+            case FRAMEADDRESS, ADDRESSOFRETURNADDRESS, STACKSAVE, VA_START -> true;
+            case OTHER -> {
+                String name = ((Symbol) call.callee()).global().name();
+                yield FRAME_INTRINSICS.stream().anyMatch(name::startsWith);
+            }
+            default -> false;
+        };
     }
 
     /** Whether the instruction must stay even if nothing uses its result. */

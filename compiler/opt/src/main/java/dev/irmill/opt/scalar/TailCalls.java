@@ -3,6 +3,7 @@ package dev.irmill.opt.scalar;
 import dev.irmill.ir.Argument;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.Block;
+import dev.irmill.ir.Effects;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
@@ -22,7 +23,7 @@ public final class TailCalls {
         List<Instruction> candidates = new ArrayList<>();
         for (Block block = function.firstBlock(); block != null; block = block.next()) {
             for (Instruction at = block.first(); at != null; at = at.next()) {
-                if (at.opcode() == Opcode.ALLOCA || (at.opcode().isCall() && at.callHas(Attr.RETURNS_TWICE))) {
+                if (at.opcode() == Opcode.ALLOCA || (at.opcode().isCall() && needsFrame(at))) {
                     return false;
                 }
                 if (at.opcode() == Opcode.CALL && at.intrinsic() == Intrinsic.NONE && isLast(at)) {
@@ -43,6 +44,10 @@ public final class TailCalls {
             context.fired("mark-tail-call");
         }
         return !candidates.isEmpty();
+    }
+
+    private static boolean needsFrame(Instruction call) {
+        return call.callHas(Attr.RETURNS_TWICE) || Effects.revealsFrame(call);
     }
 
     /** Whether an unmarked call is followed by a return, at once or after a jump. */

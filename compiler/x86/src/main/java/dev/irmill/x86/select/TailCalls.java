@@ -4,6 +4,7 @@ import dev.irmill.ir.Argument;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Block;
+import dev.irmill.ir.Effects;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.InlineAsm;
@@ -31,6 +32,9 @@ final class TailCalls {
     private boolean hasMandatory;
     private boolean returnsTwice;
 
+    /** A {@code tail} marker speaks only of allocas and arguments, not of the frame's address. */
+    private boolean revealsFrame;
+
     TailCalls(Function function, boolean optimizing) {
         this.function = function;
         for (Argument argument : function.arguments()) {
@@ -42,12 +46,13 @@ final class TailCalls {
                 if (at.opcode().isCall()) {
                     hasMandatory |= at.has(Flags.MUST_TAIL);
                     returnsTwice |= at.callHas(Attr.RETURNS_TWICE);
-                    hasFrameObjects |= at.intrinsic() == Intrinsic.FRAMEADDRESS || at.intrinsic() == Intrinsic.VA_START;
+                    revealsFrame |= Effects.revealsFrame(at);
                 }
             }
         }
         allowed = optimizing
                 && !returnsTwice
+                && !revealsFrame
                 && !function.has(Attr.OPTNONE)
                 && !"true".equals(function.attributes().function().string("disable-tail-calls"))
                 && CallSelector.resultPointer(function) == null;
