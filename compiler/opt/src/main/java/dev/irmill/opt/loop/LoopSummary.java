@@ -44,8 +44,8 @@ final class LoopSummary {
         aboveLatches = Objects.requireNonNull(latches);
         Block ends = aboveLatches;
         for (Block block : loops.blocksOf(loop)) {
-            // An inner loop may never end, which for what follows it is as good as leaving.
-            if (LoopRotation.exits(block, loop, loops) || (block != header && loops.isHeader(block))) {
+            // An inner cycle may never end, which for what follows it is as good as leaving.
+            if (LoopRotation.exits(block, loop, loops) || (block != header && closesCycle(block))) {
                 ends = dominators.commonDominator(ends, block);
             }
             for (Instruction at = block.first(); at != null; at = at.next()) {
@@ -53,6 +53,17 @@ final class LoopSummary {
             }
         }
         aboveEnds = ends;
+    }
+
+    /** Every cycle, also one with several entries, has an edge that goes back in reverse post-order. */
+    private boolean closesCycle(Block block) {
+        for (int i = 0; i < block.predecessorCount(); i++) {
+            Block source = block.predecessor(i);
+            if (dominators.isReachable(source) && dominators.orderIndex(source) >= dominators.orderIndex(block)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void note(Instruction instruction) {
