@@ -1,5 +1,5 @@
 ; PASSES: instcombine
-; FIRES: small-copy
+; FIRES: load-available
 ; FIRES: load-available
 ; FIRES: unread-object
 target datalayout = "e-n8:16:32:64"

@@ -21,6 +21,7 @@ import dev.irmill.ir.Job;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
+import dev.irmill.opt.flow.ConstantQueries;
 import java.util.List;
 
 /** Compiles the kernels of an {@code amdgcn-amd-amdhsa} module to an HSA code object. */
@@ -54,6 +55,7 @@ public final class AmdgpuBackend extends TargetBackend {
         Processor processor = TargetCheck.processorFor(module, options.cpu());
         boolean optimize = options.level() > 0;
         module.definitions().forEach(Function::canonicalize);
+        module.definitions().forEach(ConstantQueries::settle);
         List<Function> kernels = module.definitions();
         kernels.removeIf(function -> function.callingConvention() != CallingConventions.AMDGPU_KERNEL);
         if (kernels.isEmpty()) {

@@ -34,6 +34,7 @@ import dev.irmill.ir.Job;
 import dev.irmill.ir.Names;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLog;
+import dev.irmill.opt.sroa.ScalarReplacement;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -83,6 +84,9 @@ final class KernelCompiler {
 
     private KernelCode runPasses(Processor processor, boolean optimize, boolean keepAnnotations) {
         KernelArguments arguments = KernelArguments.lower(function);
+        if (optimize) {
+            ScalarReplacement.runForMachine(function);
+        }
         BrainFloats.keepTheirMode(function, settings.mode());
         PrivateAtomics.separate(function);
         Refusals refusals = new Refusals();

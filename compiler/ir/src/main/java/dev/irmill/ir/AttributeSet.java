@@ -110,11 +110,12 @@ public final class AttributeSet {
     }
 
     public AttributeSet without(Attr keyword) {
-        if (!has(keyword)) {
-            return this;
-        }
+        return has(keyword) ? without(keyword.keyword(), false) : this;
+    }
+
+    public AttributeSet without(String name, boolean quoted) {
         List<Attribute> fewer = new ArrayList<>(attributes);
-        fewer.remove(get(keyword));
+        fewer.remove(find(name, quoted));
         return of(fewer);
     }
 

@@ -35,7 +35,7 @@ public abstract sealed class Global permits Function, GlobalVariable, Alias {
     }
 
     private final IrModule module;
-    private final Symbol symbol;
+    private Symbol symbol;
     private final Type valueType;
     private Linkage linkage = Linkage.EXTERNAL;
     private Visibility visibility = Visibility.DEFAULT;
@@ -63,6 +63,10 @@ public abstract sealed class Global permits Function, GlobalVariable, Alias {
         return symbol;
     }
 
+    final void setSymbol(Symbol symbol) {
+        this.symbol = symbol;
+    }
+
     /** The symbol's name; empty for a numbered global. */
     public final String name() {
         return symbol.name == null ? "" : symbol.name;
@@ -78,7 +82,16 @@ public abstract sealed class Global permits Function, GlobalVariable, Alias {
 
     /** Whether the program runs with exactly this definition, so that anything may be concluded from it. */
     public final boolean hasExactDefinition() {
-        return !isDeclaration() && !linkage.isReplaceable();
+        return !isDeclaration() && !linkage.isReplaceable() && !isInterposable();
+    }
+
+    /**
+     * Whether the linker or the loader may choose a definition that behaves differently. The loader may under
+     * {@code -fsemantic-interposition}, unless the linkage promises that all definitions are alike.
+     */
+    public final boolean isInterposable() {
+        return linkage.isInterposable()
+                || (linkage == Linkage.EXTERNAL && !isDsoLocal() && module.isFlagOn("SemanticInterposition"));
     }
 
     /** Whether references bind within the executable or shared object: by keyword, linkage or visibility. */

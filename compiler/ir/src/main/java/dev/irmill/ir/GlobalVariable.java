@@ -29,7 +29,7 @@ public final class GlobalVariable extends Global {
 
     /** The initializer, if the program is sure to start with it: neither linker nor loader can put another there. */
     public @Nullable Constant definitiveInitializer() {
-        boolean open = externallyInitialized || linkage().isInterposable() || linkage() == Linkage.APPENDING;
+        boolean open = externallyInitialized || isInterposable() || linkage() == Linkage.APPENDING;
         return open ? null : initializer;
     }
 

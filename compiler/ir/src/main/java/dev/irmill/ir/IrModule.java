@@ -128,6 +128,16 @@ public final class IrModule {
         global.symbol().name = name;
     }
 
+    /** Gives a definition a new symbol. Its old one, and so every use, names the declaration that is returned. */
+    public synchronized Function detach(Function definition, String name) {
+        Symbol old = definition.symbol();
+        remove(Set.of(definition));
+        Function declaration = addFunction(old, definition.type());
+        definition.setSymbol(new Symbol((PointerType) old.type(), name));
+        bind(definition, functions);
+        return declaration;
+    }
+
     /** Sorts the functions from this position on by name, so that their order does not depend on threads' timing. */
     public synchronized void sortFunctionsFrom(int position) {
         functions.subList(position, functions.size()).sort(Comparator.comparing(Function::name));

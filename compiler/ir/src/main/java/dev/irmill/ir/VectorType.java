@@ -51,4 +51,9 @@ public final class VectorType extends Type {
     public String toString() {
         return "<" + (scalable ? "vscale x " : "") + length + " x " + element + ">";
     }
+
+    /** Whether an index of this type has a value that is sure to lie past the last lane. */
+    public boolean canBeOverrunBy(Type index) {
+        return index.scalarBits() >= Integer.SIZE || (!isScalable() && (1L << index.scalarBits()) > elementCount());
+    }
 }

@@ -1,6 +1,7 @@
 package dev.irmill.opt;
 
 import dev.irmill.ir.Function;
+import dev.irmill.opt.flow.ConstantQueries;
 import dev.irmill.opt.flow.JumpThreading;
 import dev.irmill.opt.flow.SimplifyCfg;
 import dev.irmill.opt.ipo.AttributeInference;
@@ -44,6 +45,7 @@ final class Passes {
     private static final Pass FUNCTION_ATTRS =
             add(Pass.bottomUp("function-attrs", Pass.Scope.INFORMS_CALLERS, AttributeInference::run));
     private static final Pass GLOBAL_OPT = add(Pass.module("globalopt", GlobalOptimizer::run));
+    private static final Pass CONSTANT_QUERIES = add(Pass.module("lower-constant-intrinsics", ConstantQueries::run));
     private static final Pass GLOBAL_DCE = add(Pass.module("globaldce", DeadGlobals::run));
 
     static {
@@ -53,8 +55,17 @@ final class Passes {
     }
 
     /** What removes the bulk of a front end's output. */
-    static final List<Pass> O1 =
-            List.of(SROA, INSTCOMBINE, SIMPLIFY_CFG, INLINE, SROA, INSTCOMBINE, SIMPLIFY_CFG, ADCE, GLOBAL_DCE);
+    static final List<Pass> O1 = List.of(
+            SROA,
+            INSTCOMBINE,
+            SIMPLIFY_CFG,
+            INLINE,
+            SROA,
+            INSTCOMBINE,
+            SIMPLIFY_CFG,
+            ADCE,
+            CONSTANT_QUERIES,
+            GLOBAL_DCE);
 
     /** Each comment says why a pass stands where it does. */
     static final List<Pass> O2 = List.of(
@@ -77,6 +88,7 @@ final class Passes {
             SIMPLIFY_CFG, // last, to tidy up after all the above
             TAIL_CALLS,
             FUNCTION_ATTRS, // of the finished function, for its callers
+            CONSTANT_QUERIES, // when no more is inlined, and before the functions that it rules out are removed
             GLOBAL_DCE);
 
     private Passes() {}

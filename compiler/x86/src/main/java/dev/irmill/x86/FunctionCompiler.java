@@ -17,6 +17,7 @@ import dev.irmill.ir.Function;
 import dev.irmill.ir.Names;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLog;
+import dev.irmill.opt.sroa.ScalarReplacement;
 import dev.irmill.x86.emit.FunctionEmitter;
 import dev.irmill.x86.finish.JumpExpansion;
 import dev.irmill.x86.finish.MoveExpansion;
@@ -136,6 +137,7 @@ final class FunctionCompiler {
     private void legalize(Function source, Refusals refusals) {
         source.canonicalize();
         if (optimizing) {
+            ScalarReplacement.runForMachine(source);
             AllocaSharing.run(source); // before the legalizer drops the lifetime markers
         }
         new Legalizer(new X86Legality(source)).run(source, refusals);

@@ -2,14 +2,13 @@ package dev.irmill.x86;
 
 import dev.irmill.codegen.Artifacts;
 import dev.irmill.codegen.CodegenOptions;
+import dev.irmill.codegen.LocalCopies;
 import dev.irmill.codegen.TargetBackend;
 import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.object.ObjectEmitter;
-import dev.irmill.ir.Attr;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Function;
-import dev.irmill.ir.Global;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.Linkage;
@@ -56,7 +55,7 @@ public final class X86Backend extends TargetBackend {
         if (module.layout().text().isEmpty()) {
             module.setLayout(DataLayout.parse(LAYOUT));
         }
-        keepBodiesThatWereNotInlined(module);
+        LocalCopies.make(module);
         int declared = module.functions().size();
         ObjectEmitter emitter = new ObjectEmitter(module, options.positionIndependent());
         Linking linking = new Linking(module, options.positionIndependent());
@@ -79,15 +78,5 @@ public final class X86Backend extends TargetBackend {
                 options.object() ? emitter.object() : null, options.assembly() ? emitter.assembly() : null);
         log.addTime("object", System.nanoTime() - start);
         return artifacts;
-    }
-
-    /** No library need define a function that is always inlined, so one that is still here gets a local copy. */
-    private static void keepBodiesThatWereNotInlined(IrModule module) {
-        for (Function function : module.definitions()) {
-            if (function.linkage() == Linkage.AVAILABLE_EXTERNALLY && function.has(Attr.ALWAYSINLINE)) {
-                function.setLinkage(Linkage.INTERNAL);
-                function.setVisibility(Global.Visibility.DEFAULT);
-            }
-        }
     }
 }

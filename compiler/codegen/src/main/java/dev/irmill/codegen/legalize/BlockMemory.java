@@ -1,7 +1,7 @@
 package dev.irmill.codegen.legalize;
 
 import dev.irmill.ir.Attr;
-import dev.irmill.ir.AttributeSet;
+import dev.irmill.ir.Builtins;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Constants;
@@ -200,11 +200,7 @@ final class BlockMemory {
         if (callee == null || !(callee.name().equals("memcmp") || callee.name().equals("bcmp"))) {
             return false;
         }
-        AttributeSet caller = emit.function.attributes().function();
-        boolean builtin = !call.callHas(Attr.NOBUILTIN)
-                && !caller.has(Attr.OPTNONE)
-                && caller.string("no-builtins") == null
-                && caller.string("no-builtin-" + callee.name()) == null;
+        boolean builtin = !Builtins.nameOf(call).isEmpty() && !emit.function.has(Attr.OPTNONE);
         boolean standard = call.type().isInt(Integer.SIZE)
                 && call.operand(0).type().isPointer()
                 && call.operand(1).type().isPointer();

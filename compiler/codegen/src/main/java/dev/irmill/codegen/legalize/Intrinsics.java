@@ -2,8 +2,6 @@ package dev.irmill.codegen.legalize;
 
 import dev.irmill.codegen.object.TypeIds;
 import dev.irmill.ir.Constant;
-import dev.irmill.ir.ConstantFloat;
-import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Type;
@@ -73,9 +71,6 @@ final class Intrinsics {
                     PTR_ANNOTATION,
                     ARITHMETIC_FENCE -> call.operand(0);
             case INVARIANT_START -> call.type().zero();
-            case IS_CONSTANT ->
-                emit.types.bool(call.operand(0) instanceof ConstantInt || call.operand(0) instanceof ConstantFloat);
-            case OBJECTSIZE -> Emitter.number(call.type(), Identities.isZero(call.operand(1)) ? -1 : 0);
             case EH_TYPEID_FOR -> typeId(call);
             default -> null;
         };

@@ -6,6 +6,7 @@ import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.cfg.CfgEdits;
+import dev.irmill.opt.flow.ConstantQueries;
 import java.util.List;
 
 /**
@@ -43,6 +44,7 @@ public final class Legalizer {
      * cannot be stepped over is thrown.
      */
     public void run(Function function, Refusals refusals) {
+        ConstantQueries.settle(function);
         CfgEdits.removeUnreachable(function);
         Emitter emit = new Emitter(function, target);
         Expander expander = new Expander(emit, refusals);

@@ -250,7 +250,7 @@ final class AddressFolds {
     private static boolean hasOwnAddress(Address address, DataLayout layout) {
         return address.isInside(layout)
                 && address.base() instanceof Symbol symbol
-                && !symbol.global().linkage().isInterposable()
+                && !symbol.global().isInterposable()
                 && symbol.global().unnamedAddress() != Global.UnnamedAddress.GLOBAL;
     }
 }

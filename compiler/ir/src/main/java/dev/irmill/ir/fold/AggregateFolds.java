@@ -5,8 +5,10 @@ import dev.irmill.ir.ConstantAggregate;
 import dev.irmill.ir.ConstantExpr;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Constants;
+import dev.irmill.ir.Poison;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
+import dev.irmill.ir.VectorType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,10 +40,14 @@ final class AggregateFolds {
         return Constants.aggregate(type, elements);
     }
 
+    private static boolean mayMissEveryLane(Constant index, Type vector) {
+        return index instanceof Poison || ((VectorType) vector).canBeOverrunBy(index.type());
+    }
+
     static @Nullable Constant extractElement(Constant vector, Constant index) {
         Type type = vector.type();
         if (index.isUndefOrPoison()) {
-            return type.scalar().poison();
+            return mayMissEveryLane(index, type) ? type.scalar().poison() : vector.element(0);
         }
         if (index instanceof ConstantInt lane && !type.isScalable()) {
             boolean exists = IntegerFolds.isBelow(lane, type.elementCount());
@@ -53,7 +59,9 @@ final class AggregateFolds {
     static @Nullable Constant insertElement(Constant vector, Constant element, Constant index) {
         Type type = vector.type();
         if (index.isUndefOrPoison()) {
-            return type.poison();
+            return mayMissEveryLane(index, type)
+                    ? type.poison()
+                    : insertElement(vector, element, index.type().zero());
         }
         if (vector.splatValue() == element) {
             return vector;

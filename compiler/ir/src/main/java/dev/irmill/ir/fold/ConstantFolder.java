@@ -29,8 +29,20 @@ public final class ConstantFolder {
     /**
      * The constant that can replace an instruction, or null. A call or load that folds has no other effect, so it can
      * be erased too.
+     *
+     * <p>Where an integer operation breaks the promise of a flag such as {@code nsw}, any value is right. This gives
+     * the wrapped one, which the machine would have computed and which programs rely on.
      */
     public static @Nullable Constant fold(Instruction instruction, DataLayout layout) {
+        return foldWithFlags(instruction, 0, layout);
+    }
+
+    /** As {@link #fold}, but a broken promise gives poison: for when the instruction is to replace the constant. */
+    public static @Nullable Constant foldExactly(Instruction instruction, DataLayout layout) {
+        return foldWithFlags(instruction, instruction.flags(), layout);
+    }
+
+    private static @Nullable Constant foldWithFlags(Instruction instruction, int flags, DataLayout layout) {
         int count = instruction.operandCount();
         for (int i = 0; i < count; i++) {
             if (!(instruction.operand(i) instanceof Constant)) {
@@ -41,12 +53,19 @@ public final class ConstantFolder {
         for (int i = 0; i < count; i++) {
             operands[i] = (Constant) instruction.operand(i);
         }
-        return fold(instruction, operands, layout);
+        return evaluate(instruction, flags, finish(operands, WRITTEN_DEPTH, layout), layout);
     }
 
     /** Folds an instruction as if it had these operands. Those of a call need not include the callee. */
     public static @Nullable Constant fold(Instruction instruction, Constant[] operands, DataLayout layout) {
-        return evaluate(instruction, finish(operands, WRITTEN_DEPTH, layout), layout);
+        return evaluate(instruction, 0, finish(operands, WRITTEN_DEPTH, layout), layout);
+    }
+
+    /** A constant with whatever a reader kept as written evaluated, as far as that gives no expression. */
+    static Constant finish(Constant constant, DataLayout layout) {
+        return constant instanceof ConstantExpr
+                ? finish(new Constant[] {constant}, WRITTEN_DEPTH, layout)[0]
+                : constant;
     }
 
     /** Evaluates the expressions that a reader kept as written, such as {@code bitcast (i32 1 to float)}. */
@@ -57,7 +76,7 @@ public final class ConstantFolder {
                     && written.opcode().isPure()
                     && written.opcode() != Opcode.GEP) {
                 Constant[] inner = finish(written.operands().toArray(new Constant[0]), depth - 1, layout);
-                Constant value = evaluate(written.toInstruction(), inner, layout);
+                Constant value = evaluate(written.toInstruction(), 0, inner, layout);
                 if (value != null && !(value instanceof ConstantExpr)) {
                     finished = finished == operands ? operands.clone() : finished;
                     finished[i] = value;
@@ -67,16 +86,17 @@ public final class ConstantFolder {
         return finished;
     }
 
-    private static @Nullable Constant evaluate(Instruction instruction, Constant[] operands, DataLayout layout) {
+    private static @Nullable Constant evaluate(
+            Instruction instruction, int flags, Constant[] operands, DataLayout layout) {
         Opcode opcode = instruction.opcode();
         Type type = instruction.type();
         if (opcode.isIntBinary()) {
-            return binary(opcode, operands[0], operands[1], instruction.flags(), layout);
+            return binary(opcode, operands[0], operands[1], flags, layout);
         }
         return switch (opcode) {
             case TRUNC, ZEXT, SEXT, PTRTOINT, PTRTOADDR, INTTOPTR, BITCAST, ADDRSPACECAST ->
-                cast(opcode, operands[0], type, instruction.flags(), layout);
-            case ICMP -> compare(instruction.predicate(), operands[0], operands[1], instruction.flags(), layout);
+                cast(opcode, operands[0], type, flags, layout);
+            case ICMP -> compare(instruction.predicate(), operands[0], operands[1], flags, layout);
             case SELECT -> select(operands[0], operands[1], operands[2]);
             case FREEZE -> AggregateFolds.freeze(operands[0]);
             case GEP -> AddressFolds.gep(instruction.sourceType(), instruction.flags(), List.of(operands), layout);

@@ -3,6 +3,7 @@ package dev.irmill.ir.fold;
 import dev.irmill.ir.Alias;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantBytes;
+import dev.irmill.ir.ConstantExpr;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.Opcode;
@@ -28,7 +29,12 @@ public final class ConstantMemory {
         long offset = 0;
         for (int step = 0; step < MOST_ALIASES; step++) {
             Address address = Address.of(at, layout);
-            offset += address.offset();
+            int spare = Math.max(0, Long.SIZE - layout.indexBits(at.type()));
+            offset = ((offset + address.offset()) << spare) >> spare;
+            if (address.base() instanceof ConstantExpr cast && cast.opcode() == Opcode.ADDRSPACECAST) {
+                at = cast.operand(0);
+                continue;
+            }
             if (!(address.base() instanceof Symbol symbol) || !symbol.isBound()) {
                 return null;
             }
@@ -36,9 +42,7 @@ public final class ConstantMemory {
                 Constant initializer = variable.definitiveInitializer();
                 return initializer == null ? null : load(initializer, offset, type, layout);
             }
-            if (!(symbol.global() instanceof Alias alias)
-                    || alias.isIfunc()
-                    || alias.linkage().isInterposable()) {
+            if (!(symbol.global() instanceof Alias alias) || alias.isIfunc() || alias.isInterposable()) {
                 return null;
             }
             at = alias.target();
@@ -52,7 +56,7 @@ public final class ConstantMemory {
      */
     public static @Nullable Constant load(Constant initializer, long offset, Type type, DataLayout layout) {
         if (initializer.type() == type && offset == 0) {
-            return initializer;
+            return ConstantFolder.finish(initializer, layout);
         }
         if (type.kind() == Type.Kind.TARGET || type.kind() == Type.Kind.X86_AMX) {
             return null;
@@ -79,7 +83,7 @@ public final class ConstantMemory {
     }
 
     private static @Nullable Constant within(Constant whole, long start, Type type, long size, DataLayout layout) {
-        Constant source = whole;
+        Constant source = ConstantFolder.finish(whole, layout);
         long offset = start;
         while (source.type() != type || offset != 0) {
             Constant filled = offset + size <= layout.storeSize(source.type()) ? uniform(source, type) : null;
@@ -92,7 +96,7 @@ public final class ConstantMemory {
             if (element == null || inner + size > layout.storeSize(element.type())) {
                 return assemble(source, offset, type, size, layout);
             }
-            source = element;
+            source = ConstantFolder.finish(element, layout);
             offset = inner;
         }
         return source;
@@ -170,7 +174,8 @@ public final class ConstantMemory {
      *
      * @return false if one of the bytes belongs to an address, or to an integer that does not fill its bytes
      */
-    public static boolean read(Constant source, long offset, byte[] into, DataLayout layout) {
+    public static boolean read(Constant written, long offset, byte[] into, DataLayout layout) {
+        Constant source = ConstantFolder.finish(written, layout);
         Type type = source.type();
         long from = Math.max(0, offset);
         long to = Math.min(layout.storeSize(type), offset + into.length);

@@ -1,8 +1,6 @@
 package dev.irmill.ir.fp;
 
-import dev.irmill.ir.Attr;
-import dev.irmill.ir.AttributeSet;
-import dev.irmill.ir.CallingConventions;
+import dev.irmill.ir.Builtins;
 import dev.irmill.ir.FloatFormat;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.FunctionType;
@@ -51,22 +49,12 @@ public final class MathLibrary {
             return null;
         }
         Entry entry = BY_NAME.get(callee.name());
-        if (entry == null || !callee.isDeclaration() || !hasSignature(callee.type(), entry) || isForbidden(call)) {
+        if (entry == null
+                || !hasSignature(callee.type(), entry)
+                || Builtins.nameOf(call).isEmpty()) {
             return null;
         }
         return entry.operation();
-    }
-
-    private static boolean isForbidden(Instruction call) {
-        if (call.callHas(Attr.NOBUILTIN) || call.callSite().callingConvention() != CallingConventions.C) {
-            return true;
-        }
-        if (call.isErased()) {
-            return false;
-        }
-        AttributeSet caller = call.function().attributes().function();
-        String name = Objects.requireNonNull(call.calledFunction()).name();
-        return caller.string("no-builtins") != null || caller.string("no-builtin-" + name) != null;
     }
 
     private static boolean hasSignature(FunctionType type, Entry entry) {

@@ -61,14 +61,6 @@ final class Contents {
         }
     }
 
-    boolean isPartlyPoison(int offset, int length) {
-        int poisoned = 0;
-        for (int at = offset; at < offset + length; at++) {
-            poisoned += states[at] == POISON ? 1 : 0;
-        }
-        return poisoned > 0 && poisoned < length;
-    }
-
     private @Nullable Region[] regions() {
         if (regions == null) {
             regions = new Region[bits.length];

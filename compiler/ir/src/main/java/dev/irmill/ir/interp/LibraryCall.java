@@ -41,10 +41,10 @@ final class LibraryCall {
             case "memcpy p(ppi)", "memmove p(ppi)" -> copy(0, 1, number(2), 0);
             case "mempcpy p(ppi)" -> copy(0, 1, number(2), number(2));
             case "bcopy v(ppi)" -> copy(1, 0, number(2), 0);
-            case "memset p(pii)" -> {
-                run.memory().fill(pointer(0), Scalar.of(number(1) & 0xFF), number(2), 1);
-                yield pointer(0);
-            }
+            case "memset p(pii)" -> fill();
+            // One that fails its check is an external call, which must not be lost.
+            case "__memcpy_chk p(ppii)", "__memmove_chk p(ppii)" -> passesCheck() ? copy(0, 1, number(2), 0) : null;
+            case "__memset_chk p(piii)" -> passesCheck() ? fill() : null;
             case "strcpy p(pp)" -> copy(0, 1, length(1, -1) + 1, 0);
             case "stpcpy p(pp)" -> copy(0, 1, length(1, -1) + 1, length(1, -1));
             case "strncpy p(ppi)" -> {
@@ -104,6 +104,15 @@ final class LibraryCall {
 
     private static Scalar plus(Scalar pointer, long offset) {
         return pointer.region == null ? pointer : Scalar.address(pointer.bits + offset, pointer.open, pointer.region);
+    }
+
+    private boolean passesCheck() {
+        return Long.compareUnsigned(number(2), number(3)) <= 0;
+    }
+
+    private Scalar fill() {
+        run.memory().fill(pointer(0), Scalar.of(number(1) & 0xFF), number(2), 1);
+        return pointer(0);
     }
 
     private Scalar allocate(long size) {

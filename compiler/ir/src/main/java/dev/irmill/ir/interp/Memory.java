@@ -170,10 +170,6 @@ final class Memory {
             int start = (int) (from.bits - source.address);
             run.spend(length / Long.BYTES);
             run.world.reveal(source, contentsOf(source), start, (int) length, null, layout);
-            if (run.choices.keepsAll() && contentsOf(source).isPartlyPoison(start, (int) length)) {
-                // The optimizer, like LLVM, copies small objects as integers, which one poison byte poisons whole.
-                throw Halt.undetermined("a copy of memory that is partly poison");
-            }
             contentsOf(target).copyFrom(contentsOf(source), start, (int) (to.bits - target.address), (int) length);
         }
     }

@@ -8,6 +8,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Predicate;
 import dev.irmill.ir.StructType;
 import dev.irmill.ir.Type;
+import dev.irmill.ir.VectorType;
 import dev.irmill.ir.fp.DenormalMode;
 import dev.irmill.ir.fp.FloatOperation;
 import dev.irmill.ir.fp.FloatUnit;
@@ -225,6 +226,12 @@ final class Operations {
         Aggregate vector = (Aggregate) operands[0];
         int last = operands.length - 1;
         Scalar index = use(operands[last], 0, instruction.operand(last).type());
+        VectorType type = (VectorType) instruction.operand(0).type();
+        if (!index.isExact()
+                && !index.isPoison()
+                && !type.canBeOverrunBy(instruction.operand(last).type())) {
+            throw Halt.undetermined("a lane's index is left open");
+        }
         if (!index.isExact() || index.unsigned().compareTo(BigInteger.valueOf(vector.size())) >= 0) {
             return Aggregate.filled(instruction.type(), Scalar.POISON);
         }

@@ -1,5 +1,8 @@
 package dev.irmill.opt.ipo;
 
+import dev.irmill.ir.Attr;
+import dev.irmill.ir.AttributeSet;
+import dev.irmill.ir.Attributes;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.DataLayout;
@@ -194,6 +197,11 @@ final class BodyCopier {
         if (copy.opcode().isCall()) {
             // "tail" promises not to touch the frame's allocas, and the caller's frame has others.
             copy.clearFlags(Flags.TAIL);
+            if (call.callHas(Attr.NOMERGE)) {
+                Attributes attributes = copy.callSite().attributes();
+                AttributeSet apart = attributes.function().with(Attr.NOMERGE);
+                copy.setCallSite(copy.callSite().withAttributes(attributes.withFunction(apart)));
+            }
             if (instruction.calledFunction() == null && copy.calledFunction() != null) {
                 madeDirect.add(copy);
             }

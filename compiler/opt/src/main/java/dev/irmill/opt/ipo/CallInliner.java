@@ -2,7 +2,6 @@ package dev.irmill.opt.ipo;
 
 import dev.irmill.ir.Argument;
 import dev.irmill.ir.Attr;
-import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Function;
@@ -21,8 +20,6 @@ import java.util.Objects;
 
 /** Replaces one call or invoke by the body of its callee. Whether that is allowed and wise is the caller's concern. */
 public final class CallInliner {
-    private static final List<Attr> PROTECTORS = List.of(Attr.SSPREQ, Attr.SSPSTRONG, Attr.SSP);
-
     private final Instruction call;
     private final Function caller;
     private final Function callee;
@@ -103,17 +100,7 @@ public final class CallInliner {
         if (caller.personality() == null) {
             caller.setPersonality(callee.personality());
         }
-        for (Attr protector : PROTECTORS) {
-            if (caller.has(protector)) {
-                return;
-            }
-            if (callee.has(protector)) {
-                AttributeSet weaker =
-                        caller.attributes().function().without(Attr.SSP).without(Attr.SSPSTRONG);
-                caller.setAttributes(caller.attributes().withFunction(weaker.with(protector)));
-                return;
-            }
-        }
+        InlineAttributes.merge(caller, callee);
     }
 
     private boolean hasDynamicAlloca() {

@@ -53,7 +53,10 @@ record CalleeSummary(
         if (function.linkage().isInterposable()) {
             return "the linker may replace it";
         }
-        if (function.has(Attr.NAKED) || function.has(Attr.PRESPLITCOROUTINE) || function.garbageCollector() != null) {
+        if (function.has(Attr.NAKED)
+                || function.has(Attr.PRESPLITCOROUTINE)
+                || function.has(Attr.RETURNS_TWICE)
+                || function.garbageCollector() != null) {
             return "it needs a frame of its own";
         }
         for (Argument argument : function.arguments()) {

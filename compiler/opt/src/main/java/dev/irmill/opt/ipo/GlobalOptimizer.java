@@ -6,6 +6,7 @@ import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantFloat;
 import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.Effects;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.GepOffset;
 import dev.irmill.ir.Global;
@@ -56,7 +57,10 @@ public final class GlobalOptimizer {
             }
         }
         for (GlobalVariable variable : module.variables()) {
-            boolean plain = variable.section() == null && variable.threadLocal() == Global.ThreadLocalMode.NONE;
+            // Attributes name a section for each kind of data, so a constant would move to another.
+            boolean plain = variable.section() == null
+                    && variable.attributes().isEmpty()
+                    && variable.threadLocal() == Global.ThreadLocalMode.NONE;
             if (pass.isClosed(variable)
                     && plain
                     && !variable.isConstant()
@@ -89,7 +93,7 @@ public final class GlobalOptimizer {
         for (int i = 0; i < user.operandCount() - (callee == null ? 0 : 1); i++) {
             Value operand = user.operand(i);
             boolean reads = (user.opcode() == Opcode.LOAD && user.isSimpleAccess())
-                    || (i == 1 && user.intrinsic().isMemoryCopy())
+                    || (i == 1 && user.intrinsic().isMemoryCopy() && !Effects.isVolatileMemoryIntrinsic(user))
                     || (i == 0 && user.opcode() == Opcode.GEP && !GepOffset.isGep(Captures.objectOf(user)));
             Value object = operand.type().scalar().isPointer() ? Captures.objectOf(operand) : operand;
             if (!(reads && object instanceof Symbol)) {

@@ -11,9 +11,7 @@ import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.opt.PassContext;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,10 +39,21 @@ public final class Inliner {
     private static final int MAX_FORCED_SIZE = 4_000_000;
     private static final long MAX_STACK_BYTES = 4096;
 
-    /** What every x86-64 processor has, whether a function lists it or not. */
-    private static final Set<String> X86_64_BASELINE = Set.of("cmov", "cx8", "fxsr", "mmx", "sse", "sse2", "x87");
-
-    private record Site(Instruction call, boolean inLoop) {}
+    /** @param origin the call whose inlining made this one direct; null for one of the caller's own */
+    private record Site(
+            Instruction call,
+            Function callee,
+            boolean inLoop,
+            @Nullable Site origin) {
+        /** Whether the call came out of its own callee's body, so that inlining it could go on for ever. */
+        boolean repeats() {
+            Site earlier = origin;
+            while (earlier != null && earlier.callee() != callee) {
+                earlier = earlier.origin();
+            }
+            return earlier != null;
+        }
+    }
 
     private final Function caller;
     private final PassContext context;
@@ -77,19 +86,20 @@ public final class Inliner {
                 if (callee != null
                         && graph.finished(callee, caller) != null
                         && context.dominators().isReachable(block)) {
-                    sites.push(new Site(at, context.loops().depth(block) > 0));
+                    sites.push(new Site(at, callee, context.loops().depth(block) > 0, null));
                 }
             }
         }
         boolean changed = false;
         while (!sites.isEmpty()) {
             Site site = sites.pop();
-            Function callee = Objects.requireNonNull(site.call().calledFunction());
+            Function callee = site.callee();
             if (shouldInline(site, callee)) {
                 context.fired("inline-call");
                 context.inlined(callee);
                 for (Instruction madeDirect : CallInliner.inline(site.call())) {
-                    sites.push(new Site(madeDirect, site.inLoop()));
+                    Function next = Objects.requireNonNull(madeDirect.calledFunction());
+                    sites.push(new Site(madeDirect, next, site.inLoop(), site));
                 }
                 changed = true;
                 context.poll();
@@ -112,7 +122,7 @@ public final class Inliner {
         if (!forced && !isWorthIt(site, callee, summary)) {
             return false;
         }
-        String obstacle = summary.obstacle() != null ? summary.obstacle() : mismatch(call, callee, summary, forced);
+        String obstacle = summary.obstacle() != null ? summary.obstacle() : mismatch(site, summary, forced);
         if (obstacle != null) {
             context.missed(call, "NeverInline", () -> callee + " is not inlined: " + obstacle);
         }
@@ -159,7 +169,15 @@ public final class Inliner {
     }
 
     /** Why this callee cannot go into this caller; null if it can. */
-    private @Nullable String mismatch(Instruction call, Function callee, CalleeSummary summary, boolean forced) {
+    private @Nullable String mismatch(Site site, CalleeSummary summary, boolean forced) {
+        Instruction call = site.call();
+        Function callee = site.callee();
+        if (site.repeats()) {
+            return "it calls itself through a pointer";
+        }
+        if (!forced && callee.isInterposable()) {
+            return "the loader may replace it";
+        }
         if (call.opcode() == Opcode.CALL_BR
                 || call.has(Flags.MUST_TAIL)
                 || !call.callSite().bundles().isEmpty()) {
@@ -170,46 +188,12 @@ public final class Inliner {
                 && callee.personality() != caller.personality()) {
             return "it has another personality function";
         }
-        if (callee.has(Attr.STRICTFP) != caller.has(Attr.STRICTFP)
-                || (callee.has(Attr.NULL_POINTER_IS_VALID) && !caller.has(Attr.NULL_POINTER_IS_VALID))
-                || differsIn("denormal-fp-math", callee)
-                || differsIn("denormal-fp-math-f32", callee)) {
-            return "it runs under other semantics";
-        }
         if (caller.instructionCount() > (forced ? MAX_FORCED_SIZE : sizeLimit)) {
             return "the caller has grown too large";
         }
-        if (forced) {
-            return null;
+        if (!forced && (summary.hasDynamicAlloca() || summary.stackBytes() > MAX_STACK_BYTES)) {
+            return "it needs much stack";
         }
-        if (differsIn("target-cpu", callee) || !hasFeaturesOf(callee)) {
-            return "it is built for other processor features";
-        }
-        return summary.hasDynamicAlloca() || summary.stackBytes() > MAX_STACK_BYTES ? "it needs much stack" : null;
-    }
-
-    private boolean hasFeaturesOf(Function callee) {
-        return !differsIn("target-features", callee) || features(caller).containsAll(features(callee));
-    }
-
-    private static Set<String> features(Function function) {
-        String listed =
-                Objects.requireNonNullElse(function.attributes().function().string("target-features"), "");
-        Set<String> features =
-                new HashSet<>(function.module().triple().startsWith("x86_64") ? X86_64_BASELINE : Set.of());
-        for (String feature : listed.split(",", -1)) {
-            if (feature.startsWith("+")) {
-                features.add(feature.substring(1));
-            } else if (feature.startsWith("-")) {
-                features.remove(feature.substring(1));
-            }
-        }
-        return features;
-    }
-
-    private boolean differsIn(String key, Function callee) {
-        return !Objects.equals(
-                callee.attributes().function().string(key),
-                caller.attributes().function().string(key));
+        return InlineAttributes.conflict(caller, callee, summary.stackBytes() > 0, forced);
     }
 }

@@ -8,12 +8,15 @@ import dev.irmill.ir.Function;
 import dev.irmill.ir.Global;
 import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Metadata;
+import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Value;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +52,12 @@ final class SymbolUses {
 
     /** Walks what a global refers to outside any instruction. */
     void walkHeader(Global global) {
+        MetadataNode associated = global.metadata().get("associated");
+        for (Metadata operand : associated == null ? List.<Metadata>of() : associated.operands()) {
+            if (operand instanceof Metadata.Wrapped wrapped) {
+                walk(wrapped.value());
+            }
+        }
         if (global instanceof GlobalVariable variable) {
             walk(variable.initializer());
         } else if (global instanceof Alias alias) {

@@ -85,12 +85,16 @@ public final class AvailableValues {
         lastAccess[access.block().id()] = access;
     }
 
-    /** Whether a simple store writes what was loaded from the same place, with nothing written there since. */
+    /**
+     * Whether a simple store writes what was loaded from the same place, with nothing written there since. A store of
+     * another type in between counts too: it retypes the memory, and this one types it back.
+     */
     public boolean isNeedless(Instruction store) {
-        Location location = alias.refresh(store);
+        Location location = alias.refresh(store).untagged();
         if (!(store.operand(0) instanceof Instruction load)
                 || load.opcode() != Opcode.LOAD
-                || load.pointer() != store.pointer()) {
+                || load.pointer() != store.pointer()
+                || !TypeTag.areSame(load, store)) {
             return false;
         }
         budget = BUDGET;
@@ -159,12 +163,20 @@ public final class AvailableValues {
         if (!other.covers(location)) {
             return false;
         }
-        // Part of a wider load may be poison, which the narrower load would not have been.
         Type held = access.accessType();
-        return held == type
-                || (isPlainBits(held)
-                        && isPlainBits(type)
-                        && (other.size() == location.size() || access.opcode() == Opcode.STORE));
+        if (held == type) {
+            return true;
+        }
+        // A pointer has a provenance, which a number lacks: only zeros are both.
+        if (access.opcode() == Opcode.STORE && access.operand(0) instanceof Constant stored && stored.isZero()) {
+            return isPlainBits(held) && isPlainBits(type);
+        }
+        // Part of a wider load may be poison, which the narrower load would not have been.
+        return isNumber(held) && isNumber(type) && (other.size() == location.size() || access.opcode() == Opcode.STORE);
+    }
+
+    private boolean isNumber(Type type) {
+        return !type.isPointer() && isPlainBits(type);
     }
 
     private boolean isPlainBits(Type type) {

@@ -113,17 +113,11 @@ public final class DeadStores {
         }
         for (int i = unread.size() - 1; i >= 0; i--) {
             Location location = unread.get(i);
-            if ((mayLeave && !location.object().is(Opcode.ALLOCA)) || alias.mayRead(instruction, untagged(location))) {
+            // The type of the later store says nothing about a read of what an earlier one wrote.
+            if ((mayLeave && !location.object().is(Opcode.ALLOCA)) || alias.mayRead(instruction, location.untagged())) {
                 unread.remove(i);
             }
         }
-    }
-
-    /** The type of the later store says nothing about a read of what an earlier one wrote. */
-    private static Location untagged(Location location) {
-        return location.tag() == null
-                ? location
-                : new Location(location.base(), location.offset(), location.size(), location.object(), null);
     }
 
     private boolean isUnread(Location written) {

@@ -18,6 +18,11 @@ public record Location(
         @Nullable TypeTag tag) {
     public static final long ANYWHERE = -1;
 
+    /** The same bytes, of whatever type. */
+    Location untagged() {
+        return tag == null ? this : new Location(base, offset, size, object, null);
+    }
+
     /** Whether all of the other's bytes are sure to be among these. */
     public boolean covers(Location other) {
         return base.resolve() == other.base.resolve()

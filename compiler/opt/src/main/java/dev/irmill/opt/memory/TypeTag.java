@@ -1,6 +1,7 @@
 package dev.irmill.opt.memory;
 
 import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.Instruction;
 import dev.irmill.ir.MetadataNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,6 +61,11 @@ public final class TypeTag {
     private static long offsetAt(MetadataNode type, int field) {
         ConstantInt offset = type.intAt(field + 1);
         return offset == null ? 0 : offset.signed();
+    }
+
+    /** Whether two accesses name the same type. A store that names another gives its memory that type. */
+    public static boolean areSame(Instruction first, Instruction second) {
+        return first.metadata().get("tbaa") == second.metadata().get("tbaa");
     }
 
     boolean mayOverlap(TypeTag other) {

@@ -8,6 +8,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.FunctionPass;
 import dev.irmill.opt.PassContext;
+import dev.irmill.opt.scalar.DeadCode;
 
 /** The peepholes that cost too much to try at every run of instcombine: for now, patterned loads. */
 public final class AggressiveInstCombine implements FunctionPass {
@@ -20,20 +21,12 @@ public final class AggressiveInstCombine implements FunctionPass {
                 if (value != null) {
                     Value pointer = instruction.pointer();
                     instruction.replaceWith(value);
-                    eraseUnusedGeps(pointer);
+                    DeadCode.eraseIfDead(pointer);
                     context.fired("patterned-load");
                     changed = true;
                 }
             }
         }
         return changed;
-    }
-
-    private static void eraseUnusedGeps(Value pointer) {
-        Value address = pointer;
-        while (address instanceof Instruction gep && gep.opcode() == Opcode.GEP && gep.isUnused()) {
-            address = gep.operand(0);
-            gep.erase();
-        }
     }
 }

@@ -1,19 +1,20 @@
 package dev.irmill.opt.peephole;
 
 import dev.irmill.ir.Attr;
+import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
-import dev.irmill.ir.Constants;
 import dev.irmill.ir.Effects;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IntType;
 import dev.irmill.ir.Intrinsic;
-import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Poison;
 import dev.irmill.ir.Value;
+import dev.irmill.ir.fold.ConstantMemory;
 import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Pointers;
+import dev.irmill.opt.memory.ObjectSizes;
 import org.jspecify.annotations.Nullable;
 
 /** The intrinsics that touch memory or only carry hints. */
@@ -57,15 +58,21 @@ final class CallRewrites {
         }
         ConstantInt length = Forms.number(call.operand(2));
         long bytes = length == null ? 0 : length.unsigned();
-        if (!Bits.isPowerOfTwo(bytes) || Bits.below(Long.BYTES, bytes) || !(copies || source instanceof ConstantInt)) {
+        if (!Bits.isPowerOfTwo(bytes) || Bits.below(Long.BYTES, bytes)) {
             return null;
         }
-        IrBuilder builder = rewriter.builder();
-        IntType word = builder.types().integer((int) bytes * Byte.SIZE);
-        Value value = copies
-                ? builder.load(word, source, alignment(call, 1, rewriter))
-                : word.constant(((ConstantInt) source).unsigned() * 0x0101010101010101L);
-        builder.store(value, destination, alignment(call, 0, rewriter));
+        // A copy of unknown bytes stays one: as an integer, one poison byte would spoil the rest.
+        IntType word = rewriter.builder().types().integer((int) bytes * Byte.SIZE);
+        Constant value = null;
+        if (copies && source instanceof Constant address) {
+            value = ConstantMemory.loadThrough(address, word, rewriter.layout());
+        } else if (source instanceof ConstantInt filler) {
+            value = word.constant(filler.unsigned() * 0x0101010101010101L);
+        }
+        if (!(value instanceof ConstantInt)) {
+            return null;
+        }
+        rewriter.builder().store(value, destination, alignment(call, 0, rewriter));
         return rewriter.erase(copies ? "small-copy" : "small-fill", call);
     }
 
@@ -74,15 +81,10 @@ final class CallRewrites {
         return Math.max(declared, Pointers.alignment(call.operand(argument), rewriter.function()));
     }
 
-    /** An unknown size stays open, since inlining may yet reveal the object. The back end gives the last answer. */
+    /** What is not known exactly stays open, since inlining may yet reveal the object. */
     private static @Nullable Value objectSize(Instruction call, Rewriter rewriter) {
-        Pointers.Displaced pointer = Pointers.strip(call.operand(0), rewriter.layout());
-        long size = Pointers.objectSize(pointer.base(), rewriter.layout());
-        if (size < 0 || Bits.below(Bits.mask(call.type().scalarBits()), size)) {
-            return null;
-        }
-        long left = pointer.offset() < 0 ? 0 : Math.max(0, size - pointer.offset());
-        return rewriter.fired("object-size", Constants.integer(call.type(), left));
+        Constant size = ObjectSizes.exact(call);
+        return size == null ? null : rewriter.fired("object-size", size);
     }
 
     private static @Nullable Value lifetime(Instruction marker, Rewriter rewriter) {

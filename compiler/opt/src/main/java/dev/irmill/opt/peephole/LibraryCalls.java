@@ -1,19 +1,19 @@
 package dev.irmill.opt.peephole;
 
-import dev.irmill.ir.Attr;
-import dev.irmill.ir.Attribute;
-import dev.irmill.ir.CallingConventions;
-import dev.irmill.ir.Flags;
+import dev.irmill.ir.Builtins;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Types;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.analysis.Orderings;
 import dev.irmill.opt.analysis.Range;
+import dev.irmill.opt.analysis.Truth;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,33 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class LibraryCalls {
     private LibraryCalls() {}
 
-    /** The name of the external function that is called, if it may be taken for the C library's; otherwise empty. */
-    static String nameOf(Instruction call) {
-        Function callee = call.calledFunction();
-        if (callee == null
-                || !callee.isDeclaration()
-                || callee.intrinsic() != Intrinsic.NONE
-                || call.has(Flags.MUST_TAIL)
-                || call.callSite().callingConvention() != CallingConventions.C
-                || !call.callSite().bundles().isEmpty()
-                || (call.callHas(Attr.NOBUILTIN) && !call.callHas(Attr.BUILTIN))) {
-            return "";
-        }
-        return isBuiltin(callee.name(), call.function()) ? callee.name() : "";
-    }
-
-    private static boolean isBuiltin(String name, Function caller) {
-        List<Attribute> attributes = caller.attributes().function().list();
-        for (int i = 0; i < attributes.size(); i++) {
-            String key = attributes.get(i).name();
-            if (key.startsWith("no-builtin") && (key.equals("no-builtins") || key.equals("no-builtin-" + name))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /** As {@link #nameOf}, but only for the functions that are folded here, and only with their standard types. */
+    /** As {@link Builtins#nameOf}, but only for the functions that are folded here, and only with their standard types. */
     static String checkedNameOf(Instruction call) {
         Function callee = call.calledFunction();
         String signature = callee == null ? "" : signatureOf(callee.name());
@@ -70,7 +44,7 @@ final class LibraryCalls {
                 return "";
             }
         }
-        return nameOf(call);
+        return Builtins.nameOf(call);
     }
 
     /** The result and then the parameters: pointer, int, 64-bit long, size_t or void. */
@@ -84,6 +58,8 @@ final class LibraryCalls {
             case "memchr", "memrchr", "memset" -> "ppiz";
             case "strcpy", "stpcpy" -> "ppp";
             case "memcpy", "memmove" -> "pppz";
+            case "__memcpy_chk", "__memmove_chk" -> "pppzz";
+            case "__memset_chk" -> "ppizz";
             case "abs", "isdigit", "isascii", "toascii" -> "ii";
             case "labs", "llabs" -> "ll";
             case "free" -> "vp";
@@ -92,7 +68,8 @@ final class LibraryCalls {
     }
 
     static @Nullable Value combine(Instruction call, Rewriter rewriter) {
-        String name = checkedNameOf(call);
+        String called = checkedNameOf(call);
+        String name = called.endsWith("_chk") ? withoutCheck(call, called, rewriter) : called;
         if (name.isEmpty()) {
             return null;
         }
@@ -116,6 +93,16 @@ final class LibraryCalls {
             default -> new StringCalls(call, rewriter).fold(name);
         };
         return result == null ? null : rewriter.fired("fold-" + name, result);
+    }
+
+    /** The plain function behind one of {@code _FORTIFY_SOURCE}, if its check cannot fail; otherwise empty. */
+    private static String withoutCheck(Instruction call, String checked, Rewriter rewriter) {
+        String plain = checked.substring("__".length(), checked.length() - "_chk".length());
+        Value length = call.operand(2);
+        Value room = call.operand(3);
+        boolean fits = Forms.isAllOnes(room)
+                || (Orderings.decide(Predicate.ULE, length, room, rewriter.facts()) == Truth.TRUE);
+        return fits && Builtins.isAllowedAt(call, plain) ? plain : "";
     }
 
     private static Value isWithin(Value character, long first, long last, IrBuilder builder) {

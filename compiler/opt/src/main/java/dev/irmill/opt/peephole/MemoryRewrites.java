@@ -1,10 +1,13 @@
 package dev.irmill.opt.peephole;
 
 import dev.irmill.ir.Attachments;
+import dev.irmill.ir.Attr;
 import dev.irmill.ir.Constant;
+import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Effects;
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Instructions;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Poison;
 import dev.irmill.ir.Symbol;
@@ -12,6 +15,7 @@ import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Pointers;
+import dev.irmill.opt.memory.TypeTag;
 import org.jspecify.annotations.Nullable;
 
 /** Loads and stores, against the few accesses just before them in their block. Value numbering looks further. */
@@ -51,17 +55,33 @@ final class MemoryRewrites {
                 }
                 Value value = at.opcode() == Opcode.LOAD ? at : at.operand(0);
                 if (at.pointer() == pointer && canStandFor(value, load, rewriter.layout())) {
-                    return at.opcode() == Opcode.STORE || promisesNoMore(at, load) ? value : null;
+                    return at.opcode() == Opcode.STORE || isPoisonNoMoreOften(at, load) ? value : null;
                 }
                 if (at.opcode() == Opcode.STORE && !areApart(at, load, rewriter.layout())) {
                     return null;
                 }
             } else if (!at.opcode().isPure() && Effects.mayWrite(at)) {
-                return null;
+                return fillsSlotFor(at, load, rewriter.layout()) ? loadAtSource(at, load, rewriter) : null;
             }
             at = at.previous();
         }
         return null;
+    }
+
+    /** Whether a memcpy writes a stack slot just as the load reads it, which is how C spells an unaligned load. */
+    private static boolean fillsSlotFor(Instruction copy, Instruction load, DataLayout layout) {
+        return copy.intrinsic().isMemoryCopy()
+                && !Effects.isVolatileMemoryIntrinsic(copy)
+                && copy.operand(0) == load.pointer()
+                && load.pointer().is(Opcode.ALLOCA)
+                && !load.type().isScalable()
+                && copy.operand(2) instanceof ConstantInt length
+                && length.unsigned() == layout.storeSize(load.type());
+    }
+
+    private static Value loadAtSource(Instruction copy, Instruction load, Rewriter rewriter) {
+        long alignment = Math.max(1, copy.callSite().attributes().parameter(1).number(Attr.ALIGN));
+        return rewriter.insertBefore(copy, Instructions.load(load.type(), copy.operand(1), alignment));
     }
 
     private static boolean canStandFor(Value value, Instruction load, DataLayout layout) {
@@ -78,8 +98,12 @@ final class MemoryRewrites {
                 && layout.sizeInBits(to) % Byte.SIZE == 0;
     }
 
-    /** Whether the earlier load's metadata cannot make it poison where the later one is not. */
-    private static boolean promisesNoMore(Instruction earlier, Instruction later) {
+    /** Whether neither wider lanes nor metadata can make the earlier load poison where the later one is not. */
+    private static boolean isPoisonNoMoreOften(Instruction earlier, Instruction later) {
+        if (earlier.type() != later.type()
+                && later.type().scalarBits() % earlier.type().scalarBits() != 0) {
+            return false;
+        }
         Attachments metadata = earlier.metadata();
         boolean promises =
                 metadata.has("range") || metadata.has("nonnull") || metadata.has("align") || metadata.has("nofpclass");
@@ -122,7 +146,7 @@ final class MemoryRewrites {
                 return null;
             }
             if (access && at.pointer() == store.pointer()) {
-                if (at == store.operand(0) && unwritten) {
+                if (at == store.operand(0) && unwritten && TypeTag.areSame(at, store)) {
                     return rewriter.erase("store-of-loaded", store);
                 }
                 if (at.opcode() == Opcode.STORE && unread && at.accessType() == store.accessType()) {

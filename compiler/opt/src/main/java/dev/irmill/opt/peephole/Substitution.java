@@ -80,7 +80,7 @@ final class Substitution {
             boolean promises = opcode == Opcode.CALL
                     && (!imagined.callSite().attributes().equals(Attributes.EMPTY)
                             || !imagined.metadata().isEmpty());
-            return onIntegers && !promises ? ConstantFolder.fold(imagined, simplifier.layout()) : null;
+            return onIntegers && !promises ? ConstantFolder.foldExactly(imagined, simplifier.layout()) : null;
         }
         if (opcode == Opcode.SELECT && imagined.flags() == 0 && imagined.operand(0) instanceof ConstantInt condition) {
             return imagined.operand(condition.isZero() ? 2 : 1);

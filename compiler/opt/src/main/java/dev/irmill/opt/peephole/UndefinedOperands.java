@@ -8,6 +8,7 @@ import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Undef;
 import dev.irmill.ir.Value;
+import dev.irmill.ir.VectorType;
 import dev.irmill.opt.analysis.Definedness;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Truth;
@@ -55,8 +56,8 @@ final class UndefinedOperands {
                         : Truth.ofOutcomes(predicate, Predicate.EQUAL).toConstant(type);
             }
             case SELECT -> selectWithUndef(instruction, index);
-            case EXTRACT_ELEMENT -> index == 0 ? type.undef() : type.poison();
-            case INSERT_ELEMENT -> index == 2 ? type.poison() : null;
+            case EXTRACT_ELEMENT -> index == 0 ? type.undef() : atUndefLane(instruction, index);
+            case INSERT_ELEMENT -> index == 2 ? atUndefLane(instruction, index) : null;
             case CALL ->
                 switch (instruction.intrinsic()) {
                     case UMIN, UMAX, SMIN, SMAX -> instruction.operand(1 - index);
@@ -69,6 +70,14 @@ final class UndefinedOperands {
                 };
             default -> null;
         };
+    }
+
+    /** An index that is too narrow to miss the vector picks some lane, and gives no poison. */
+    private static @Nullable Value atUndefLane(Instruction access, int index) {
+        VectorType vector = (VectorType) access.operand(0).type();
+        return vector.canBeOverrunBy(access.operand(index).type())
+                ? access.type().poison()
+                : null;
     }
 
     private static @Nullable Value selectWithUndef(Instruction select, int index) {

@@ -1,6 +1,7 @@
 package dev.irmill.opt.peephole;
 
 import dev.irmill.ir.Block;
+import dev.irmill.ir.Builtins;
 import dev.irmill.ir.Effects;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
@@ -33,7 +34,7 @@ final class UnreadObjects {
         if (!call.type().isPointer()) {
             return false;
         }
-        return switch (LibraryCalls.nameOf(call)) {
+        return switch (Builtins.nameOf(call)) {
             case "malloc", "calloc" -> true;
             default -> false;
         };
@@ -93,7 +94,7 @@ final class UnreadObjects {
                 boolean writes = intrinsic.isMemoryCopy() || intrinsic.isMemorySet();
                 yield intrinsic.isLifetimeMarker()
                         || (writes && !Effects.isVolatileMemoryIntrinsic(user))
-                        || (user.type().isVoid() && LibraryCalls.nameOf(user).equals("free"));
+                        || (user.type().isVoid() && Builtins.nameOf(user).equals("free"));
             }
             default -> false;
         };

@@ -83,6 +83,7 @@ public final class ValueNumbering {
                 && call.type().kind() != Type.Kind.TOKEN
                 && Effects.ofCall(call).anywhere() == 0
                 && !call.callHas(Attr.CONVERGENT)
+                && !call.callHas(Attr.NOMERGE)
                 && !call.callHas(Attr.STRICTFP)
                 && !call.has(Flags.MUST_TAIL)
                 && !call.callSite().attributes().result().has(Attr.NOALIAS);

@@ -1,8 +1,6 @@
 package dev.irmill.opt.sroa;
 
 import dev.irmill.ir.DataLayout;
-import dev.irmill.ir.IntType;
-import dev.irmill.ir.StructType;
 import dev.irmill.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * Decides where to cut a slot, and which type each piece has.
  *
  * <p>A slot is cut wherever an access starts or ends, except within a pointer, floating-point or vector access, which
- * would be costly to put together again. A piece has the type of an access that fits it exactly, or else is an integer.
- * A long stretch that is only ever copied or set stays in memory.
+ * would be costly to put together again. {@link PieceUses} chooses the type of each piece. A long stretch that is only
+ * ever copied or set stays in memory, and what is never read is dropped.
  */
 final class Partition {
     /** Some bytes of the slot. Its type is null if it stays in memory. */
@@ -30,17 +28,22 @@ final class Partition {
 
     private final Slot slot;
     private final DataLayout layout;
-    private final long[] cuts;
+    private final boolean exact;
+    private final List<Piece> pieces = new ArrayList<>();
 
-    private Partition(Slot slot, DataLayout layout) {
+    private Partition(Slot slot, DataLayout layout, boolean exact) {
         this.slot = slot;
         this.layout = layout;
-        this.cuts = findCuts();
+        this.exact = exact;
     }
 
-    /** The pieces that are accessed, in order; null if the slot is better left whole. */
-    static @Nullable List<Piece> of(Slot slot, DataLayout layout) {
-        return new Partition(slot, layout).pieces();
+    /**
+     * The pieces that are read, in order; null if the slot is better left whole.
+     *
+     * @param exact whether a piece must keep poison and pointers apart as well as memory does
+     */
+    static @Nullable List<Piece> of(Slot slot, DataLayout layout, boolean exact) {
+        return new Partition(slot, layout, exact).pieces();
     }
 
     private long[] findCuts() {
@@ -50,7 +53,7 @@ final class Partition {
             bounds.add(access.end());
         }
         for (Slot.Access access : slot.accesses) {
-            if (!access.isBulk() && !access.instruction().accessType().isInt()) {
+            if (!access.isBulk() && !(access.type().isInt() && PieceUses.fillsItsBytes(access.type(), layout))) {
                 bounds.subSet(access.start(), false, access.end(), false).clear();
             }
         }
@@ -58,14 +61,12 @@ final class Partition {
     }
 
     private @Nullable List<Piece> pieces() {
+        long[] cuts = findCuts();
         if (cuts.length > MAX_PIECES) {
             return null;
         }
-        List<Piece> pieces = new ArrayList<>();
         for (int i = 0; i + 1 < cuts.length; i++) {
-            if (!addPieces(cuts[i], cuts[i + 1], pieces)) {
-                return null;
-            }
+            addPieces(cuts[i], cuts[i + 1]);
         }
         for (Piece piece : pieces) {
             if (piece.type() != null) {
@@ -75,78 +76,38 @@ final class Partition {
         return pieces.isEmpty() ? pieces : null;
     }
 
-    private boolean addPieces(long start, long end, List<Piece> pieces) {
-        boolean typed = false;
-        boolean copied = false;
-        Type exact = null;
-        for (Slot.Access access : slot.accesses) {
-            if (access.end() <= start || access.start() >= end) {
-                continue;
-            }
-            copied |= access.isBulk();
-            if (!access.isBulk()) {
-                Type type = access.instruction().accessType();
-                if (!canReinterpret(type)) {
-                    return addOddPiece(new Piece(start, end, type), pieces);
-                }
-                typed = true;
-                boolean fits = access.start() == start && access.end() == end;
-                exact = fits && (exact == null || exact.isInt()) ? type : exact;
-            }
+    private void addPieces(long start, long end) {
+        PieceUses uses = new PieceUses(slot, start, end, layout);
+        if (!uses.isRead()) {
+            return;
         }
-        if (typed) {
-            pieces.add(new Piece(start, end, exact != null ? exact : integer(end - start)));
-        } else if (copied && end - start > MAX_COPIED_IN_WORDS) {
+        boolean longCopy = !uses.isTyped() && end - start > MAX_COPIED_IN_WORDS;
+        Type type = longCopy ? null : uses.type();
+        if (type == null || (exact && !uses.isHeldExactlyBy(type))) {
+            keepInMemory(start, end);
+        } else if (uses.isTyped()) {
+            pieces.add(new Piece(start, end, type));
+        } else {
+            addWords(start, end);
+        }
+    }
+
+    private void keepInMemory(long start, long end) {
+        int last = pieces.size() - 1;
+        if (last >= 0 && pieces.get(last).type() == null && pieces.get(last).end() == start) {
+            pieces.set(last, new Piece(pieces.get(last).start(), end, null));
+        } else {
             pieces.add(new Piece(start, end, null));
-        } else if (copied) {
-            addWords(start, end, pieces);
         }
-        return true;
     }
 
-    /** A type whose bits do not fill its bytes, such as {@code i1}, must be the only one that its piece is used as. */
-    private boolean addOddPiece(Piece piece, List<Piece> pieces) {
-        for (Slot.Access access : slot.accesses) {
-            boolean overlaps = access.end() > piece.start() && access.start() < piece.end();
-            boolean fits = access.start() == piece.start() && access.end() == piece.end();
-            if (overlaps && (access.isBulk() || !fits || access.instruction().accessType() != piece.type())) {
-                return false;
-            }
-        }
-        return pieces.add(piece);
-    }
-
-    private boolean canReinterpret(Type type) {
-        return layout.sizeInBits(type) == layout.storeSize(type) * Byte.SIZE
-                && !(type.scalar().isPointer() && layout.isNonIntegral(type));
-    }
-
-    /** Cuts bytes that are only copied into aligned words, each a pointer if the slot's own type has one there. */
-    private void addWords(long start, long end, List<Piece> pieces) {
+    /** Cuts bytes that are only copied or set into aligned words. */
+    private void addWords(long start, long end) {
         long at = start;
         while (at < end) {
             long size = Math.min(DataLayout.alignmentAt(WORD, at), Long.highestOneBit(end - at));
-            Type declared = scalarAt(slot.alloca.sourceType(), at);
-            boolean pointer = declared != null && declared.isPointer() && layout.storeSize(declared) == size;
-            pieces.add(new Piece(at, at + size, pointer ? declared : integer(size)));
+            pieces.add(new Piece(at, at + size, slot.alloca.type().types().integer((int) size * Byte.SIZE)));
             at += size;
         }
-    }
-
-    private @Nullable Type scalarAt(Type container, long offset) {
-        Type type = container;
-        long rest = offset;
-        while (type.isAggregate() && rest < layout.storeSize(type)) {
-            long index = type instanceof StructType struct
-                    ? layout.fieldAt(struct, rest)
-                    : rest / layout.elementStride(type);
-            rest -= layout.offsetOf(type, index);
-            type = type.elementAt(index);
-        }
-        return rest == 0 ? type : null;
-    }
-
-    private IntType integer(long bytes) {
-        return slot.alloca.type().types().integer(Math.toIntExact(bytes * Byte.SIZE));
     }
 }

@@ -1,13 +1,16 @@
 package dev.irmill.opt.sroa;
 
+import dev.irmill.ir.Attr;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrBuilder;
+import dev.irmill.ir.Job;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.opt.PassContext;
 import dev.irmill.opt.memory.Dereferenceable;
+import dev.irmill.opt.scalar.DeadCode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -24,20 +27,43 @@ public final class ScalarReplacement {
 
     private final Function function;
     private final PassContext context;
+    private final boolean exact;
+
+    /** Scalar slots with a lower id are left alone. */
+    private final int firstPromoted;
+
     private boolean changed;
 
-    private ScalarReplacement(Function function, PassContext context) {
+    private ScalarReplacement(Function function, PassContext context, boolean exact) {
         this.function = function;
         this.context = context;
+        this.exact = exact;
+        this.firstPromoted = exact ? 0 : function.valueCount();
     }
 
     public static boolean run(Function function, PassContext context) {
-        ScalarReplacement pass = new ScalarReplacement(function, context);
+        return new ScalarReplacement(function, context, true).rounds();
+    }
+
+    /**
+     * Splits what the pass has to leave in memory (see {@link PieceUses}) into a machine's words, which know neither
+     * poison nor provenance. It is for a back end: no pass that reasons about either may run afterwards.
+     */
+    public static void runForMachine(Function function) {
+        if (hasAlloca(function) && !function.has(Attr.OPTNONE)) {
+            PassContext context = new PassContext(function, Job.UNLIMITED);
+            if (new ScalarReplacement(function, context, false).rounds()) {
+                DeadCode.run(function, context);
+            }
+        }
+    }
+
+    private boolean rounds() {
         boolean again = true;
         for (int round = 0; again && round < MAX_ROUNDS && hasAlloca(function); round++) {
-            again = pass.round();
+            again = round();
         }
-        return pass.changed;
+        return changed;
     }
 
     private static boolean hasAlloca(Function function) {
@@ -57,12 +83,12 @@ public final class ScalarReplacement {
         List<Slot> compound = new ArrayList<>();
         SlotPromoter promoter = new SlotPromoter(context);
         for (Slot slot : uses.slots()) {
-            if (slot.escape == null && slot.isScalar()) {
+            if (slot.escape == null && !slot.isScalar()) {
+                compound.add(slot);
+            } else if (slot.escape == null && slot.alloca.id() >= firstPromoted) {
                 promoter.promote(slot);
                 context.fired("promote-alloca");
                 changed = true;
-            } else if (slot.escape == null) {
-                compound.add(slot);
             }
         }
         promoter.finish();
@@ -71,7 +97,7 @@ public final class ScalarReplacement {
             Instruction escape = slot.escape;
             if (escape != null && escape.isErased()) {
                 again = true;
-            } else if (escape != null && escape.opcode() == Opcode.SELECT) {
+            } else if (exact && escape != null && escape.opcode() == Opcode.SELECT) {
                 again |= loadBothArms(escape);
             }
         }
@@ -87,7 +113,7 @@ public final class ScalarReplacement {
         Deque<Slot> work = new ArrayDeque<>(compound);
         while (!work.isEmpty()) {
             Slot slot = work.poll();
-            if (!slot.alloca.isErased() && slot.escape == null && new SlotSplitter(slot, uses, work).split()) {
+            if (!slot.alloca.isErased() && slot.escape == null && new SlotSplitter(slot, uses, work, exact).split()) {
                 context.fired("split-alloca");
                 any = true;
             }

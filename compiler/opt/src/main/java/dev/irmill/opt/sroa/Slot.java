@@ -1,9 +1,14 @@
 package dev.irmill.opt.sroa;
 
+import dev.irmill.ir.Constant;
+import dev.irmill.ir.ConstantExpr;
+import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
+import dev.irmill.ir.fold.ConstantMemory;
+import dev.irmill.opt.analysis.Pointers;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +19,26 @@ final class Slot {
     record Access(Instruction instruction, long start, long end, boolean writes) {
         boolean isBulk() {
             return instruction.opcode() == Opcode.CALL;
+        }
+
+        boolean isCopy() {
+            return instruction.intrinsic().isMemoryCopy();
+        }
+
+        /** The type that a load or store has. */
+        Type type() {
+            return instruction.accessType();
+        }
+
+        /** What a memcpy into the slot puts at this offset, if it reads a constant and converts no address. */
+        @Nullable
+        Constant copiedConstant(long offset, Type type, DataLayout layout) {
+            Pointers.Displaced source = Pointers.strip(instruction.operand(1), layout);
+            Constant contents = Pointers.constantContents(source.base());
+            Constant value = contents == null
+                    ? null
+                    : ConstantMemory.load(contents, source.offset() + offset - start, type, layout);
+            return value instanceof ConstantExpr cast && cast.opcode() == Opcode.PTRTOINT ? null : value;
         }
     }
 

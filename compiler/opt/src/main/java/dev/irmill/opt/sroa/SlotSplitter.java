@@ -2,13 +2,15 @@ package dev.irmill.opt.sroa;
 
 import dev.irmill.ir.Attachments;
 import dev.irmill.ir.Attr;
+import dev.irmill.ir.Attribute;
+import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Attributes;
+import dev.irmill.ir.Constant;
 import dev.irmill.ir.Constants;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
-import dev.irmill.ir.IntType;
 import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Opcode;
@@ -16,12 +18,9 @@ import dev.irmill.ir.PointerType;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Types;
 import dev.irmill.ir.Value;
-import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Replaces one slot by an alloca for each piece of its {@link Partition}, and each access by accesses of those. */
 final class SlotSplitter {
@@ -32,17 +31,21 @@ final class SlotSplitter {
     private final Deque<Slot> work;
     private final DataLayout layout;
     private final IrBuilder builder;
+    private final ValueParts parts;
+    private final boolean exact;
     private final List<Instruction> homes = new ArrayList<>();
     private List<Partition.Piece> pieces = List.of();
 
     /** Slots that gain accesses from this one's memcpys are added to the work. */
-    SlotSplitter(Slot slot, SlotUses uses, Deque<Slot> work) {
+    SlotSplitter(Slot slot, SlotUses uses, Deque<Slot> work, boolean exact) {
         this.slot = slot;
+        this.exact = exact;
         this.uses = uses;
         this.work = work;
         IrModule module = slot.alloca.function().module();
         this.layout = module.layout();
         this.builder = IrBuilder.folding(module);
+        this.parts = new ValueParts(builder);
     }
 
     /** Returns whether anything changed. */
@@ -62,7 +65,7 @@ final class SlotSplitter {
             }
         }
         slot.accesses.removeIf(access -> access.instruction().isErased());
-        List<Partition.Piece> found = Partition.of(slot, layout);
+        List<Partition.Piece> found = Partition.of(slot, layout, exact);
         if (found == null) {
             return unpacked;
         }
@@ -128,9 +131,11 @@ final class SlotSplitter {
             if (access.isBulk()) {
                 rewriteBulk(access, i, start, end);
             } else if (access.writes()) {
-                write(i, start, extract(instruction.operand(0), within, end - start));
+                write(i, start, parts.extract(instruction.operand(0), within, end - start));
             } else {
-                loaded = place(loaded, read(i, start, end), within, access.end() - access.start());
+                boolean whole = start == access.start() && end == access.end();
+                Value part = read(i, start, whole ? access.type() : parts.integer(end - start));
+                loaded = parts.place(loaded, part, within, access.end() - access.start());
             }
         }
         Type type = instruction.type();
@@ -139,95 +144,93 @@ final class SlotSplitter {
 
     private void rewriteBulk(Slot.Access access, int index, long start, long end) {
         Instruction call = access.instruction();
-        Partition.Piece piece = pieces.get(index);
-        long within = start - access.start();
-        int otherSide = access.writes() ? 1 : 0;
-        if (piece.type() == null) {
-            shortenBulk(call, 1 - otherSide, homes.get(index), within, end - start);
-        } else if (call.intrinsic().isMemorySet()) {
-            write(index, start, repeat(call.operand(1), end - start));
-        } else {
-            Value other = address(call.operand(otherSide), within);
-            long promised = Math.max(
-                    1, call.callSite().attributes().parameter(otherSide).number(Attr.ALIGN));
-            long alignment = DataLayout.alignmentAt(promised, within);
-            if (access.writes()) {
-                Type type = end - start == piece.size() ? piece.type() : integer(end - start);
-                write(index, start, noted(builder.load(type, other, alignment)));
-            } else {
-                noted(builder.store(read(index, start, end), other, alignment));
-            }
+        Type held = pieces.get(index).type();
+        if (held == null) {
+            shortenBulk(access, index, start, end);
+            return;
         }
+        if (!access.isCopy()) {
+            write(index, start, parts.repeat(call.operand(1), end - start));
+            return;
+        }
+        Type type = parts.typeOfPart(held, end - start);
+        Constant constant = access.writes() ? access.copiedConstant(start, type, layout) : null;
+        if (constant != null) {
+            write(index, start, constant);
+            return;
+        }
+        int otherSide = access.writes() ? 1 : 0;
+        Value other = address(call.operand(otherSide), start - access.start());
+        long alignment = alignmentOf(call, otherSide, start - access.start());
+        if (access.writes()) {
+            write(index, start, noted(builder.load(type, other, alignment)));
+        } else {
+            noted(builder.store(read(index, start, type), other, alignment));
+        }
+    }
+
+    private static long alignmentOf(Instruction call, int side, long offset) {
+        long promised = call.callSite().attributes().parameter(side).number(Attr.ALIGN);
+        return DataLayout.alignmentAt(Math.max(1, promised), offset);
     }
 
     /** The part of a memcpy or memset that falls on a piece that stays in memory. */
-    private void shortenBulk(Instruction call, int side, Instruction home, long within, long length) {
-        Type lengthType = call.operand(2).type();
-        boolean copies = call.intrinsic().isMemoryCopy();
-        Value other = copies ? address(call.operand(1 - side), within) : call.operand(1);
+    private void shortenBulk(Slot.Access access, int index, long start, long end) {
+        Instruction call = access.instruction();
+        int side = access.writes() ? 0 : 1;
+        long within = start - access.start();
         Instruction part = call.copy();
-        part.setCallSite(part.callSite().withAttributes(Attributes.EMPTY));
+        Attributes attributes = Attributes.EMPTY.withParameter(side, aligned(alignmentInHome(index, start)));
+        part.setOperand(side, addressInHome(index, start));
+        if (access.isCopy()) {
+            attributes = attributes.withParameter(1 - side, aligned(alignmentOf(call, 1 - side, within)));
+            part.setOperand(1 - side, address(call.operand(1 - side), within));
+        }
+        part.setOperand(2, Constants.integer(call.operand(2).type(), end - start));
+        part.setCallSite(part.callSite().withAttributes(attributes));
         part.setMetadata(Attachments.NONE);
-        part.setOperand(side, home);
-        part.setOperand(1 - side, other);
-        part.setOperand(2, Constants.integer(lengthType, length));
         noted(builder.insert(part));
     }
 
-    private Value read(int index, long start, long end) {
-        Instruction home = homes.get(index);
-        Value whole = builder.load(home.sourceType(), home, home.alignment());
-        return extract(whole, start - pieces.get(index).start(), end - start);
+    private static AttributeSet aligned(long alignment) {
+        return AttributeSet.EMPTY.with(Attribute.of(Attr.ALIGN, Long.toString(alignment)));
     }
 
-    private void write(int index, long start, Value value) {
-        Instruction home = homes.get(index);
+    private Value addressInHome(int index, long start) {
+        return builder.offset(homes.get(index), start - pieces.get(index).start(), Flags.INBOUNDS);
+    }
+
+    private long alignmentInHome(int index, long start) {
+        return DataLayout.alignmentAt(
+                homes.get(index).alignment(), start - pieces.get(index).start());
+    }
+
+    private Value read(int index, long start, Type type) {
         Partition.Piece piece = pieces.get(index);
-        long size = layout.storeSize(value.type());
-        Value whole = value;
-        if (size < piece.size()) {
-            // The old contents may be poison, which must not spread to the new bytes.
-            Value old = builder.unary(Opcode.FREEZE, read(index, piece.start(), piece.end()));
-            long within = start - piece.start();
-            Value hole = builder.not(place(null, integer(size).constant(-1), within, piece.size()));
-            Value kept = builder.binary(Opcode.AND, builder.reinterpret(old, hole.type()), hole);
-            whole = place(kept, value, within, piece.size());
+        Type held = piece.type();
+        if (held == null) {
+            return builder.load(type, addressInHome(index, start), alignmentInHome(index, start));
         }
-        builder.store(builder.reinterpret(whole, home.sourceType()), home, home.alignment());
+        Value whole = builder.load(held, homes.get(index), homes.get(index).alignment());
+        return builder.reinterpret(parts.extract(whole, start - piece.start(), layout.storeSize(type)), type);
     }
 
-    /** Some bytes of a value as an integer, or the value itself if they are all of it. */
-    private Value extract(Value value, long offset, long size) {
-        long total = layout.storeSize(value.type());
-        if (size == total) {
-            return value;
+    private void write(int index, long start, Value written) {
+        // A machine's word may join this with its neighbours, and constant poison is the only kind that it still sees.
+        Value value = !exact && written instanceof Constant ? builder.unary(Opcode.FREEZE, written) : written;
+        Partition.Piece piece = pieces.get(index);
+        Type held = piece.type();
+        if (held == null) {
+            builder.store(value, addressInHome(index, start), alignmentInHome(index, start));
+            return;
         }
-        Value bits = builder.reinterpret(value, integer(total));
-        long shift = shiftOf(offset, size, total);
-        return builder.resize(shift == 0 ? bits : builder.binary(Opcode.LSHR, bits, shift), integer(size), false);
-    }
-
-    /** Adds a part's bytes to an integer of so many bytes, in which they are still zero. */
-    private Value place(@Nullable Value others, Value part, long offset, long total) {
-        long size = layout.storeSize(part.type());
-        if (size == total) {
-            return part;
+        if (layout.storeSize(value.type()) < piece.size()) {
+            value = parts.insert(read(index, piece.start(), held), value, start - piece.start());
         }
-        Value wide = builder.resize(builder.reinterpret(part, integer(size)), integer(total), false);
-        long shift = shiftOf(offset, size, total);
-        Value shifted = shift == 0 ? wide : builder.binary(Opcode.SHL, wide, shift);
-        return others == null ? shifted : builder.binary(Opcode.OR, others, shifted);
-    }
-
-    private long shiftOf(long offset, long size, long total) {
-        return Byte.SIZE * (layout.isBigEndian() ? total - offset - size : offset);
-    }
-
-    private Value repeat(Value oneByte, long count) {
-        byte[] ones = new byte[Math.toIntExact(count)];
-        Arrays.fill(ones, (byte) 1);
-        IntType type = integer(count);
-        return builder.binary(Opcode.MUL, builder.resize(oneByte, type, false), type.constant(new BigInteger(ones)));
+        builder.store(
+                builder.reinterpret(value, held),
+                homes.get(index),
+                homes.get(index).alignment());
     }
 
     private Value address(Value base, long offset) {
@@ -247,9 +250,5 @@ final class SlotSplitter {
             }
         }
         return access;
-    }
-
-    private IntType integer(long bytes) {
-        return builder.types().integer(Math.toIntExact(bytes * Byte.SIZE));
     }
 }

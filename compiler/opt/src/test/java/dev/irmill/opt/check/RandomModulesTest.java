@@ -30,6 +30,12 @@ class RandomModulesTest {
         check(passes, seed -> new RandomModule(seed).text(), new PassChecker(12, 5_000, 1));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"sroa", "instcombine,gvn,dse", "default<O2>"})
+    void poisonStaysInItsBytesAndLanes(String passes) {
+        check(passes, seed -> new RandomSlotModule(seed).text(), new PassChecker(6, 5_000, 1));
+    }
+
     @Test
     void instcombineKeepsWhatRandomFloatExpressionsDo() {
         check("instcombine", seed -> new RandomFloatModule(seed).text(), new PassChecker(40, 5_000, 1));

@@ -42,7 +42,8 @@ public final class Linking {
         if (global.linkage() == Linkage.EXTERN_WEAK || (global instanceof Alias alias && alias.isIfunc())) {
             return false;
         }
-        return global.isDsoLocal() || (!positionIndependent && !global.isDeclaration());
+        boolean definedHere = !global.isDeclaration() && global.linkage() != Linkage.AVAILABLE_EXTERNALLY;
+        return global.isDsoLocal() || (!positionIndependent && definedHere);
     }
 
     /** The fastest model that is right for a variable, or a faster one that the module asks for. */
