@@ -21,6 +21,7 @@ import dev.irmill.amdgpu.prepare.BrainFloats;
 import dev.irmill.amdgpu.prepare.GpuLegality;
 import dev.irmill.amdgpu.prepare.NarrowAtomics;
 import dev.irmill.amdgpu.prepare.PrivateAtomics;
+import dev.irmill.amdgpu.prepare.RefusedCalls;
 import dev.irmill.amdgpu.regalloc.Allocator;
 import dev.irmill.amdgpu.select.Selector;
 import dev.irmill.codegen.branch.BranchFolder;
@@ -29,6 +30,7 @@ import dev.irmill.codegen.legalize.Legalizer;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.ir.CompileException;
+import dev.irmill.ir.FailureKind;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.Names;
@@ -36,6 +38,7 @@ import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.opt.sroa.ScalarReplacement;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -62,43 +65,54 @@ final class KernelCompiler {
     private final KernelSettings settings;
     private final PassLog log;
     private final Job job;
+    private final Refusals refusals;
     private Step step = Step.SELECT;
     private int size;
     private long started = System.nanoTime();
 
-    KernelCompiler(Function function, KernelSettings settings, PassLog log, Job job) {
+    KernelCompiler(Function function, KernelSettings settings, PassLog log, Job job, Refusals refusals) {
         this.function = function;
         this.settings = settings;
         this.log = log;
         this.job = job;
+        this.refusals = refusals;
         this.size = function.instructionCount();
     }
 
-    KernelCode compile(Processor processor, boolean optimize, boolean keepAnnotations) {
+    /** Empty if the kernel is refused, for the causes that have then been added. */
+    Optional<KernelCode> compile(Processor processor, boolean optimize, boolean keepAnnotations) {
         try {
-            return runPasses(processor, optimize, keepAnnotations);
+            KernelInterface kernel = prepare(processor, optimize);
+            WaveCode wave = Selector.select(kernel, new WaveFlow(function, job), processor, job, refusals);
+            return refusals.isEmpty()
+                    ? Optional.of(runMachinePasses(kernel, wave, optimize, keepAnnotations))
+                    : Optional.empty();
         } catch (RuntimeException | StackOverflowError e) {
-            throw CompileException.during(step.pass, function, e);
+            CompileException failure = CompileException.during(step.pass, function, e);
+            if (refusals.isEmpty() || failure.kind() == FailureKind.UNSUPPORTED) {
+                refusals.add(failure); // which throws on what is no refusal
+            }
+            return Optional.empty();
         }
     }
 
-    private KernelCode runPasses(Processor processor, boolean optimize, boolean keepAnnotations) {
-        KernelArguments arguments = KernelArguments.lower(function);
+    private KernelInterface prepare(Processor processor, boolean optimize) {
+        RefusedCalls.drop(function);
+        KernelArguments arguments = KernelArguments.lower(function, refusals);
         if (optimize) {
             ScalarReplacement.runForMachine(function);
         }
         BrainFloats.keepTheirMode(function, settings.mode());
         PrivateAtomics.separate(function);
-        Refusals refusals = new Refusals();
         new Legalizer(new GpuLegality()).run(function, refusals);
-        if (!refusals.isEmpty()) {
-            throw refusals.failure();
-        }
         NarrowAtomics.widen(function);
         AddressSpaces.infer(function); // again, for the accesses that a memcpy has become
-        Regularizer.run(function, job); // after the legalizer, which makes loops
-        KernelInterface kernel = new KernelInterface(function, processor, settings, arguments);
-        WaveCode wave = Selector.select(kernel, new WaveFlow(function, job), processor, job);
+        Regularizer.run(function, job, refusals); // after the legalizer, which makes loops
+        return new KernelInterface(function, processor, settings, arguments, refusals);
+    }
+
+    private KernelCode runMachinePasses(
+            KernelInterface kernel, WaveCode wave, boolean optimize, boolean keepAnnotations) {
         MachineFunction code = wave.code();
         if (!keepAnnotations) {
             code.stripAnnotations();
@@ -113,6 +127,7 @@ final class KernelCompiler {
         finish(code, Step.ALLOCATE);
 
         Allocator.Spills spills = Allocator.run(wave, kernel, job);
+        warnOfStack(kernel.privateBytes());
         finish(code, Step.FOLD);
 
         // Before the waits, which would make equal tails differ by what each path has under way.
@@ -130,6 +145,14 @@ final class KernelCompiler {
         }
         record(code, hash, new TreeMap<>(), result.figures());
         return result;
+    }
+
+    private void warnOfStack(int bytes) {
+        for (long limit : KernelSettings.numbers(function, "warn-stack-size")) {
+            if (bytes > limit) {
+                log.warn("the kernel " + function + " has " + bytes + " bytes of private memory, more than " + limit);
+            }
+        }
     }
 
     private void finish(MachineFunction code, Step next) {

@@ -1,27 +1,16 @@
 package dev.irmill.amdgpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.irmill.amdgpu.emulator.Dispatch;
-import dev.irmill.codegen.CodegenOptions;
-import dev.irmill.ir.CompileException;
-import dev.irmill.ir.FailureKind;
-import dev.irmill.ir.IrModule;
-import dev.irmill.ir.Job;
-import dev.irmill.ir.io.IrReader;
-import dev.irmill.ir.log.PassLog;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
-/** What kernels in C cannot show: the launch interface, limits, refusals and the log. */
+/** What kernels in C cannot show: the launch interface, data, limits and the log. */
 class AmdgpuBackendTest {
     @Test
     void readsEveryKindOfArgument() throws IOException {
@@ -98,6 +87,28 @@ class AmdgpuBackendTest {
     }
 
     @Test
+    void initializersCastBetweenAddressSpacesAndAliasesHaveSymbols() throws IOException {
+        Compilation compiled = Compilation.ofText("""
+                @x = protected addrspace(1) global [2 x i32] [i32 4, i32 5]
+                @second = protected alias i32, getelementptr (i32, ptr addrspace(1) @x, i64 1)
+                @p = protected addrspace(1) global {ptr, ptr addrspace(3)} {
+                  ptr getelementptr (i32, ptr addrspacecast (ptr addrspace(1) @x to ptr), i64 1),
+                  ptr addrspace(3) addrspacecast (ptr null to ptr addrspace(3))}
+                define spir_kernel void @k(ptr addrspace(1) %out) {
+                  %both = load {ptr, i32}, ptr addrspace(1) @p
+                  %flat = extractvalue {ptr, i32} %both, 0
+                  %null = extractvalue {ptr, i32} %both, 1
+                  %five = load i32, ptr %flat
+                  %sum = add i32 %five, %null
+                  store i32 %sum, ptr addrspace(1) %out
+                  ret void
+                }""");
+        assertThat(compiled.run().getInt(0)).isEqualTo(5 - 1);
+        assertThat(compiled.load().addressOf("second"))
+                .isEqualTo(compiled.load().addressOf("x") + 4);
+    }
+
+    @Test
     void branchesBeyondTheReachOfAnInstruction() throws IOException {
         StringBuilder body = new StringBuilder();
         int steps = 12_000;
@@ -143,50 +154,5 @@ class AmdgpuBackendTest {
         assertThat(pressure)
                 .containsEntry("scratch", 4 * pressure.get("vgprSpills"))
                 .containsEntry("occupancy", 5L);
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            call void @again()                             |                       | recursion (the call of @again)
-            call void %p()                                 |                       | an indirect call
-            call void @missing()                           |                       | undefined function @missing
-            call void asm "s_nop 0", ""()                  |                       | inline assembly
-            %a = alloca i8, i32 %n, addrspace(5)  store i8 0, ptr addrspace(5) %a | | dynamic alloca
-            %a = alloca [99999 x i32], addrspace(5)  store i8 0, ptr addrspace(5) %a | | bytes of private memory
-            store i8 0, ptr addrspace(3) @large            |                       | 70000 bytes of LDS
-            store i8 0, ptr addrspace(7) null              |                       | ptr addrspace(7)
-            %a = cmpxchg ptr %p, i32 0, i32 1 monotonic monotonic, align 2 |    | i32 with alignment 2
-            fence syncscope("street") acquire              |                       | scope "street"
-            %a = call i64 @llvm.amdgcn.s.getpc()           |                       | @llvm.amdgcn.s.getpc
-            fence acquire                                  | "target-cpu"="gfx942" | is for the processor gfx942
-            fence acquire                    | "target-features"="+wavefrontsize64" | wave64
-            """)
-    void refusesByName(String body, String attribute, String message) {
-        String text = """
-                @large = addrspace(3) global [70000 x i8] poison
-                declare void @missing()
-                define void @again() {
-                  call void @again()
-                  ret void
-                }
-                define amdgpu_kernel void @k(ptr %%p, i32 %%n) %s {
-                  %s
-                  ret void
-                }""".formatted(Objects.requireNonNullElse(attribute, ""), body);
-        assertThatThrownBy(() -> Compilation.ofText(text))
-                .hasMessageContaining(message)
-                .isInstanceOfSatisfying(
-                        CompileException.class,
-                        e -> assertThat(e.kind()).isIn(FailureKind.UNSUPPORTED, FailureKind.LIMIT));
-    }
-
-    @Test
-    void refusesAnotherTargetOrProcessor() {
-        IrModule x86 = IrReader.parse("target triple = \"x86_64-pc-linux-gnu\"");
-        assertThatThrownBy(() -> new AmdgpuBackend().compile(x86, CodegenOptions.DEFAULT, new PassLog(), Job.UNLIMITED))
-                .hasMessageContaining("the module is for x86_64-pc-linux-gnu");
-        CodegenOptions older = new CodegenOptions(2, "gfx900", true, true, false);
-        assertThatThrownBy(() -> new AmdgpuBackend().compile(new IrModule(), older, new PassLog(), Job.UNLIMITED))
-                .hasMessageContaining("the processor gfx900 is not supported");
     }
 }

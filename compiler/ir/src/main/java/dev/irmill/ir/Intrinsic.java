@@ -196,7 +196,7 @@ public enum Intrinsic {
     }
 
     private static final String PREFIX = "llvm.";
-    private static final Pattern MANGLED_TYPE = Pattern.compile("(nxv|nx|v|i|p|f|fp|bf|ppcf|a)\\d.*");
+    private static final Pattern MANGLED_TYPE = Pattern.compile("(nxv|nx|v|i|p|f|fp|bf|ppcf|a)\\d.*|half|float|double");
     private static final int LONGEST_BASE_NAME = 64;
     private static final Map<String, Intrinsic> BY_NAME = new HashMap<>();
 

@@ -1,10 +1,10 @@
 package dev.irmill.amdgpu.abi;
 
 import dev.irmill.amdgpu.isa.Space;
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.Argument;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.Block;
-import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Function;
@@ -32,7 +32,7 @@ import java.util.TreeMap;
 public final class KernelArguments {
     public static final String SEGMENT_POINTER = "llvm.amdgcn.kernarg.segment.ptr";
     public static final String PRINTF_FORMATS = "llvm.printf.fmts";
-    public static final String HIDDEN_POINTER = "llvm.amdgcn.implicitarg.ptr";
+    private static final String HIDDEN_POINTER = "llvm.amdgcn.implicitarg.ptr";
     private static final int HIDDEN_BYTES = 256;
     private static final int HIDDEN_ALIGNMENT = 8;
     private static final int BASE_ALIGNMENT = 16;
@@ -70,19 +70,21 @@ public final class KernelArguments {
             List.of("generic", "global", "region", "local", "constant", "private");
 
     private final Function kernel;
+    private final Refusals refusals;
     private final DataLayout layout;
     private final List<Map<String, Object>> descriptions = new ArrayList<>();
     private long size;
     private long alignment = 4;
 
-    private KernelArguments(Function kernel) {
+    private KernelArguments(Function kernel, Refusals refusals) {
+        this.refusals = refusals;
         this.kernel = kernel;
         this.layout = kernel.module().layout();
     }
 
     /** Lays the arguments out, and replaces their uses by loads from the block. */
-    public static KernelArguments lower(Function kernel) {
-        KernelArguments arguments = new KernelArguments(kernel);
+    public static KernelArguments lower(Function kernel, Refusals refusals) {
+        KernelArguments arguments = new KernelArguments(kernel, refusals);
         IrBuilder builder =
                 IrBuilder.exact(kernel.module()).before(kernel.entry().insertionPoint());
         Value block = builder.call(SEGMENT_POINTER, kernel.types().pointer(Space.CONSTANT_ADDRESS_SPACE));
@@ -111,7 +113,11 @@ public final class KernelArguments {
         Type referenced = argument.attributes().type(Attr.BYREF);
         Type type = referenced != null ? referenced : argument.type();
         if (!type.isSized() || type.isScalable() || argument.attributes().has(Attr.BYVAL)) {
-            throw CompileException.unsupported("a kernel argument that is byval or has no fixed size", kernel);
+            boolean copied = argument.attributes().has(Attr.BYVAL);
+            refusals.add(
+                    copied ? "a byval argument of a kernel" : "the type " + type, kernel, copied ? "use byref" : "");
+            argument.replaceWith(argument.type().poison());
+            return;
         }
         boolean aligned = referenced != null && argument.attributes().has(Attr.ALIGN);
         long needed = aligned ? argument.attributes().number(Attr.ALIGN) : layout.abiAlignment(type);
@@ -144,9 +150,10 @@ public final class KernelArguments {
         if (type instanceof PointerType pointer
                 && (kind.equals("global_buffer") || kind.equals("dynamic_shared_pointer"))) {
             if (Space.of(pointer) == null) {
-                throw CompileException.unsupported("an argument of type " + pointer, kernel);
+                refusals.add("the type " + pointer, kernel, "");
+            } else {
+                entry.put(".address_space", SPACE_NAMES.get(pointer.addressSpace()));
             }
-            entry.put(".address_space", SPACE_NAMES.get(pointer.addressSpace()));
         }
         if (kind.equals("dynamic_shared_pointer")) {
             entry.put(".pointee_align", Math.max(1, argument.attributes().number(Attr.ALIGN)));

@@ -2,6 +2,7 @@ package dev.irmill.amdgpu.abi;
 
 import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.amdgpu.isa.Space;
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Constant;
@@ -35,6 +36,7 @@ public final class KernelInterface {
     private final Processor processor;
     private final KernelSettings settings;
     private final KernelArguments arguments;
+    private final Refusals refusals;
     private final DataLayout layout;
     private final Set<Input> inputs = EnumSet.of(Input.GROUP_X, Input.ITEM_X);
     private final Map<Value, Long> addresses = new HashMap<>();
@@ -42,11 +44,17 @@ public final class KernelInterface {
     private long privateBytes;
 
     /** Surveys a kernel that has no calls left but those of intrinsics. */
-    public KernelInterface(Function kernel, Processor processor, KernelSettings settings, KernelArguments arguments) {
+    public KernelInterface(
+            Function kernel,
+            Processor processor,
+            KernelSettings settings,
+            KernelArguments arguments,
+            Refusals refusals) {
         this.kernel = kernel;
         this.processor = processor;
         this.settings = settings;
         this.arguments = arguments;
+        this.refusals = refusals;
         this.layout = kernel.module().layout();
         Set<GlobalVariable> shared = new LinkedHashSet<>();
         for (Block block : kernel.blocks()) {
@@ -85,10 +93,12 @@ public final class KernelInterface {
 
     private void placePrivate(Instruction alloca) {
         if (!(alloca.operand(0) instanceof ConstantInt count) || !alloca.block().isEntry()) {
-            throw CompileException.unsupported("a dynamic alloca", kernel);
+            refusals.add("a dynamic alloca", kernel, "");
+            addresses.put(alloca, 0L);
+            return;
         }
         if (Space.of(alloca.type()) != Space.SCRATCH) {
-            throw CompileException.unsupported("an alloca outside address space 5", kernel);
+            refusals.add("an alloca outside address space 5", kernel, "");
         }
         long address = DataLayout.alignUp(Math.max(privateBytes, FIRST_PRIVATE_ADDRESS), alloca.alignment());
         addresses.put(alloca, address);
@@ -112,7 +122,7 @@ public final class KernelInterface {
             if (initializer == null ? size > 0 : !initializer.isUndefOrPoison()) {
                 String construct =
                         initializer == null ? "an external LDS variable with a size" : "an initializer in LDS";
-                throw CompileException.unsupported(construct, variable);
+                refusals.add(construct, variable, "");
             }
             ConstantInt fixed = fixedAddress(variable);
             long address =

@@ -38,6 +38,7 @@ public final class AssemblyWriter {
                 data.in(home).forEach(writer::variable);
             }
         }
+        data.synonyms().forEach(writer::synonym);
         writer.line(".amdgpu_metadata");
         writer.text.append(new RuntimeMetadata(kernels, target.processor()).yaml());
         writer.line(".end_amdgpu_metadata");
@@ -57,12 +58,16 @@ public final class AssemblyWriter {
     }
 
     private void define(String name, String type, boolean exported) {
+        declare(name, type, exported);
+        text.append(name).append(":\n");
+    }
+
+    private void declare(String name, String type, boolean exported) {
         if (exported) {
             line(".globl " + name);
             line(".protected " + name);
         }
         line(".type " + name + ",@" + type);
-        text.append(name).append(":\n");
     }
 
     private void kernel(KernelCode kernel, int number) {
@@ -108,6 +113,13 @@ public final class AssemblyWriter {
             line(".zero " + item.size());
         }
         line(".size " + name + ", " + item.size());
+    }
+
+    private void synonym(ModuleData.Synonym synonym) {
+        String name = quoted(synonym.name());
+        declare(name, "object", true);
+        line(".set " + name + ", " + quoted(synonym.item().name()) + "+" + synonym.offset());
+        line(".size " + name + ", " + synonym.size());
     }
 
     private void bytes(byte[] bytes, int from, int to) {

@@ -84,8 +84,13 @@ public final class CodeObjectWriter {
         } else {
             section.bytes.align(alignment);
         }
-        if (definitions.put(name, new Definition(name, part, offset, size, exported)) != null) {
-            throw CompileException.invalid("the symbol " + Names.display(name) + " is also the descriptor of a kernel");
+        add(new Definition(name, part, offset, size, exported));
+    }
+
+    private void add(Definition definition) {
+        if (definitions.put(definition.name, definition) != null) {
+            throw CompileException.invalid(
+                    "the symbol " + Names.display(definition.name) + " is also the descriptor of a kernel");
         }
     }
 
@@ -112,6 +117,11 @@ public final class CodeObjectWriter {
                 define(item.name(), part, item.alignment(), item.size(), item.isExported());
                 bytes(part).bytes(item.bytes());
             }
+        }
+        for (ModuleData.Synonym synonym : data.synonyms()) {
+            Definition whole =
+                    Objects.requireNonNull(definitions.get(synonym.item().name()));
+            add(new Definition(synonym.name(), whole.part, whole.offset + synonym.offset(), synonym.size(), true));
         }
     }
 

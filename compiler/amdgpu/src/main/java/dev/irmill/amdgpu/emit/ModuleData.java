@@ -1,10 +1,12 @@
 package dev.irmill.amdgpu.emit;
 
 import dev.irmill.amdgpu.isa.Space;
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.object.Address;
 import dev.irmill.codegen.object.ByteSink;
 import dev.irmill.codegen.object.DataSink;
 import dev.irmill.codegen.object.Initializer;
+import dev.irmill.ir.Alias;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.DataLayout;
@@ -38,23 +40,66 @@ public final class ModuleData {
     record Item(
             Symbol symbol, String name, Home home, long alignment, long size, ByteSink bytes, List<Pointer> pointers) {
         boolean isExported() {
-            return !symbol.global().linkage().isLocal() && symbol.global().visibility() != Global.Visibility.HIDDEN;
+            return ModuleData.isExported(symbol.global());
         }
     }
 
+    /** An exported alias of a variable, or of a part of one. */
+    record Synonym(String name, Item item, long offset, long size) {}
+
     private final Map<Symbol, Item> items = new LinkedHashMap<>();
 
-    public ModuleData(IrModule module) {
+    private final List<Synonym> synonyms = new ArrayList<>();
+    private final Refusals refusals;
+
+    public ModuleData(IrModule module, Refusals refusals) {
+        this.refusals = refusals;
         for (GlobalVariable variable : module.variables()) {
             Constant initializer = variable.initializer();
             if (variable.name().matches("llvm\\.global_[cd]tors")
                     && variable.valueType().elementCount() > 0) {
-                throw CompileException.unsupported("a constructor or destructor", variable);
+                refusals.add("a constructor or destructor", variable, "");
             }
             if (initializer != null && !variable.name().startsWith("llvm.") && isInGlobalMemory(variable.symbol())) {
-                items.put(variable.symbol(), read(variable, initializer, module.layout()));
+                try {
+                    items.put(variable.symbol(), read(variable, initializer, module.layout()));
+                } catch (CompileException refusal) {
+                    refusals.add(refusal);
+                }
             }
         }
+        for (Alias alias : module.aliases()) {
+            if (isExported(alias)) {
+                addSynonym(alias, module.layout());
+            }
+        }
+    }
+
+    private static boolean isExported(Global global) {
+        return !global.linkage().isLocal() && global.visibility() != Global.Visibility.HIDDEN;
+    }
+
+    /** Other aliases need no symbol: a runtime looks up only variables, and kernels by their descriptors. */
+    private void addSynonym(Alias alias, DataLayout layout) {
+        long offset = 0;
+        Global named = alias;
+        while (named instanceof Alias link) {
+            Address address = Address.of(new FlatConstants(alias, refusals).withoutCasts(link.target()), layout);
+            if (address == null || !(address.base() instanceof Symbol base)) {
+                return;
+            }
+            offset += address.offset();
+            named = base.global();
+        }
+        Item item = items.get(named.symbol());
+        if (item != null) {
+            long size = alias.valueType().isSized() ? layout.allocSize(alias.valueType()) : 0;
+            synonyms.add(new Synonym(alias.name(), item, offset, size));
+        }
+    }
+
+    List<Synonym> synonyms() {
+        return synonyms;
     }
 
     private static boolean isInGlobalMemory(Symbol symbol) {
@@ -69,9 +114,8 @@ public final class ModuleData {
         long alignment =
                 variable.alignment() > 0 ? variable.alignment() : layout.preferredAlignment(variable.valueType());
         long size = layout.allocSize(variable.valueType());
-        if (alignment > PAGE || variable.threadLocal() != Global.ThreadLocalMode.NONE) {
-            throw CompileException.unsupported(
-                    alignment > PAGE ? "an alignment above " + PAGE : "thread_local", variable);
+        if (alignment > PAGE) {
+            refusals.add("an alignment above " + PAGE, variable, "");
         }
         if (size < 0 || size > LARGEST_CONTENTS) {
             throw CompileException.limit(variable + " is larger than 1 GB");
@@ -79,7 +123,7 @@ public final class ModuleData {
         Contents contents = new Contents(variable);
         Home home = Home.BSS;
         if (variable.isConstant() || !Initializer.isBlank(initializer)) {
-            Initializer.write(initializer, layout, contents);
+            Initializer.write(new FlatConstants(variable, refusals).withoutCasts(initializer), layout, contents);
             home = variable.isConstant() && contents.pointers.isEmpty() ? Home.RODATA : Home.DATA;
         }
         // A local symbol gets a name that any assembler takes, and that no other can have.
@@ -101,7 +145,7 @@ public final class ModuleData {
         return item.name;
     }
 
-    private static final class Contents implements DataSink {
+    private final class Contents implements DataSink {
         private final GlobalVariable variable;
         private final ByteSink bytes = new ByteSink();
         private final List<Pointer> pointers = new ArrayList<>();
@@ -131,7 +175,9 @@ public final class ModuleData {
                     || !isInGlobalMemory(target)
                     || address.minus() != null
                     || size != Long.BYTES) {
-                throw CompileException.unsupported("an initializer with the address of " + address.base(), variable);
+                refusals.add("an initializer with the address of " + address.base(), variable, "");
+                zeros(size);
+                return;
             }
             pointers.add(new Pointer(bytes.size(), target, address.offset()));
             bytes.u64(0);

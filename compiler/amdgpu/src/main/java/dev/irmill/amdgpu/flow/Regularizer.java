@@ -1,7 +1,7 @@
 package dev.irmill.amdgpu.flow;
 
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.Block;
-import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
@@ -22,14 +22,17 @@ import java.util.Set;
 public final class Regularizer {
     private Regularizer() {}
 
-    public static void run(Function function, Job job) {
+    public static void run(Function function, Job job, Refusals refusals) {
         CfgEdits.removeUnreachable(function);
         for (Block block : function.blocks()) {
             Instruction end = block.terminator();
             switch (end.opcode()) {
                 case SWITCH -> new SwitchTree(end).lower();
                 case BR, COND_BR, RET, UNREACHABLE -> {}
-                default -> throw CompileException.unsupported(end.opcode().keyword(), function);
+                default -> {
+                    refusals.add("'" + end.opcode().keyword() + "'", function, "");
+                    CfgEdits.makeUnreachable(end);
+                }
             }
         }
         for (Block block : function.blocks()) {

@@ -5,6 +5,4 @@ package dev.irmill.amdgpu.isa;
  *
  * @param version of the code object format: 5 or 6, which differ in nothing else that is written here
  */
-public record Target(Processor processor, int version) {
-    public static final int NEWEST_VERSION = 6;
-}
+public record Target(Processor processor, int version) {}

@@ -2,6 +2,7 @@ package dev.irmill.amdgpu.prepare;
 
 import dev.irmill.amdgpu.flow.ModeSwitches;
 import dev.irmill.amdgpu.isa.FloatMode;
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.Alias;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.Attribute;
@@ -9,11 +10,9 @@ import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Function;
-import dev.irmill.ir.InlineAsm;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Job;
-import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Symbol;
 import dev.irmill.opt.ipo.CallInliner;
 import java.util.ArrayDeque;
@@ -33,6 +32,7 @@ public final class Flattener {
     private static final long IN_PROGRESS = -1;
 
     private final Job job;
+    private final Refusals refusals;
 
     /** The instructions of each function once all its calls are inlined. */
     private final Map<Function, Long> sizes = new HashMap<>();
@@ -40,8 +40,9 @@ public final class Flattener {
     /** The functions whose results may depend on the denormal mode, through their calls too. */
     private final Set<Function> withFloats = new HashSet<>();
 
-    public Flattener(Job job) {
+    public Flattener(Job job, Refusals refusals) {
         this.job = job;
+        this.refusals = refusals;
     }
 
     /** Returns whether there was anything to inline. */
@@ -106,14 +107,17 @@ public final class Flattener {
         Deque<Function> path = new ArrayDeque<>(List.of(kernel));
         while (!path.isEmpty()) {
             Function function = path.element();
-            sizes.put(function, IN_PROGRESS);
+            if (sizes.put(function, IN_PROGRESS) == null) {
+                checkCalls(function);
+            }
             long size = function.instructionCount();
             Function unmeasured = null;
             for (Instruction call : callsOf(function)) {
                 Function callee = Objects.requireNonNull(call.calledFunction());
                 Long known = sizes.get(callee);
                 if (known != null && known == IN_PROGRESS) {
-                    throw CompileException.unsupported("recursion (the call of " + callee + ")", function);
+                    refusals.add("recursion (the call of " + callee + ")", function, "");
+                    RefusedCalls.disconnect(call);
                 }
                 unmeasured = known == null ? callee : unmeasured;
                 size += known == null ? 0 : known;
@@ -133,41 +137,36 @@ public final class Flattener {
         }
     }
 
-    /** The calls of defined functions. Any other that is not of an intrinsic is refused. */
+    /** Looks through aliases, and refuses the calls that cannot be inlined. */
+    private void checkCalls(Function function) {
+        for (Block block : function.blocks()) {
+            for (Instruction at : block) {
+                if (!RefusedCalls.isOfFunction(at)) {
+                    continue;
+                }
+                while (at.callee() instanceof Symbol symbol
+                        && symbol.global() instanceof Alias alias
+                        && !alias.isIfunc()) {
+                    at.setOperand(at.operandCount() - 1, alias.target());
+                }
+                String cause = RefusedCalls.causeOf(at);
+                if (cause != null) {
+                    refusals.add(cause, function, "");
+                }
+            }
+        }
+    }
+
+    /** The calls that can be inlined. */
     private static List<Instruction> callsOf(Function function) {
         List<Instruction> calls = new ArrayList<>();
         for (Block block : function.blocks()) {
             for (Instruction at : block) {
-                if (at.opcode().isCall() && at.intrinsic() == Intrinsic.NONE) {
-                    check(at);
+                if (RefusedCalls.isOfFunction(at) && RefusedCalls.causeOf(at) == null) {
                     calls.add(at);
                 }
             }
         }
         return calls;
-    }
-
-    private static void check(Instruction call) {
-        while (call.callee() instanceof Symbol symbol && symbol.global() instanceof Alias alias) {
-            call.setOperand(call.operandCount() - 1, alias.target());
-        }
-        Function callee = call.calledFunction();
-        String refused = null;
-        if (!call.is(Opcode.CALL)) {
-            refused = call.opcode().keyword();
-        } else if (call.callee() instanceof InlineAsm) {
-            refused = "inline assembly";
-        } else if (callee == null) {
-            refused = call.callee() instanceof Symbol
-                    ? "a call of " + call.callee() + " with another signature"
-                    : "an indirect call";
-        } else if (callee.isDeclaration()) {
-            refused = "a call of the undefined function " + callee;
-        } else if (callee.type().isVarArgs()) {
-            refused = "a call of the variadic function " + callee;
-        }
-        if (refused != null) {
-            throw CompileException.unsupported(refused, call.function());
-        }
     }
 }

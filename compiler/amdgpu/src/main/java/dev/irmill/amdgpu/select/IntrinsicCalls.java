@@ -23,11 +23,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongUnaryOperator;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Calls of intrinsics, the target's own among them. No other call is left by now. */
 public final class IntrinsicCalls {
     private static final String PREFIX = "llvm.amdgcn.";
-    private static final Pattern OVERLOADS = Pattern.compile("(\\.[fip]\\d+)+$");
+    private static final Pattern OVERLOADS = Pattern.compile("(\\.([fi](16|32|64)|i1|i8|p\\d+))+$");
     private static final int ITEM_ID_BITS = 10;
     private static final Words NOTHING = Words.of(ZERO);
 
@@ -50,6 +51,33 @@ public final class IntrinsicCalls {
             Map.entry("mul.u24.i32", Op.V_MUL_U32_U24),
             Map.entry("mul.i24.i32", Op.V_MUL_I32_I24),
             Map.entry("mbcnt.lo", Op.V_MBCNT_LO_U32_B32));
+
+    private interface Lowering {
+        Words select(IntrinsicCalls calls, Instruction call);
+    }
+
+    /** The others, by their name without its types. */
+    private static final Map<String, Lowering> LOWERINGS = Map.ofEntries(
+            row("s.barrier", (calls, call) -> calls.effect(Op.S_BARRIER)),
+            row("s.waitcnt", (calls, call) -> calls.effect(Op.DRAIN)),
+            row("wave.barrier", (calls, call) -> calls.effect(Op.DRAIN)),
+            row("s.sleep", (calls, call) -> calls.effect(Op.S_SLEEP, calls.field(call))),
+            row("s.setprio", (calls, call) -> calls.effect(Op.S_SETPRIO, calls.field(call))),
+            row("sched.barrier", (calls, call) -> NOTHING),
+            row("sched.group.barrier", (calls, call) -> NOTHING),
+            row("iglp.opt", (calls, call) -> NOTHING),
+            row("wavefrontsize", (calls, call) -> Words.of(word(calls.waveSize()))),
+            row("groupstaticsize", (calls, call) -> Words.of(word(calls.kernel.ldsBytes()))),
+            row("is.shared", (calls, call) -> calls.isIn(Space.LDS, call.operand(0))),
+            row("is.private", (calls, call) -> calls.isIn(Space.SCRATCH, call.operand(0))),
+            row("class", (calls, call) -> Words.of(calls.reals.classify(call))),
+            row("frexp.mant", (calls, call) -> calls.frexpPart(call, 0, call.type())),
+            row("frexp.exp", (calls, call) -> calls.frexpPart(call, 1, call.type())),
+            row("mbcnt.hi", (calls, call) -> calls.values.of(call.operand(1))),
+            row("ballot", IntrinsicCalls::ballot),
+            row("readfirstlane", (calls, call) -> calls.acrossLanes(call, calls.emit::scalar)),
+            row("readlane", (calls, call) -> calls.acrossLanes(call, word -> calls.readLane(word, call.operand(1)))),
+            row("ds.bpermute", IntrinsicCalls::permute));
 
     private final Units units;
     private final Emitter emit;
@@ -86,12 +114,33 @@ public final class IntrinsicCalls {
     public static boolean handles(Instruction call) {
         Type first = call.argumentCount() > 0 ? call.operand(0).type() : call.type();
         return switch (call.intrinsic()) {
-            case OTHER, TRAP, DEBUGTRAP, UBSANTRAP, PREFETCH, STACKSAVE, STACKRESTORE -> true;
+            case OTHER -> isKnown(call);
+            case TRAP, DEBUGTRAP, UBSANTRAP, PREFETCH, STACKSAVE, STACKRESTORE -> true;
             default ->
                 first.isInt()
                         ? IntegerIntrinsics.handles(call.intrinsic(), first.scalarBits())
                         : first.isFloat() && call.argumentCount() > 0 && FloatIntrinsics.handles(call);
         };
+    }
+
+    private static Map.Entry<String, Lowering> row(String name, Lowering lowering) {
+        return Map.entry(name, lowering);
+    }
+
+    private static boolean isKnown(Instruction call) {
+        String name = Objects.requireNonNull(call.calledFunction()).name();
+        return ModeSwitches.isSwitch(call)
+                || Input.readBy(name) != null
+                || DIRECT.containsKey(shortName(name))
+                || loweringOf(name) != null;
+    }
+
+    private static String shortName(String fullName) {
+        return fullName.startsWith(PREFIX) ? fullName.substring(PREFIX.length()) : "";
+    }
+
+    private static @Nullable Lowering loweringOf(String fullName) {
+        return LOWERINGS.get(OVERLOADS.matcher(shortName(fullName)).replaceFirst(""));
     }
 
     static boolean isBarrier(Instruction call) {
@@ -135,8 +184,7 @@ public final class IntrinsicCalls {
         if (input != null) {
             return call.isUnused() ? NOTHING : read(input);
         }
-        String name = fullName.startsWith(PREFIX) ? fullName.substring(PREFIX.length()) : "";
-        Op direct = DIRECT.get(name);
+        Op direct = DIRECT.get(shortName(fullName));
         if (direct != null) {
             long[] sources = new long[direct.sources().length()];
             Arrays.setAll(
@@ -144,32 +192,11 @@ public final class IntrinsicCalls {
                     i -> call.type().isFloat() ? floats.source(call.operand(i)) : values.word(call.operand(i)));
             return Words.split(emit.op(direct, sources));
         }
-        return switch (OVERLOADS.matcher(name).replaceFirst("")) {
-            case "s.barrier" -> effect(Op.S_BARRIER);
-            case "s.waitcnt", "wave.barrier" -> effect(Op.DRAIN);
-            case "s.sleep" -> effect(Op.S_SLEEP, field(call));
-            case "s.setprio" -> effect(Op.S_SETPRIO, field(call));
-            case "sched.barrier", "sched.group.barrier", "iglp.opt" -> NOTHING;
-            case "wavefrontsize" -> Words.of(word(emit.wave().processor().waveSize()));
-            case "groupstaticsize" -> Words.of(word(kernel.ldsBytes()));
-            case "is.shared" -> isIn(Space.LDS, call.operand(0));
-            case "is.private" -> isIn(Space.SCRATCH, call.operand(0));
-            case "class" -> Words.of(reals.classify(call));
-            case "frexp.mant" -> frexpPart(call, 0, call.type());
-            case "frexp.exp" -> frexpPart(call, 1, call.type());
-            case "mbcnt.hi" -> values.of(call.operand(1));
-            case "ballot" ->
-                units.longs()
-                        .resize(
-                                ballot(call.operand(0)),
-                                Integer.SIZE,
-                                call.type().scalarBits(),
-                                false);
-            case "readfirstlane" -> acrossLanes(call, emit::scalar);
-            case "readlane" -> acrossLanes(call, word -> readLane(word, values.word(call.operand(1))));
-            case "ds.bpermute" -> permute(values.word(call.operand(0)), values.word(call.operand(1)));
-            default -> throw values.unsupported("the intrinsic " + call.callee());
-        };
+        return Objects.requireNonNull(loweringOf(fullName)).select(this, call);
+    }
+
+    private int waveSize() {
+        return emit.wave().processor().waveSize();
     }
 
     private long field(Instruction call) {
@@ -197,8 +224,9 @@ public final class IntrinsicCalls {
                         values.of(pointer).high()));
     }
 
-    private Words ballot(Value condition) {
-        return Words.of(emit.op(Op.S_AND_B32, values.word(condition), Operands.EXEC));
+    private Words ballot(Instruction call) {
+        Words lanes = Words.of(emit.op(Op.S_AND_B32, values.word(call.operand(0)), Operands.EXEC));
+        return units.longs().resize(lanes, Integer.SIZE, call.type().scalarBits(), false);
     }
 
     private Words acrossLanes(Instruction call, LongUnaryOperator move) {
@@ -209,17 +237,18 @@ public final class IntrinsicCalls {
                 .isNonZero(move.applyAsLong(units.conditions().toLanes(values.word(call.operand(0))))));
     }
 
-    private long readLane(long word, long lane) {
+    private long readLane(long word, Value laneNumber) {
         if (!emit.isVector(word)) {
             return word;
         }
-        long index = Operand.isImmediate(lane)
-                ? word(Operands.value(lane) % emit.wave().processor().waveSize() & 0x1f)
-                : emit.scalar(lane);
+        long lane = values.word(laneNumber);
+        long index = Operand.isImmediate(lane) ? word(Operands.value(lane) % waveSize() & 0x1f) : emit.scalar(lane);
         return emit.op(Op.V_READLANE_B32, word, index);
     }
 
-    private Words permute(long byteAddress, long data) {
+    private Words permute(Instruction call) {
+        long byteAddress = values.word(call.operand(0));
+        long data = values.word(call.operand(1));
         long result = emit.wave().newRegister(true, 1);
         Access access = new Access(
                 Operands.written(result), emit.vgpr(byteAddress), emit.vgpr(data), NONE, NONE, 0, Space.LDS, 0);

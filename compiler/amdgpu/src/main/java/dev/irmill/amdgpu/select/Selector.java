@@ -10,9 +10,11 @@ import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.amdgpu.isa.Relation;
 import dev.irmill.amdgpu.isa.WaveCode;
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.ir.Block;
+import dev.irmill.ir.CompileException;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
@@ -42,14 +44,14 @@ public final class Selector {
     private final Phis phis;
     private final ExecMasks masks;
 
-    private Selector(KernelInterface kernel, WaveFlow flow, Units units) {
+    private Selector(KernelInterface kernel, WaveFlow flow, Units units, Refusals refusals) {
         this.kernel = kernel;
         this.flow = flow;
         emit = units.emit();
         ints = units.ints();
         longs = units.longs();
         conditions = units.conditions();
-        values = new Values(units, kernel, flow.divergence());
+        values = new Values(units, kernel, flow.divergence(), refusals);
         division = new Division(units);
         floats = new Floats(units, values);
         conversions = new Conversions(units, values, floats);
@@ -62,12 +64,14 @@ public final class Selector {
         masks = new ExecMasks(units, flow);
     }
 
-    public static WaveCode select(KernelInterface kernel, WaveFlow flow, Processor processor, Job job) {
+    /** Goes on past what it must refuse. The code is of no use then. */
+    public static WaveCode select(
+            KernelInterface kernel, WaveFlow flow, Processor processor, Job job, Refusals refusals) {
         WaveCode wave = new WaveCode(kernel.kernel(), processor);
         MachineBlock entry = wave.code().newBlock();
         wave.code().blocks().add(entry);
         FloatMode mode = kernel.settings().mode();
-        Selector selector = new Selector(kernel, flow, Units.on(new Emitter(wave, entry, mode)));
+        Selector selector = new Selector(kernel, flow, Units.on(new Emitter(wave, entry, mode)), refusals);
         Map<Block, Integer> denormals = ModeSwitches.atStarts(kernel.kernel(), mode.denormals());
         for (Block block : flow.order().blocks()) {
             job.poll();
@@ -84,21 +88,30 @@ public final class Selector {
         for (Instruction at : block) {
             denormals = ModeSwitches.after(at, denormals);
             emit.useDenormals(denormals);
-            switch (at.opcode()) {
-                case BR, COND_BR, RET -> {
-                    emit.restoreMode();
-                    phis.feed(block);
-                    masks.leave(block, at.is(Opcode.COND_BR) ? values.word(at.operand(0)) : Operands.NONE);
-                }
-                case STORE -> transfers.store(at);
-                case FENCE -> {
-                    model.before(at);
-                    model.after(at);
-                }
-                default -> {
-                    Words result = compute(at);
-                    values.define(at, prefersScalar(at) ? result.map(emit::scalar) : result);
-                }
+            if (at.isTerminator()) {
+                emit.restoreMode();
+            }
+            try {
+                selectInstruction(at);
+            } catch (CompileException refusal) {
+                values.define(at, values.refused(refusal, at.is(Opcode.CMPXCHG) ? at.accessType() : at.type()));
+            }
+        }
+        Instruction end = block.terminator();
+        masks.leave(block, end.is(Opcode.COND_BR) ? values.word(end.operand(0)) : Operands.NONE);
+    }
+
+    private void selectInstruction(Instruction at) {
+        switch (at.opcode()) {
+            case BR, COND_BR, RET -> phis.feed(at.block());
+            case STORE -> transfers.store(at);
+            case FENCE -> {
+                model.before(at);
+                model.after(at);
+            }
+            default -> {
+                Words result = compute(at);
+                values.define(at, prefersScalar(at) ? result.map(emit::scalar) : result);
             }
         }
     }
@@ -141,7 +154,7 @@ public final class Selector {
             case CMPXCHG -> atomics.compareAndSwap(at);
             case EXTRACT_VALUE -> extract(at);
             case CALL -> calls.select(at);
-            default -> throw values.unsupported(at.opcode().keyword());
+            default -> throw values.unsupported("'" + at.opcode().keyword() + "'");
         };
     }
 

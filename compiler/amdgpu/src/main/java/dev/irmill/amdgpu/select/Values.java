@@ -5,6 +5,7 @@ import dev.irmill.amdgpu.flow.Divergence;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Space;
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.ir.Alias;
 import dev.irmill.ir.Block;
@@ -17,7 +18,10 @@ import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.FloatFormat;
 import dev.irmill.ir.FloatType;
 import dev.irmill.ir.GepOffset;
+import dev.irmill.ir.Global;
+import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Linkage;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
@@ -29,6 +33,7 @@ final class Values {
     private final Units units;
     private final KernelInterface kernel;
     private final Divergence divergence;
+    private final Refusals refusals;
     private final DataLayout layout;
     private final @Nullable Words[] words;
 
@@ -37,7 +42,8 @@ final class Values {
 
     private Block current;
 
-    Values(Units units, KernelInterface kernel, Divergence divergence) {
+    Values(Units units, KernelInterface kernel, Divergence divergence, Refusals refusals) {
+        this.refusals = refusals;
         this.units = units;
         this.kernel = kernel;
         this.divergence = divergence;
@@ -57,6 +63,13 @@ final class Values {
 
     CompileException unsupported(String construct) {
         return CompileException.unsupported(construct, kernel.kernel());
+    }
+
+    /** Notes a refusal, and gives registers without a value, so that selection can go on to other causes. */
+    Words refused(CompileException refusal, Type type) {
+        refusals.add(refusal);
+        boolean wide = type.isSized() && layout.sizeInBits(type) > Integer.SIZE;
+        return Words.split(units.emit().wave().newRegister(!type.isInt(1), wide ? 2 : 1));
     }
 
     Space spaceOf(Type pointer) {
@@ -149,9 +162,16 @@ final class Values {
         }
         GepOffset offset = GepOffset.isGep(value) ? GepOffset.of(value, layout) : null;
         if (offset == null || !offset.isConstant()) {
-            throw unsupported(value instanceof BlockAddress ? "blockaddress" : "this constant expression");
+            String construct = value instanceof BlockAddress ? "blockaddress" : "this constant expression";
+            return refused(unsupported(construct), value.type());
         }
         return units.longs().add(of(GepOffset.baseOf(value)), number(offset.constant(), value.type()));
+    }
+
+    /** A copy of another module's variable will do only if nothing writes it. */
+    private static boolean isElsewhere(Global global) {
+        boolean constant = global instanceof GlobalVariable variable && variable.isConstant();
+        return global.isDeclaration() || (global.linkage() == Linkage.AVAILABLE_EXTERNALLY && !constant);
     }
 
     private Words addressOf(Symbol symbol) {
@@ -159,15 +179,15 @@ final class Values {
             return of(alias.target());
         }
         if (symbol.asVariable() == null) {
-            throw unsupported("the address of the function " + symbol);
+            return refused(unsupported("the address of the function " + symbol), symbol.type());
         }
         Space space = spaceOf(symbol.type());
         if (space == Space.LDS) {
             return Words.of(Operands.word(kernel.addressOf(symbol)));
         }
-        if (space == Space.SCRATCH || symbol.global().isDeclaration()) {
-            throw unsupported(
-                    space == Space.SCRATCH ? "the private global " + symbol : "the external variable " + symbol);
+        if (space == Space.SCRATCH || isElsewhere(symbol.global())) {
+            String sort = space == Space.SCRATCH ? "the private global " : "the external variable ";
+            return refused(unsupported(sort + symbol), symbol.type());
         }
         return Words.split(
                 units.emit().op(Op.ADDRESS, units.emit().wave().code().reference(symbol, 0)));

@@ -10,6 +10,7 @@ import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.amdgpu.isa.Space;
 import dev.irmill.amdgpu.isa.WaitField;
 import dev.irmill.amdgpu.isa.WaveCode;
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.codegen.object.ByteSink;
 import dev.irmill.ir.IrModule;
@@ -40,7 +41,7 @@ class EncoderTest {
                 }
             }
         }
-        InstructionPrinter printer = new InstructionPrinter(wave.code(), "", new ModuleData(module));
+        InstructionPrinter printer = new InstructionPrinter(wave.code(), "", new ModuleData(module, new Refusals()));
         String text = instructions.stream().map(printer::print).collect(Collectors.joining("\n"));
         byte[] input = text.getBytes(StandardCharsets.UTF_8);
         List<String> theirs = Command.runWithInput(

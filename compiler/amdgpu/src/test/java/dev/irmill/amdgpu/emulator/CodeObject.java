@@ -156,6 +156,12 @@ public final class CodeObject {
         metadata(kernel).put(key, ValueFactory.newInteger(value));
     }
 
+    /** Where an exported symbol is, from the start of the image. */
+    public int addressOf(String symbol) {
+        Fault.unless(symbols.containsKey(symbol), "no symbol " + symbol);
+        return symbols.get(symbol);
+    }
+
     int descriptorAddress(String kernel) {
         Integer address = symbols.get(metadata(kernel).get(".symbol").toString());
         Fault.unless(address != null && address % 64 == 0, "no aligned kernel descriptor");

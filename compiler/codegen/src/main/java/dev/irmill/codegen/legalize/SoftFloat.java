@@ -25,6 +25,9 @@ final class SoftFloat {
         Type source = first.type();
         if (!emit.isSoft(source) && !emit.isSoft(at.type())) {
             boolean remainder = at.is(Opcode.FREM) && !source.isVector() && !emit.target.selects(at);
+            if (remainder && !emit.target.hasRuntimeLibrary()) {
+                throw emit.refuse("'frem' of " + source);
+            }
             return remainder ? FloatIntrinsics.callMath(emit, "fmod", source, first, at.operand(1)) : null;
         }
         return switch (at.opcode()) {
