@@ -53,6 +53,28 @@ class ToolsTest {
     }
 
     @Test
+    void optSaysWhenItsLayoutDiffersFromCompiles() {
+        String module = """
+                define i64 @second(ptr %p) {
+                  %field = getelementptr { i32, i64 }, ptr %p, i64 0, i32 1
+                  %value = load i64, ptr %field
+                  ret i64 %value
+                }
+                """;
+
+        Run unnamed = Run.with(module, Map.of(), "opt", "-O2").exited(0);
+        Run named = Run.with(module, Map.of(), "opt", "-O2", "-mtriple=x86_64-linux-gnu")
+                .exited(0);
+
+        assertThat(unnamed.err()).contains("compile would use x86-64's layout");
+        assertThat(unnamed.out()).contains("target datalayout = \"e\"");
+        assertThat(Run.with(unnamed.out(), Map.of(), "llc").exited(0).out()).contains("4(%rdi)");
+        assertThat(named.err()).isEmpty();
+        assertThat(Run.with(named.out(), Map.of(), "llc").exited(0).out()).contains("8(%rdi)");
+        assertThat(piped("opt", "-O2").exited(0).err()).isEmpty();
+    }
+
+    @Test
     void optRunsNoPassUnlessAsked() {
         assertThat(piped("opt").exited(0).out()).contains("alloca");
     }

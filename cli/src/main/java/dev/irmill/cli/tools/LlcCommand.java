@@ -56,6 +56,9 @@ public final class LlcCommand extends ModuleTool {
         }
 
         IrModule module = read(null, job);
+        if ("x86-64".equals(architecture) && !module.triple().isEmpty()) {
+            module.setTriple(module.triple().replaceFirst("^[^-]*", "x86_64"));
+        }
         Target target = targetOf(module);
         Backend backend = target == Target.AMDGPU ? new AmdgpuBackend() : new X86Backend();
         boolean assembly = fileType.equals("asm");

@@ -5,11 +5,13 @@ import dev.irmill.cli.console.LevelFlags;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.cli.console.Subcommand;
 import dev.irmill.ir.CompileException;
+import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.io.IrReader;
 import dev.irmill.ir.io.Limits;
 import dev.irmill.ir.log.PassLog;
+import dev.irmill.ir.upgrade.LayoutUpgrades;
 import dev.irmill.pipeline.Failure;
 import dev.irmill.pipeline.stage.CompileThreads;
 import java.io.ByteArrayInputStream;
@@ -97,6 +99,9 @@ abstract class ModuleTool extends Subcommand {
         IrModule module = IrReader.read(bytes, Limits.DEFAULT, job, dataLayout);
         if (triple != null) {
             module.setTriple(triple);
+            if (module.layout().text().isEmpty()) {
+                module.setLayout(DataLayout.parse(LayoutUpgrades.implied(triple)));
+            }
         }
         return module;
     }

@@ -2,6 +2,7 @@ package dev.irmill.cli.tools;
 
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Refusal;
+import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.log.PassLog;
@@ -10,6 +11,7 @@ import dev.irmill.ir.text.IrPrinter;
 import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
 import dev.irmill.opt.Tracing;
+import dev.irmill.pipeline.stage.StageModules;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -26,6 +28,9 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         abbreviateSynopsis = true)
 public final class OptCommand extends ModuleTool {
+    /** Little-endian, and nothing else said. */
+    private static final String LLVM_DEFAULT_LAYOUT = "e";
+
     @Option(
             names = {"-passes", "-p"},
             paramLabel = "LIST",
@@ -87,6 +92,13 @@ public final class OptCommand extends ModuleTool {
         }
 
         IrModule module = read(dataLayout, job);
+        if ((passes != null || level(0) > 0) && StageModules.dependsOnDefaultTarget(module)) {
+            // Passes turn fields into offsets, so whoever reads the output must lay the types out as they did.
+            module.setLayout(DataLayout.parse(LLVM_DEFAULT_LAYOUT));
+            log.warn("the module has neither triple nor data layout, so opt lays out its types as LLVM does by default"
+                    + " and says so in its output; compile would use x86-64's layout, which differs for them."
+                    + " Give -mtriple=x86_64-linux-gnu for that one");
+        }
         Optimizer.run(module, list, log, job, tracing(module));
         if (remarksFile != null) {
             write(remarksFile, RemarksYaml.write(log.entries()).getBytes(StandardCharsets.UTF_8));

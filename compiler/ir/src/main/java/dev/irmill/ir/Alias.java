@@ -15,6 +15,15 @@ public final class Alias extends Global {
         return ifunc;
     }
 
+    /** Whether this is an ifunc, or another name for one. */
+    public boolean isResolvedByLoader() {
+        Alias at = this;
+        while (!at.ifunc && at.target instanceof Symbol symbol && symbol.global() instanceof Alias next) {
+            at = next;
+        }
+        return at.ifunc;
+    }
+
     @Override
     public boolean isDeclaration() {
         return false;

@@ -35,6 +35,7 @@ public enum Attr {
     NODUPLICATE,
     NOFPCLASS,
     NOFREE,
+    NOIMPLICITFLOAT,
     NOINLINE,
     NOMERGE,
     NONLAZYBIND,

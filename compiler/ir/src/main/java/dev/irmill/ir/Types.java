@@ -113,15 +113,11 @@ public final class Types {
         return (PointerType) derived.computeIfAbsent(key, unused -> new PointerType(this, addressSpace));
     }
 
-    /** The pointer types that have been made for address spaces other than 0, in no order. */
-    public List<PointerType> otherPointers() {
-        List<PointerType> pointers = new ArrayList<>();
-        for (Type type : derived.values()) {
-            if (type instanceof PointerType pointer) {
-                pointers.add(pointer);
-            }
-        }
-        return pointers;
+    /** The types that have been made on request, in no order: all but floats, {@code ptr} and their like. */
+    public List<Type> made() {
+        List<Type> all = new ArrayList<>(derived.values());
+        all.addAll(identifiedStructs());
+        return all;
     }
 
     public VectorType vector(Type element, int length) {

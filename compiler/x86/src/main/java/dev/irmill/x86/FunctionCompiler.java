@@ -2,6 +2,7 @@ package dev.irmill.x86;
 
 import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.codegen.branch.BranchFolder;
+import dev.irmill.codegen.demand.ForbiddenCalls;
 import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.layout.AllocaSharing;
 import dev.irmill.codegen.layout.BlockLayout;
@@ -26,11 +27,16 @@ import dev.irmill.x86.finish.TailDuplication;
 import dev.irmill.x86.finish.X86BranchTarget;
 import dev.irmill.x86.frame.FrameLayout;
 import dev.irmill.x86.frame.FrameLowering;
+import dev.irmill.x86.harden.BranchTracking;
+import dev.irmill.x86.harden.EntryHooks;
+import dev.irmill.x86.harden.RegisterZeroing;
+import dev.irmill.x86.harden.StackProtector;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.select.InstructionSelector;
-import dev.irmill.x86.select.Linking;
 import dev.irmill.x86.select.SelectedFunction;
 import dev.irmill.x86.select.X86Legality;
+import dev.irmill.x86.settings.ModuleSettings;
+import dev.irmill.x86.settings.Subtarget;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -55,6 +61,7 @@ final class FunctionCompiler {
 
     private final List<Function> sources;
     private final CodegenOptions options;
+    private final ModuleSettings settings;
     private final Set<X86Backend.Check> checks;
     private final PassLog log;
     private final boolean optimizing;
@@ -65,18 +72,20 @@ final class FunctionCompiler {
     FunctionCompiler(
             List<Function> sources,
             CodegenOptions options,
+            ModuleSettings settings,
             Set<X86Backend.Check> checks,
             PassLog log,
             Map<Function, Refusals> refused) {
         this.refused = refused;
         this.sources = sources;
         this.options = options;
+        this.settings = settings;
         this.checks = checks;
         this.log = log;
         optimizing = options.level() > 0;
     }
 
-    void compile(Linking linking, ObjectEmitter out) {
+    void compile(ObjectEmitter out) {
         int[] sizes = sources.stream().mapToInt(Function::instructionCount).toArray();
         List<SelectedFunction> selected = new ArrayList<>();
         List<Allocated> allocated = new ArrayList<>();
@@ -84,7 +93,7 @@ final class FunctionCompiler {
         step("legalize", index -> abandoned.set(index, !attempt(index, this::legalize)));
         step("select", index -> {
             if (!abandoned.get(index)) {
-                attempt(index, (source, refusals) -> selected.add(select(source, linking, refusals)));
+                attempt(index, (source, refusals) -> selected.add(select(source, refusals)));
             }
         });
         if (sources.stream().anyMatch(refused::containsKey)) {
@@ -138,13 +147,20 @@ final class FunctionCompiler {
         source.canonicalize();
         if (optimizing) {
             ScalarReplacement.runForMachine(source);
-            AllocaSharing.run(source); // before the legalizer drops the lifetime markers
+            // Before the legalizer drops the lifetime markers.
+            StackProtector protector = StackProtector.of(source);
+            AllocaSharing.run(
+                    source,
+                    (one, other) -> protector == null || protector.exposureOf(one) == protector.exposureOf(other));
         }
-        new Legalizer(new X86Legality(source)).run(source, refusals);
+        new Legalizer(new X86Legality(source, settings)).run(source, refusals);
+        if (settings.hasForbiddenCalls()) {
+            ForbiddenCalls.check(source, log);
+        }
     }
 
-    private SelectedFunction select(Function source, Linking linking, Refusals refusals) {
-        SelectedFunction selected = InstructionSelector.select(source, linking, optimizing, refusals);
+    private SelectedFunction select(Function source, Refusals refusals) {
+        SelectedFunction selected = InstructionSelector.select(source, settings, optimizing, refusals);
         if (checks.contains(X86Backend.Check.WITHOUT_ANNOTATIONS)) {
             selected.function().stripAnnotations();
         }
@@ -154,9 +170,19 @@ final class FunctionCompiler {
     private Allocated placeValues(SelectedFunction selected) {
         RegisterAllocator.Result allocation = allocate(selected);
         selected.addressTargets().values().forEach(block -> block.setAddressTaken(true));
-        MoveExpansion.run(selected.function(), selected.recipes());
-        FrameLayout frame = new FrameLayout(selected.function(), selected.frame(), allocation.usedRegisters());
+        Subtarget subtarget = settings.subtargetOf(selected.function().source());
+        MoveExpansion.run(selected.function(), selected.recipes(), subtarget.implicitVectors());
+        FrameLayout frame =
+                new FrameLayout(selected.function(), selected.frame(), allocation.usedRegisters(), subtarget.hasSse());
+        checkFrameSize(selected.function().source(), frame);
         return new Allocated(selected, allocation, frame);
+    }
+
+    private void checkFrameSize(Function source, FrameLayout frame) {
+        String limit = source.attributes().function().string("warn-stack-size");
+        if (limit != null && frame.size() > Long.parseLong(limit)) {
+            log.warn("the stack frame of " + source + " has " + frame.size() + " bytes, and its limit is " + limit);
+        }
     }
 
     private void tidyBranches(MachineFunction function, FrameLayout frame) {
@@ -170,7 +196,12 @@ final class FunctionCompiler {
     private void encode(Allocated allocated, int before, FunctionCode out) {
         SelectedFunction selected = allocated.selected();
         MachineFunction function = selected.function();
+        RegisterZeroing.run(function, settings.subtargetOf(function.source()), allocated.frame());
+        if (settings.tracksBranches()) {
+            BranchTracking.run(function);
+        }
         FrameLowering.run(function, allocated.frame(), optimizing && !selected.returnsTwice());
+        EntryHooks.run(function, settings, out);
         JumpExpansion.run(function);
         FunctionEmitter emitter = new FunctionEmitter(function, allocated.frame(), out, options.assembly());
         byte[] code = emitter.emit();
@@ -181,7 +212,7 @@ final class FunctionCompiler {
 
     private RegisterAllocator.Result allocate(SelectedFunction selected) {
         MachineFunction function = selected.function();
-        Registers registers = new Registers(selected.frame().hasFramePointer());
+        Registers registers = new Registers(selected.frame().reservedRegisters());
         AllocationChecker checker = checks.contains(X86Backend.Check.ALLOCATION)
                 ? new AllocationChecker(function, registers, selected.recipes())
                 : null;

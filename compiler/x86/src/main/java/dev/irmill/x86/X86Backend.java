@@ -6,14 +6,14 @@ import dev.irmill.codegen.LocalCopies;
 import dev.irmill.codegen.TargetBackend;
 import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.object.ObjectEmitter;
-import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.Linkage;
 import dev.irmill.ir.log.PassLog;
-import dev.irmill.x86.select.Linking;
+import dev.irmill.x86.settings.ModuleSettings;
+import dev.irmill.x86.settings.X86Demands;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,10 +44,7 @@ public final class X86Backend extends TargetBackend {
 
     @Override
     protected void check(IrModule module, CodegenOptions options, Refusals refusals) {
-        if (module.layout().isBigEndian() || module.layout().pointerBits(0) != Long.SIZE) {
-            throw CompileException.unsupported(
-                    "the data layout \"" + module.layout().text() + "\" is not x86-64's");
-        }
+        X86Demands.check(module, options.cpu(), refusals);
     }
 
     @Override
@@ -57,26 +54,25 @@ public final class X86Backend extends TargetBackend {
         }
         LocalCopies.make(module);
         int declared = module.functions().size();
+        ModuleSettings settings = new ModuleSettings(module, options);
         ObjectEmitter emitter = new ObjectEmitter(module, options.positionIndependent());
-        Linking linking = new Linking(module, options.positionIndependent());
         List<Function> functions = module.definitions();
         functions.removeIf(function -> function.linkage() == Linkage.AVAILABLE_EXTERNALLY);
         Map<Function, Refusals> refused = new ConcurrentHashMap<>();
         job.forEachRun(
-                functions, run -> new FunctionCompiler(run, options, checks, log, refused).compile(linking, emitter));
+                functions, run -> new FunctionCompiler(run, options, settings, checks, log, refused).compile(emitter));
         for (Function function : functions) {
             if (refused.containsKey(function)) {
                 refusals.addAll(refused.get(function));
             }
         }
-        if (!refusals.isEmpty()) {
-            return new Artifacts(null, null);
-        }
         module.sortFunctionsFrom(declared);
+
         long start = System.nanoTime();
-        Artifacts artifacts = new Artifacts(
-                options.object() ? emitter.object() : null, options.assembly() ? emitter.assembly() : null);
+        // Writing the object also finds what is refused among the variables.
+        byte[] object = options.object() || !refusals.isEmpty() ? emitter.object(refusals) : null;
+        byte[] assembly = options.assembly() && refusals.isEmpty() ? emitter.assembly(refusals) : null;
         log.addTime("object", System.nanoTime() - start);
-        return artifacts;
+        return new Artifacts(object, assembly);
     }
 }

@@ -10,11 +10,13 @@ import dev.irmill.testing.Command;
 import dev.irmill.testing.Llvm;
 import java.io.IOException;
 import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Compiles, links and runs programs in one test's folder. */
 record Workbench(Path folder) {
@@ -33,6 +35,15 @@ record Workbench(Path folder) {
 
     static Artifacts compile(String ir, int level) {
         return compile(IrReader.parse(ir), level, true, new PassLog());
+    }
+
+    /** The assembly text, with spaces for tabs and without what is there for the unwinder. */
+    static String instructionsOf(Artifacts artifacts) {
+        return new String(artifacts.assembly(), StandardCharsets.UTF_8)
+                .lines()
+                .filter(line -> !line.strip().startsWith(".cfi") && !line.startsWith(".Lfunc"))
+                .map(line -> line.replace('\t', ' '))
+                .collect(Collectors.joining("\n"));
     }
 
     /** The IR of a file: itself, or what clang makes of it. */

@@ -3,6 +3,8 @@ package dev.irmill.pipeline.stage;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
+import dev.irmill.ir.StructType;
+import dev.irmill.ir.Type;
 import dev.irmill.ir.io.IrReader;
 import dev.irmill.ir.io.Limits;
 import dev.irmill.ir.upgrade.LayoutUpgrades;
@@ -54,6 +56,28 @@ public final class StageModules {
         if (module.triple().isEmpty() && module.layout().text().isEmpty()) {
             module.setLayout(DataLayout.parse(X86_ALIGNMENTS));
         }
+    }
+
+    /** Whether {@link #assumeDefaultTarget} would move a field or an element of any of a module's types. */
+    public static boolean dependsOnDefaultTarget(IrModule module) {
+        if (!module.triple().isEmpty() || !module.layout().text().isEmpty()) {
+            return false;
+        }
+        DataLayout own = module.layout();
+        DataLayout assumed = DataLayout.parse(X86_ALIGNMENTS);
+        for (Type type : module.types().made()) {
+            if (!type.isSized() || type.isScalable()) {
+                continue;
+            }
+            boolean differs = own.allocSize(type) != assumed.allocSize(type);
+            for (int field = 0; type instanceof StructType && field < type.elementCount(); field++) {
+                differs |= own.offsetOf(type, field) != assumed.offsetOf(type, field);
+            }
+            if (differs) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The module as the mid-end left it. */

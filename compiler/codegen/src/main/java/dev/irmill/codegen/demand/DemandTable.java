@@ -51,12 +51,16 @@ public final class DemandTable {
         List<String> missing = new ArrayList<>();
         for (Subject subject : Subject.values()) {
             for (String name : Vocabulary.of(subject)) {
-                if (rowsFor(subject, name).isEmpty()) {
+                if (!places(subject, name)) {
                     missing.add(subject.describe(name, ""));
                 }
             }
         }
         return missing;
+    }
+
+    public boolean places(Subject subject, String name) {
+        return !rowsFor(subject, name).isEmpty();
     }
 
     /** The advice for a demand that is refused, which may be empty; null for one that is not. */

@@ -32,17 +32,15 @@ public final class ForbiddenCalls {
         return false;
     }
 
-    /** Checks functions that have lost their unreachable blocks. */
-    public static void check(List<Function> callers, PassLog log) {
+    /** Checks a function that has lost its unreachable blocks. */
+    public static void check(Function caller, PassLog log) {
         List<String> errors = new ArrayList<>();
-        for (Function caller : callers) {
-            for (Block block : caller.blocks()) {
-                for (Instruction at : block) {
-                    Function callee = at.opcode().isCall() ? at.calledFunction() : null;
-                    if (callee != null) {
-                        errors.addAll(complaints(caller, callee, ERROR));
-                        complaints(caller, callee, WARNING).forEach(log::warn);
-                    }
+        for (Block block : caller.blocks()) {
+            for (Instruction at : block) {
+                Function callee = at.opcode().isCall() ? at.calledFunction() : null;
+                if (callee != null) {
+                    errors.addAll(complaints(caller, callee, ERROR));
+                    complaints(caller, callee, WARNING).forEach(log::warn);
                 }
             }
         }

@@ -56,8 +56,8 @@ final class ModuleWalk {
     }
 
     void run() {
-        for (PointerType pointer : module.types().otherPointers()) {
-            hasRefusedSpace |= !objectionsTo(pointer).isEmpty();
+        for (Type type : module.types().made()) {
+            hasRefusedSpace |= type.isPointer() && !objectionsTo(type).isEmpty();
         }
         module.namedMetadata().forEach(this::namedMetadata);
         for (Global global : module.globals()) {

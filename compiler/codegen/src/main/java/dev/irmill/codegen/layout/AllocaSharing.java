@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,20 +35,23 @@ public final class AllocaSharing {
     private static final int MOST_ALLOCAS = 1024;
 
     private final Function function;
+    private final BiPredicate<Instruction, Instruction> compatible;
     private final List<Instruction> allocas = new ArrayList<>();
     private final Map<Value, Integer> numbers = new HashMap<>();
     private final Map<Block, List<Instruction>> markers = new LinkedHashMap<>();
 
-    private AllocaSharing(Function function) {
+    private AllocaSharing(Function function, BiPredicate<Instruction, Instruction> compatible) {
+        this.compatible = compatible;
         this.function = function;
     }
 
-    public static void run(Function function) {
+    /** Only allocas that are compatible become one. */
+    public static void run(Function function, BiPredicate<Instruction, Instruction> compatible) {
         int count = 0;
         for (Instruction at = function.entry().first(); at != null && count < 2; at = at.next()) {
             count += isCandidate(at) ? 1 : 0;
         }
-        AllocaSharing sharing = new AllocaSharing(function);
+        AllocaSharing sharing = new AllocaSharing(function, compatible);
         if (count > 1 && sharing.findMarkers() && sharing.allocas.size() > 1) {
             sharing.share(sharing.findConflicts());
         }
@@ -149,7 +153,7 @@ public final class AllocaSharing {
         for (Instruction alloca : bySize) {
             int number = Objects.requireNonNull(numbers.get(alloca));
             int index = 0;
-            while (index < groups.size() && !groups.get(index).admits(alloca, number, conflicts[number])) {
+            while (index < groups.size() && !admits(groups.get(index), alloca, number, conflicts[number])) {
                 index++;
             }
             if (index == groups.size()) {
@@ -173,9 +177,12 @@ public final class AllocaSharing {
         }
     }
 
-    private record Group(Instruction keeper, BitSet members, BitSet conflicts) {
-        boolean admits(Instruction alloca, int number, BitSet itsConflicts) {
-            return alloca.type() == keeper.type() && !conflicts.get(number) && !members.intersects(itsConflicts);
-        }
+    private boolean admits(Group group, Instruction alloca, int number, BitSet itsConflicts) {
+        return alloca.type() == group.keeper().type()
+                && !group.conflicts().get(number)
+                && !group.members().intersects(itsConflicts)
+                && compatible.test(group.keeper(), alloca);
     }
+
+    private record Group(Instruction keeper, BitSet members, BitSet conflicts) {}
 }

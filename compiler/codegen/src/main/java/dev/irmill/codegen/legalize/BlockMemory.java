@@ -54,7 +54,8 @@ final class BlockMemory {
     private void expand() {
         Intrinsic intrinsic = call.intrinsic();
         boolean inline = intrinsic == Intrinsic.MEMCPY_INLINE || intrinsic == Intrinsic.MEMSET_INLINE;
-        boolean mayCall = emit.target.hasRuntimeLibrary() && !inline;
+        boolean plain = emit.isReachableByLibrary(destination) && emit.isReachableByLibrary(source);
+        boolean mayCall = emit.target.hasRuntimeLibrary() && !inline && plain;
         int widest = widestAccess();
         Value length = call.operand(2);
         long most = (long) widest * (mayCall ? MOST_ACCESSES : MOST_ACCESSES_WITHOUT_LIBRARY);
@@ -64,6 +65,9 @@ final class BlockMemory {
             String name = sets ? "memset" : intrinsic == Intrinsic.MEMMOVE ? "memmove" : "memcpy";
             Value second = sets ? emit.resize(source, Integer.SIZE, false) : source;
             emit.library(name, name, destination.type(), destination, second, emit.resize(length, Long.SIZE, false));
+        } else if (intrinsic == Intrinsic.MEMMOVE && !plain && source.type() != destination.type()) {
+            // Nothing tells which of the two lies lower.
+            throw emit.refuse("memmove from " + source.type() + " to " + destination.type());
         } else {
             long divisor = length instanceof ConstantInt known ? Long.lowestOneBit(known.unsigned()) : 1;
             loop(emit.unsigned(length, emit.layout.indexType(destination.type())), (int) Math.min(widest, divisor));
@@ -75,7 +79,8 @@ final class BlockMemory {
     }
 
     private int widestAccess() {
-        boolean vectors = emit.target.isRegister(emit.types.vector(emit.types.i64(), 2));
+        boolean vectors =
+                emit.target.mayUseVectorsForBytes() && emit.target.isRegister(emit.types.vector(emit.types.i64(), 2));
         int widest = vectors && (!sets || source instanceof ConstantInt) ? VECTOR_BYTES : Long.BYTES;
         if (emit.target.allowsMisalignedAccess()) {
             return widest;

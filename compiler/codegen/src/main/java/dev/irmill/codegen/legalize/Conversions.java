@@ -127,6 +127,10 @@ final class Conversions {
         if (type.isVector()) {
             return null;
         }
+        boolean inHardware = signed && (width == Integer.SIZE || width == Long.SIZE) && !emit.isSoft(value.type());
+        if (!inHardware && StrictConversions.applies(emit, value.type())) {
+            return StrictConversions.truncate(emit, value, type, signed);
+        }
         if (emit.isHeldAsInteger(value.type())) {
             return emit.cast(at.opcode(), SoftFloat.asFloat(emit, value), type);
         }

@@ -18,6 +18,7 @@ import dev.irmill.ir.IntType;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
+import dev.irmill.ir.PointerType;
 import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
@@ -295,9 +296,18 @@ final class Emitter {
         if (!target.hasRuntimeLibrary()) {
             throw refuse(purpose);
         }
+        for (Value argument : arguments) {
+            if (!isReachableByLibrary(argument)) {
+                throw refuse(purpose + " through " + argument.type());
+            }
+        }
         FunctionType type = signature(result, arguments);
         CallSite site = CallSite.of(type).withAttributes(NEVER_UNWINDS);
         return builder.insert(Instructions.call(site, function.module().declare(name, type), List.of(arguments)));
+    }
+
+    boolean isReachableByLibrary(Value argument) {
+        return !(argument.type() instanceof PointerType pointer) || target.isPlainPointer(pointer);
     }
 
     private FunctionType signature(Type result, Value... arguments) {

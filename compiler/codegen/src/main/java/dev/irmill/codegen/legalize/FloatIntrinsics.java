@@ -63,8 +63,8 @@ final class FloatIntrinsics {
                 product.addFlags(StrictFloat.STRICT);
                 yield emit.builder.insert(product);
             }
-            case LROUND, LLROUND, LRINT, LLRINT ->
-                emit.signed(callMath(emit, name, emit.types.i64(), first), call.type());
+            case LROUND, LLROUND -> toInteger(emit, call, name, "round");
+            case LRINT, LLRINT -> toInteger(emit, call, name, "nearbyint");
             case POWI ->
                 emit.library(
                         "llvm.powi",
@@ -80,6 +80,14 @@ final class FloatIntrinsics {
                 callMath(emit, name, type, arguments);
             default -> null;
         };
+    }
+
+    private static Value toInteger(Emitter emit, Instruction call, String name, String quietRounding) {
+        Value value = call.operand(0);
+        if (StrictConversions.applies(emit, value.type())) {
+            return StrictConversions.round(emit, value, call.type(), quietRounding);
+        }
+        return emit.signed(callMath(emit, name, emit.types.i64(), value), call.type());
     }
 
     /** Calls the variant of a libm function for its first argument's format. */

@@ -25,6 +25,10 @@ final class Intrinsics {
         if (resolved != null) {
             return resolved;
         }
+        Value handled = callTrapHandler(call, intrinsic);
+        if (handled != null) {
+            return handled;
+        }
         if ((intrinsic == Intrinsic.OTHER || hasLegalTypes(call)) && emit.target.selects(call)) {
             return null;
         }
@@ -41,6 +45,20 @@ final class Intrinsics {
                 intrinsic == Intrinsic.OTHER ? RareIntrinsics.expand(emit, call) : IntegerIntrinsics.expand(emit, call);
         expanded = expanded != null ? expanded : FloatIntrinsics.expand(emit, call);
         return expanded != null ? expanded : expandOther(call, intrinsic);
+    }
+
+    /** Null unless the call is a trap that names a function to call in its place. */
+    private @Nullable Value callTrapHandler(Instruction call, Intrinsic intrinsic) {
+        boolean traps = intrinsic == Intrinsic.TRAP || intrinsic == Intrinsic.DEBUGTRAP;
+        if (!traps && intrinsic != Intrinsic.UBSANTRAP) {
+            return null;
+        }
+        String handler = call.callSite().attributes().function().string("trap-func-name");
+        if (handler == null || handler.isEmpty()) {
+            return null;
+        }
+        Value[] arguments = traps ? new Value[0] : new Value[] {emit.resize(call.operand(0), Integer.SIZE, false)};
+        return emit.library("the attribute \"trap-func-name\"", handler, emit.types.voidType(), arguments);
     }
 
     private boolean hasLegalTypes(Instruction call) {

@@ -1,8 +1,10 @@
 package dev.irmill.codegen.legalize;
 
 import dev.irmill.ir.FloatFormat;
+import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrBuilder;
+import dev.irmill.ir.PointerType;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.VectorType;
@@ -41,6 +43,26 @@ public interface Legality {
      * lacks. Such a call is refused, unless both its sides are in the module.
      */
     default boolean isPassedInMissingRegister(VectorType type) {
+        return false;
+    }
+
+    /** Whether anything but a direct call in this module may enter the function. */
+    default boolean isExposed(Function function) {
+        return !function.linkage().isLocal();
+    }
+
+    /** Whether vector registers may be used for copying and filling bytes. */
+    default boolean mayUseVectorsForBytes() {
+        return true;
+    }
+
+    /** Whether a function of the runtime library, which takes plain pointers, finds what this one points to. */
+    default boolean isPlainPointer(PointerType type) {
+        return true;
+    }
+
+    /** Whether a program can see which floating-point exceptions were raised. */
+    default boolean hasExceptionFlags() {
         return false;
     }
 

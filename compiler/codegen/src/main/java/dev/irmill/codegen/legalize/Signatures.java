@@ -16,9 +16,9 @@ import dev.irmill.ir.FunctionType;
 import dev.irmill.ir.InlineAsm;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
+import dev.irmill.ir.Linkage;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.StructType;
-import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Types;
 import dev.irmill.ir.Value;
@@ -91,9 +91,18 @@ final class Signatures {
     }
 
     private void checkRegisters(Type type) {
-        if (type instanceof VectorType vector && emit.target.isPassedInMissingRegister(vector)) {
+        if (type instanceof StructType struct) {
+            struct.fields().forEach(this::checkRegisters);
+        } else if (type.isAggregate()) {
+            checkRegisters(type.elementAt(0));
+        } else if (type instanceof VectorType vector && emit.target.isPassedInMissingRegister(vector)) {
             throw emit.refuse("passing " + type + " in an AVX register");
         }
+    }
+
+    /** Whether the code that a call reaches is made here. If others can call it too, it is checked for itself. */
+    private static boolean isCompiledHere(@Nullable Function callee) {
+        return callee != null && !callee.isDeclaration() && callee.linkage() != Linkage.AVAILABLE_EXTERNALLY;
     }
 
     void lowerArguments() {
@@ -104,12 +113,12 @@ final class Signatures {
         for (Argument argument : declared) {
             legal &= emit.isLegal(argument.type());
         }
-        if (legal || function.callingConvention() == CallingConventions.AMDGPU_KERNEL) {
-            return;
-        }
-        if (!function.linkage().isLocal()) {
+        if (emit.target.isExposed(function)) {
             checkRegisters(function.type().result());
             function.type().parameters().forEach(this::checkRegisters);
+        }
+        if (legal || function.callingConvention() == CallingConventions.AMDGPU_KERNEL) {
+            return;
         }
         Layout layout = new Layout();
         if (indirect) {
@@ -166,9 +175,11 @@ final class Signatures {
         if (legal || call.callee() instanceof InlineAsm) {
             return null;
         }
-        if (!(call.callee() instanceof Symbol symbol) || symbol.global().isDeclaration()) {
+        if (!isCompiledHere(call.calledFunction())) {
             checkRegisters(call.type());
-            call.callSite().type().parameters().forEach(this::checkRegisters);
+            for (int i = 0; i < count; i++) {
+                checkRegisters(call.operand(i).type());
+            }
         }
         Layout layout = new Layout();
         List<Value> pieces = new ArrayList<>();
@@ -208,8 +219,13 @@ final class Signatures {
     private Instruction rebuild(Instruction call, Layout layout, int fixed, List<Value> pieces, Type result) {
         CallSite site = call.callSite();
         AttributeSet general = site.attributes().function();
-        for (Attr attribute : List.of(Attr.RETURNS_TWICE, Attr.NOUNWIND, Attr.NORETURN, Attr.COLD, Attr.CONVERGENT)) {
-            general = call.callHas(attribute) ? general.with(attribute) : general;
+        Function callee = call.calledFunction();
+        if (callee != null) {
+            List<Attribute> both =
+                    new ArrayList<>(callee.attributes().function().list());
+            both.addAll(general.list());
+            // A result in memory is written even by a function that touches none.
+            general = AttributeSet.of(both).without(Attr.MEMORY);
         }
         AttributeSet ofResult = result == call.type() ? site.attributes().result() : AttributeSet.EMPTY;
         FunctionType type = types.function(

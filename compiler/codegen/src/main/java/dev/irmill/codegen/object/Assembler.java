@@ -37,6 +37,9 @@ interface Assembler {
     /** A function's instructions, with its inner labels, its size, and its unwind and line information. */
     void code(PlacedCode placed);
 
+    /** Adds the name of a tool that had a part in the file to {@code .comment}. The current section may change. */
+    void identify(String tool);
+
     /** The file's contents. */
     byte[] finish();
 }

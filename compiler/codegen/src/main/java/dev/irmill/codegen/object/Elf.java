@@ -25,6 +25,9 @@ public final class Elf {
     public static final int SHT_PREINIT_ARRAY = 16;
     public static final int SHT_GROUP = 17;
     public static final int SHT_SYMTAB_SHNDX = 18;
+    public static final int SHT_LLVM_DEPENDENT_LIBRARIES = 0x6fff_4c04;
+    public static final int SHT_LLVM_OFFLOADING = 0x6fff_4c0b;
+    public static final int SHT_LLVM_LTO = 0x6fff_4c0c;
 
     public static final int SHF_WRITE = 1;
     public static final int SHF_ALLOC = 2;
@@ -32,9 +35,11 @@ public final class Elf {
     public static final int SHF_MERGE = 0x10;
     public static final int SHF_STRINGS = 0x20;
     public static final int SHF_INFO_LINK = 0x40;
+    public static final int SHF_LINK_ORDER = 0x80;
     public static final int SHF_GROUP = 0x200;
     public static final int SHF_TLS = 0x400;
     public static final int SHF_GNU_RETAIN = 0x200000;
+    public static final int SHF_EXCLUDE = 0x8000_0000;
     public static final int GRP_COMDAT = 1;
 
     /** Section indices from here on are stored in a separate table. */

@@ -147,11 +147,23 @@ final class ElfAssembler implements Assembler {
             current.references.add(
                     new Section.Reference(start + fixup.offset(), Relocation.PC32, target, null, fixup.addend()));
         }
+        if (code.needsUnwindTable()) {
+            unwindTable().add(placed);
+        }
+        lines.add(placed);
+    }
+
+    private UnwindTable unwindTable() {
         if (unwind == null) {
             unwind = new UnwindTable(open(sections.get(".eh_frame", Elf.SHT_PROGBITS, Elf.SHF_ALLOC, 0, null)));
         }
-        unwind.add(placed);
-        lines.add(placed);
+        return unwind;
+    }
+
+    @Override
+    public void identify(String tool) {
+        section(sections.strings(".comment", Elf.SHT_PROGBITS));
+        bytes(Names.bytes(tool + '\0'));
     }
 
     @Override

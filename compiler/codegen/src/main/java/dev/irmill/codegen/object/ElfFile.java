@@ -190,11 +190,11 @@ final class ElfFile {
         new Elf.SectionHeader(
                         longName + prefix.length(),
                         section.type,
-                        section.flags,
+                        Integer.toUnsignedLong(section.flags),
                         0,
                         offset,
                         section.size(),
-                        0,
+                        section.link == null || section.link.section == null ? 0 : section.link.section.index,
                         0,
                         section.alignment,
                         section.entrySize)

@@ -1,5 +1,6 @@
 package dev.irmill.codegen.object;
 
+import dev.irmill.ir.Attr;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.BlockAddress;
 import dev.irmill.ir.Constant;
@@ -59,6 +60,10 @@ public final class FunctionCode {
     byte[] bytes = {};
     long alignment = 16;
 
+    /** The offset of the first no-operation that a patcher may overwrite; null if there is none. */
+    @Nullable
+    Integer patchArea;
+
     private final int number;
     private final SymbolNames names;
     private final FrameSteps frame = new FrameSteps();
@@ -81,6 +86,11 @@ public final class FunctionCode {
     /** The default is 16. The function's own {@code align} is honored in any case. */
     public void setAlignment(long bytes) {
         alignment = bytes;
+    }
+
+    /** Lists an offset for patchers. A negative one also puts so many no-operations before the function. */
+    public void setPatchArea(int offset) {
+        patchArea = offset;
     }
 
     /**
@@ -121,6 +131,14 @@ public final class FunctionCode {
     /** Says where a block starts whose address is taken. */
     public void blockAddress(Block block, int offset) {
         blockOffsets.put(block.address(function.symbol()), offset);
+    }
+
+    /** Whether an exception may pass through, the module asks for the table, or a debugger will want it. */
+    boolean needsUnwindTable() {
+        return !function.has(Attr.NOUNWIND)
+                || function.has(Attr.UWTABLE)
+                || !invokes.isEmpty()
+                || function.metadata().has("dbg");
     }
 
     public FrameSteps frame() {

@@ -188,6 +188,6 @@ public final class Initializer {
         String what = constant instanceof ConstantExpr expression
                 ? expression.opcode().keyword()
                 : constant.type().toString();
-        return CompileException.unsupported("an initializer with '" + what + "' that no relocation can express");
+        return CompileException.unsupported("an initializer with '" + what + "'", null, "no relocation can express it");
     }
 }

@@ -87,7 +87,7 @@ final class Labels {
         boolean defined = isDefined(global);
         if (global.threadLocal() != Global.ThreadLocalMode.NONE) {
             label.type = Elf.STT_TLS;
-        } else if (global instanceof Alias alias && alias.isIfunc()) {
+        } else if (global instanceof Alias alias && alias.isResolvedByLoader()) {
             label.type = Elf.STT_GNU_IFUNC;
         } else if (defined) {
             label.type = global.valueType() instanceof FunctionType ? Elf.STT_FUNC : Elf.STT_OBJECT;

@@ -1,5 +1,6 @@
 package dev.irmill.codegen.object;
 
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.Alias;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Constant;
@@ -10,9 +11,12 @@ import dev.irmill.ir.Global;
 import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Linkage;
+import dev.irmill.ir.Metadata;
+import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.Names;
 import dev.irmill.ir.Symbol;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,6 +28,7 @@ import java.util.regex.Pattern;
 final class ModuleWriter implements DataSink {
     private static final int DEFAULT_PRIORITY = 65_535;
     private static final int VECTOR_ALIGNMENT = 16;
+    private static final byte NOP = (byte) 0x90;
     private static final Pattern GLOBAL_DIRECTIVE = Pattern.compile("\\.globa?l\\s+([\\w.$]+)");
 
     private final IrModule module;
@@ -32,8 +37,16 @@ final class ModuleWriter implements DataSink {
     private final Sections sections;
     private final Assembler out;
     private final ExceptionTables exceptions;
+    private final Refusals refusals;
 
-    ModuleWriter(IrModule module, Map<Function, FunctionCode> codes, Labels labels, Sections sections, Assembler out) {
+    ModuleWriter(
+            IrModule module,
+            Map<Function, FunctionCode> codes,
+            Labels labels,
+            Sections sections,
+            Assembler out,
+            Refusals refusals) {
+        this.refusals = refusals;
         this.module = module;
         this.codes = codes;
         this.labels = labels;
@@ -44,34 +57,50 @@ final class ModuleWriter implements DataSink {
 
     void write() {
         writeModuleAssembly();
-        List<Global> globals = module.globals();
-        for (Global global : globals) {
-            if (global.section() != null && labels.isDefined(global) && !isSpecial(global)) {
-                sections.of(global, 1); // Settles the flags of sections that several globals name.
+        List<Global> defined = new ArrayList<>(module.functions());
+        defined.addAll(module.variables());
+        defined.addAll(module.aliases());
+        defined.removeIf(global -> !labels.isDefined(global) && !isSpecial(global));
+        for (Global global : defined) {
+            if (sections.isPlacedByName(global) && !isSpecial(global) && !(global instanceof Alias)) {
+                // Settles the flags of sections that several globals name. What it refuses is met again below.
+                attempt(global, new Refusals(), () -> sections.of(global, 1));
             }
         }
         List<PlacedCode> functions = new ArrayList<>();
-        for (Function function : module.functions()) {
-            if (labels.isDefined(function)) {
-                functions.add(writeFunction(Objects.requireNonNull(codes.get(function))));
-            }
-        }
-        for (GlobalVariable variable : module.variables()) {
-            if (isSpecial(variable)) {
-                writeSpecial(variable);
-            } else if (labels.isDefined(variable)) {
-                writeVariable(variable);
-            }
-        }
-        for (Alias alias : module.aliases()) {
-            if (labels.isDefined(alias)) {
-                writeAlias(alias);
-            }
+        for (Global global : defined) {
+            attempt(global, refusals, () -> write(global, functions));
         }
         exceptions.writeCells();
         new DebugUnit(labels, sections, out).write(functions);
         labels.undefined().forEach(out::declare);
-        out.section(sections.unloaded(".note.GNU-stack"));
+        new ModuleNotes(module, sections, out).write();
+    }
+
+    private void write(Global global, List<PlacedCode> functions) {
+        if (global instanceof Function function) {
+            functions.add(writeFunction(Objects.requireNonNull(codes.get(function))));
+        } else if (global instanceof Alias alias) {
+            writeAlias(alias);
+        } else if (isSpecial(global)) {
+            writeSpecial((GlobalVariable) global);
+        } else {
+            writeVariable((GlobalVariable) global);
+        }
+    }
+
+    private static void attempt(Global global, Refusals refusals, Runnable work) {
+        try {
+            work.run();
+        } catch (CompileException failure) {
+            CompileException.Refused refused = failure.refused();
+            if (refused == null) {
+                String message = failure.getMessage() + ", in " + global;
+                refusals.add(new CompileException(failure.kind(), message, null, failure));
+            } else {
+                refusals.add(refused.construct(), global, refused.advice());
+            }
+        }
     }
 
     /** Only {@code .globl} is understood, with which libstdc++'s headers pull in its initializer. */
@@ -83,19 +112,17 @@ final class ModuleWriter implements DataSink {
                 label.binding = Elf.STB_GLOBAL;
                 out.declare(label);
             } else if (!line.isBlank()) {
-                throw CompileException.unsupported(
-                        "module-level assembly is not supported: " + Names.display(line.strip()));
+                refusals.add("module-level assembly", null, "it has " + Names.display(line.strip()));
+                return;
             }
         }
     }
 
     private PlacedCode writeFunction(FunctionCode code) {
         Function function = code.function;
-        if (function.prefixData() != null || function.prologueData() != null) {
-            throw CompileException.unsupported("prefix or prologue data", function);
-        }
-        long alignment = Math.max(code.alignment, function.alignment());
-        Label symbol = begin(function, alignment);
+        enter(function, Math.max(code.alignment, function.alignment()));
+        writePrefix(code);
+        Label symbol = define(function);
         Label begin = labels.fresh("func_begin");
         out.define(begin);
         Constant routine = code.invokes.isEmpty() ? null : function.personality();
@@ -109,7 +136,33 @@ final class ModuleWriter implements DataSink {
         if (table != null) {
             exceptions.write(placed, table);
         }
+        if (code.patchArea != null) {
+            String name = function.attributes().function().string("patchable-function-entry-section");
+            out.section(sections.keptWith(function, name == null ? "__patchable_function_entries" : name));
+            out.align(Long.BYTES);
+            out.reference(begin, null, code.patchArea, Long.BYTES);
+        }
         return placed;
+    }
+
+    /** What stands right before a function's address. */
+    private void writePrefix(FunctionCode code) {
+        Function function = code.function;
+        if (function.prefixData() != null) {
+            Initializer.write(function.prefixData(), module.layout(), this);
+        }
+        if (code.patchArea != null && code.patchArea < 0) {
+            byte[] nops = new byte[-code.patchArea];
+            Arrays.fill(nops, NOP);
+            out.bytes(nops);
+        }
+        // A signature and the hash of the function's type, which -fsanitize=function checks at indirect calls.
+        MetadataNode sanitized = function.metadata().get("func_sanitize");
+        for (Metadata word : sanitized == null ? List.<Metadata>of() : sanitized.operands()) {
+            if (word instanceof Metadata.Wrapped wrapped && wrapped.valueIn(null) instanceof Constant constant) {
+                Initializer.write(constant, module.layout(), this);
+            }
+        }
     }
 
     private void writeDatum(FunctionCode code, FunctionCode.Datum datum) {
@@ -127,12 +180,15 @@ final class ModuleWriter implements DataSink {
         }
     }
 
-    /** Opens a global's section and defines its labels there. */
-    private Label begin(Global global, long alignment) {
-        Label label = labels.of(global.symbol());
+    private void enter(Global global, long alignment) {
         out.section(sections.of(global, alignment));
-        out.declare(label);
+        out.declare(labels.of(global.symbol()));
         out.align(alignment);
+    }
+
+    /** Defines a global's labels at the current position. */
+    private Label define(Global global) {
+        Label label = labels.of(global.symbol());
         out.define(label);
         Label twin = labels.inCode(global.symbol());
         if (twin != label) {
@@ -153,12 +209,9 @@ final class ModuleWriter implements DataSink {
             out.common(labels.of(variable.symbol()), Math.max(1, size), alignment);
             return;
         }
-        Label label = begin(variable, alignment);
-        try {
-            Initializer.write(Objects.requireNonNull(variable.initializer()), layout, this);
-        } catch (CompileException failure) {
-            throw new CompileException(failure.kind(), failure.getMessage() + ", in global " + variable, null, failure);
-        }
+        enter(variable, alignment);
+        Label label = define(variable);
+        Initializer.write(Objects.requireNonNull(variable.initializer()), layout, this);
         out.size(label, size);
     }
 
@@ -172,9 +225,10 @@ final class ModuleWriter implements DataSink {
             }
             offset += address.offset();
             target = base.global();
-        } while (target instanceof Alias next && !next.isIfunc());
+            // Another name for an ifunc is an ifunc with the same resolver.
+        } while (target instanceof Alias next && (!next.isIfunc() || (!alias.isIfunc() && alias.isResolvedByLoader())));
         if (!labels.isDefined(target) || target instanceof Alias) {
-            throw CompileException.unsupported("an alias of a declaration or an ifunc", alias);
+            throw CompileException.unsupported("an alias of a declaration, or into an ifunc", alias);
         }
         Label label = labels.of(alias.symbol());
         out.declare(label);

@@ -1,5 +1,6 @@
 package dev.irmill.codegen.object;
 
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.IrModule;
 import java.util.HashMap;
@@ -30,23 +31,23 @@ public final class ObjectEmitter {
         return Objects.requireNonNull(codes.get(function), "the function has no body");
     }
 
-    /** The relocatable ELF file. */
-    public byte[] object() {
+    /** The relocatable ELF file, which is of no use if anything is refused. */
+    public byte[] object(Refusals refusals) {
         Labels labels = new Labels(names, codes);
         Sections sections = new Sections(module, labels);
 
-        return write(new ElfAssembler(module.sourceFileName(), labels, sections), labels, sections);
+        return write(new ElfAssembler(module.sourceFileName(), labels, sections), labels, sections, refusals);
     }
 
     /** The same as text for the GNU assembler. The functions must have been given their text. */
-    public byte[] assembly() {
+    public byte[] assembly(Refusals refusals) {
         Labels labels = new Labels(names, codes);
         Sections sections = new Sections(module, labels);
-        return write(new TextAssembler(module.sourceFileName(), labels), labels, sections);
+        return write(new TextAssembler(module.sourceFileName(), labels), labels, sections, refusals);
     }
 
-    private byte[] write(Assembler out, Labels labels, Sections sections) {
-        new ModuleWriter(module, codes, labels, sections, out).write();
+    private byte[] write(Assembler out, Labels labels, Sections sections, Refusals refusals) {
+        new ModuleWriter(module, codes, labels, sections, out, refusals).write();
         return out.finish();
     }
 }

@@ -26,10 +26,14 @@ final class Section {
             long addend) {}
 
     final String name;
-    final int type;
     final int entrySize;
     final @Nullable Group group;
+    int type;
     int flags;
+
+    /** Under {@link Elf#SHF_LINK_ORDER}: a label in the section that the linker keeps or drops this one with. */
+    @Nullable
+    Label link;
 
     // What the ELF assembler has put here.
     final ByteSink contents = new ByteSink();

@@ -1,13 +1,16 @@
 package dev.irmill.codegen.object;
 
+import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Comdat;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantBytes;
+import dev.irmill.ir.Function;
 import dev.irmill.ir.Global;
 import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.IrModule;
-import dev.irmill.ir.Names;
+import dev.irmill.ir.Metadata;
+import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.Symbol;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -53,7 +56,10 @@ final class Sections {
         }
     }
 
-    private record Key(String name, Section.@Nullable Group group) {}
+    private record Key(
+            String name,
+            Section.@Nullable Group group,
+            @Nullable Label link) {}
 
     private final IrModule module;
     private final Labels labels;
@@ -74,10 +80,24 @@ final class Sections {
 
     /** The section of this name and group. It has the flags of all that ask for it, so they ask before it is used. */
     Section get(String name, int type, int flags, int entrySize, Section.@Nullable Group group) {
+        return get(new Key(name, group, null), type, flags, entrySize);
+    }
+
+    private Section get(Key key, int type, int flags, int entrySize) {
         Section section =
-                sections.computeIfAbsent(new Key(name, group), key -> new Section(name, type, flags, entrySize, group));
+                sections.computeIfAbsent(key, unused -> new Section(key.name(), type, flags, entrySize, key.group()));
         section.flags |= flags;
+        section.link = key.link();
+        if (section.type == Elf.SHT_NOBITS) {
+            section.type = type;
+        }
         return section;
+    }
+
+    /** A writable section that the linker keeps for as long as it keeps a global. */
+    Section keptWith(Global owner, String name) {
+        Key key = new Key(name, groupOf(owner), labels.of(owner.symbol()));
+        return get(key, Elf.SHT_PROGBITS, WRITABLE | Elf.SHF_LINK_ORDER, 0);
     }
 
     Section get(Kind kind, String suffix, Section.@Nullable Group group) {
@@ -87,6 +107,11 @@ final class Sections {
     /** A section that is not loaded. */
     Section unloaded(String name) {
         return get(name, Elf.SHT_PROGBITS, 0, 0, null);
+    }
+
+    /** A section of strings that is not loaded, of which the linker keeps one copy each. */
+    Section strings(String name, int type) {
+        return get(name, type, Elf.SHF_MERGE | Elf.SHF_STRINGS, 1, null);
     }
 
     /** Where a function's tables go: into its group, so that they are dropped with it. */
@@ -112,25 +137,41 @@ final class Sections {
         boolean deduplicated = comdat.selection() == Comdat.Selection.ANY;
         if (!deduplicated && comdat.selection() != Comdat.Selection.NODEDUPLICATE) {
             String selection = comdat.selection().name().toLowerCase(Locale.ROOT);
-            throw CompileException.unsupported(
-                    "ELF has no comdat selection '" + selection + "', in $" + Names.display(comdat.name()));
+            throw CompileException.unsupported("the comdat selection '" + selection + "'", null, "ELF has none such");
         }
         Symbol key = module.findSymbol(comdat.name());
         boolean named = key != null && labels.isDefined(key.global()) && !labels.of(key).temporary;
         return new Section.Group(named && key != null ? labels.of(key) : new Label(comdat.name()), deduplicated);
     }
 
+    /** Whether a global says where it goes. All such must be asked about before any is written. */
+    boolean isPlacedByName(Global global) {
+        return global.section() != null
+                || (global instanceof GlobalVariable variable
+                        && !variable.attributes().isEmpty());
+    }
+
     /** The section of a defined function or variable. */
     Section of(Global global, long alignment) {
         Kind kind = global instanceof GlobalVariable variable ? kindOf(variable) : Kind.TEXT;
         Section.Group group = groupOf(global);
-        int retain = retained.contains(global.symbol()) ? Elf.SHF_GNU_RETAIN : 0;
+        MetadataNode associated = global.metadata().get("associated");
+        Label link = associated == null ? null : labelIn(associated);
+        int extra = (retained.contains(global.symbol()) ? Elf.SHF_GNU_RETAIN : 0)
+                | (associated == null ? 0 : Elf.SHF_LINK_ORDER);
         String name = global.section();
         if (name != null && !name.isEmpty()) {
-            return named(name, kind, retain, group);
+            return global.metadata().has("exclude")
+                    ? get(new Key(name, group, null), excludedType(name), Elf.SHF_EXCLUDE, 0)
+                    : named(new Key(name, group, link), Elf.SHT_PROGBITS, kind.flags | extra);
         }
-        if (group != null || retain != 0) {
-            return get(kind.prefix + "." + labels.of(global.symbol()).name, kind.type, kind.flags | retain, 0, group);
+        name = pragmaSection(global, kind);
+        if (name != null) {
+            return named(new Key(name, group, link), kind.type, kind.flags | extra);
+        }
+        if (group != null || extra != 0) {
+            Key key = new Key(kind.prefix + "." + labels.of(global.symbol()).name, group, link);
+            return get(key, kind.type, kind.flags | extra, 0);
         }
         if (kind == Kind.READ_ONLY && global.unnamedAddress() == Global.UnnamedAddress.GLOBAL) {
             Section merged = mergeable((GlobalVariable) global, alignment);
@@ -141,13 +182,48 @@ final class Sections {
         return get(kind, "", null);
     }
 
-    private Section named(String name, Kind contents, int retain, Section.@Nullable Group group) {
+    /** The label of the global that {@code !associated} names; null if that is gone, or in another object. */
+    private @Nullable Label labelIn(MetadataNode associated) {
+        if (associated.operands().isEmpty() || !(associated.operands().get(0) instanceof Metadata.Wrapped wrapped)) {
+            return null;
+        }
+        Address address = wrapped.valueIn(null) instanceof Constant value ? Address.of(value, module.layout()) : null;
+        boolean here = address != null && address.base() instanceof Symbol symbol && labels.isDefined(symbol.global());
+        return address != null && here ? labels.of(Objects.requireNonNull(address.base())) : null;
+    }
+
+    /** The section that {@code #pragma clang section} gives to contents of this kind, if any. */
+    private static @Nullable String pragmaSection(Global global, Kind kind) {
+        AttributeSet attributes = global instanceof GlobalVariable variable
+                ? variable.attributes()
+                : ((Function) global).attributes().function();
+        String name = switch (kind) {
+            case TEXT -> attributes.string("implicit-section-name");
+            case READ_ONLY -> attributes.string("rodata-section");
+            case READ_ONLY_AFTER_RELOCATION -> attributes.string("relro-section");
+            case DATA -> attributes.string("data-section");
+            case ZEROS -> attributes.string("bss-section");
+            default -> null;
+        };
+        return name == null || name.isEmpty() ? null : name;
+    }
+
+    private static int excludedType(String name) {
+        return switch (name) {
+            case ".llvm.offloading" -> Elf.SHT_LLVM_OFFLOADING;
+            case ".llvm.lto" -> Elf.SHT_LLVM_LTO;
+            default -> Elf.SHT_PROGBITS;
+        };
+    }
+
+    /** A name that the GNU tools know decides the type, and adds to the flags. */
+    private Section named(Key key, int type, int flags) {
         for (Kind kind : Kind.values()) {
-            if (kind.covers(name)) {
-                return get(name, kind.type, kind.flags | contents.flags | retain, 0, group);
+            if (kind.covers(key.name())) {
+                return get(key, kind.type, kind.flags | flags, 0);
             }
         }
-        return get(name, Elf.SHT_PROGBITS, contents.flags | retain, 0, group);
+        return get(key, type, flags, 0);
     }
 
     private Kind kindOf(GlobalVariable variable) {

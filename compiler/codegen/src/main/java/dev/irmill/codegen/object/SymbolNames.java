@@ -34,7 +34,7 @@ final class SymbolNames {
                 blocks.put(address, Label.TEMPORARY_PREFIX + "block$" + blocks.size());
             }
         }
-        sharedLibrary = positionIndependent && hasFlag(module, "PIC Level") && !hasFlag(module, "PIE Level");
+        sharedLibrary = positionIndependent && module.isFlagOn("PIC Level") && !module.isFlagOn("PIE Level");
     }
 
     static List<BlockAddress> takenAddresses(Function function) {
@@ -54,11 +54,6 @@ final class SymbolNames {
     @Nullable
     String of(BlockAddress address) {
         return blocks.get(address);
-    }
-
-    private static boolean hasFlag(IrModule module, String name) {
-        return module.namedMetadata().getOrDefault("llvm.module.flags", List.of()).stream()
-                .anyMatch(flag -> name.equals(flag.textAt(1)));
     }
 
     String of(Global global) {
@@ -81,7 +76,7 @@ final class SymbolNames {
                 && global.threadLocal() == Global.ThreadLocalMode.NONE
                 && global.comdat() == null
                 && !global.isDeclaration()
-                && !(global instanceof Alias alias && alias.isIfunc());
+                && !(global instanceof Alias alias && alias.isResolvedByLoader());
     }
 
     /** The name by which code refers to the global. */

@@ -38,6 +38,9 @@ final class TextAssembler implements Assembler {
         if (section.has(Elf.SHF_MERGE)) {
             operands.append(',').append(section.entrySize);
         }
+        if (section.has(Elf.SHF_LINK_ORDER)) {
+            operands.append(',').append(section.link == null ? "0" : section.link.spelling());
+        }
         if (section.group != null) {
             operands.append(',').append(section.group.signature.spelling());
             operands.append(section.group.deduplicated ? ",comdat" : "");
@@ -51,6 +54,8 @@ final class TextAssembler implements Assembler {
                 + (section.has(Elf.SHF_EXECINSTR) ? "x" : "")
                 + (section.has(Elf.SHF_MERGE) ? "M" : "")
                 + (section.has(Elf.SHF_STRINGS) ? "S" : "")
+                + (section.has(Elf.SHF_EXCLUDE) ? "e" : "")
+                + (section.has(Elf.SHF_LINK_ORDER) ? "o" : "")
                 + (section.has(Elf.SHF_GROUP) ? "G" : "")
                 + (section.has(Elf.SHF_TLS) ? "T" : "")
                 + (section.has(Elf.SHF_GNU_RETAIN) ? "R" : "");
@@ -63,7 +68,8 @@ final class TextAssembler implements Assembler {
             case Elf.SHT_INIT_ARRAY -> "init_array";
             case Elf.SHT_FINI_ARRAY -> "fini_array";
             case Elf.SHT_PREINIT_ARRAY -> "preinit_array";
-            default -> "progbits";
+            case Elf.SHT_PROGBITS -> "progbits";
+            default -> "0x" + Integer.toHexString(section.type);
         };
     }
 
@@ -189,20 +195,9 @@ final class TextAssembler implements Assembler {
     @Override
     public void code(PlacedCode placed) {
         FunctionCode code = placed.code();
-        out.append("\t.cfi_startproc\n");
-        if (placed.personality() != null && placed.exceptionTable() != null) {
-            directive(
-                    ".cfi_personality",
-                    ExceptionTables.INDIRECT_ENCODING + ", "
-                            + placed.personality().spelling());
-            directive(
-                    ".cfi_lsda",
-                    ExceptionTables.RELATIVE_ENCODING + ", "
-                            + placed.exceptionTable().spelling());
-        }
         List<Line> lines = new ArrayList<>();
-        for (FrameSteps.Step step : code.frame().steps) {
-            lines.add(new Line(step.offset(), Line.FRAME, "\t" + spell(step)));
+        if (code.needsUnwindTable()) {
+            beginUnwindTable(placed, lines);
         }
         code.labelled.stream().forEach(at -> lines.add(new Line(at, Line.LABEL, code.labelName(at) + ":")));
         code.blockOffsets.forEach((block, at) ->
@@ -221,7 +216,26 @@ final class TextAssembler implements Assembler {
         define(placed.end());
         String name = placed.symbol().spelling();
         directive(".size", name + ", " + placed.end().spelling() + "-" + name);
-        out.append("\t.cfi_endproc\n");
+        if (code.needsUnwindTable()) {
+            out.append("\t.cfi_endproc\n");
+        }
+    }
+
+    private void beginUnwindTable(PlacedCode placed, List<Line> lines) {
+        out.append("\t.cfi_startproc\n");
+        if (placed.personality() != null && placed.exceptionTable() != null) {
+            directive(
+                    ".cfi_personality",
+                    ExceptionTables.INDIRECT_ENCODING + ", "
+                            + placed.personality().spelling());
+            directive(
+                    ".cfi_lsda",
+                    ExceptionTables.RELATIVE_ENCODING + ", "
+                            + placed.exceptionTable().spelling());
+        }
+        for (FrameSteps.Step step : placed.code().frame().steps) {
+            lines.add(new Line(step.offset(), Line.FRAME, "\t" + spell(step)));
+        }
     }
 
     private void addSourceLines(FunctionCode code, List<Line> lines) {
@@ -246,6 +260,11 @@ final class TextAssembler implements Assembler {
             case REMEMBER -> ".cfi_remember_state";
             case RECALL -> ".cfi_restore_state";
         };
+    }
+
+    @Override
+    public void identify(String tool) {
+        directive(".ident", quote(tool));
     }
 
     @Override

@@ -57,7 +57,8 @@ public final class PassLog {
     }
 
     public synchronized List<String> warnings() {
-        return List.copyOf(warnings);
+        // Functions warn side by side.
+        return warnings.stream().sorted().toList();
     }
 
     /** Nanoseconds by pass, summed over functions and threads. */

@@ -73,7 +73,8 @@ final class Fields {
             }
             case TRANSFER, THREAD_LOCAL -> {
                 long target = function.operand(instruction, 0);
-                if (Operand.kind(target) == Operand.REFERENCE) {
+                boolean throughTable = op.form() == Form.TRANSFER && Operand.modifier(target) == Memory.GOT;
+                if (Operand.kind(target) == Operand.REFERENCE && !throughTable) {
                     reference = target;
                 } else {
                     readRm(instruction, 0);
@@ -151,13 +152,18 @@ final class Fields {
         base = Operand.isPhysical(baseOperand) ? Operand.index(baseOperand) : ABSENT;
         index = Operand.isPhysical(indexOperand) ? Operand.index(indexOperand) : ABSENT;
         if (Operand.kind(baseOperand) == Operand.SLOT) {
-            base = frame.baseRegister();
+            base = frame.baseRegister(Operand.index(baseOperand));
             displacement += frame.displacement(Operand.index(baseOperand));
         } else if (Operand.kind(baseOperand) == Operand.REFERENCE) {
             reference = baseOperand;
         } else if (Operand.kind(indexOperand) == Operand.REFERENCE) {
             reference = indexOperand;
         }
+    }
+
+    /** Whether a general-dynamic access calls its resolver through the global offset table. */
+    boolean resolvesThroughTable() {
+        return Operand.modifier(reference) == Memory.GOT;
     }
 
     boolean isRelativeToRip() {

@@ -255,7 +255,8 @@ public final class FunctionEmitter {
             Types types = module.types();
             Symbol resolver = module.declare("__tls_get_addr", types.function(types.ptr(), types.ptr()));
             out.fixup(field, Relocation.TLSGD, target, -Integer.BYTES);
-            out.fixup(field + TLS_CALL_DISTANCE, Relocation.PLT32, resolver, -Integer.BYTES);
+            Relocation call = fields.resolvesThroughTable() ? Relocation.GOTPCRELX : Relocation.PLT32;
+            out.fixup(field + TLS_CALL_DISTANCE, call, resolver, -Integer.BYTES);
         } else {
             out.fixup(field, relocation(), target, displacement - (fields.isRelativeToRip() ? toEnd : 0));
         }

@@ -15,6 +15,7 @@ final class InstructionEncoder {
     private static final int LONGEST = 16;
     private static final int OPERAND_SIZE_PREFIX = 0x66;
     private static final int LOCK_PREFIX = 0xf0;
+    private static final int NO_TRACK_PREFIX = 0x3e;
     private static final int FS_PREFIX = 0x64;
     private static final int GS_PREFIX = 0x65;
     private static final int REX = 0x40;
@@ -46,6 +47,7 @@ final class InstructionEncoder {
     private static final int TLS_LEA = 0x66488d3d;
 
     private static final int TLS_CALL = 0x666648e8;
+    private static final int TLS_CALL_THROUGH_TABLE = 0x6648ff15;
 
     private final Fields fields;
     private byte[] bytes;
@@ -83,7 +85,7 @@ final class InstructionEncoder {
             case THREAD_LOCAL -> {
                 opcode(TLS_LEA);
                 referenceField();
-                opcode(TLS_CALL);
+                opcode(fields.resolvesThroughTable() ? TLS_CALL_THROUGH_TABLE : TLS_CALL);
                 number(0, Integer.BYTES);
             }
             default -> {}
@@ -155,6 +157,9 @@ final class InstructionEncoder {
     }
 
     private void transfer() {
+        if ((fields.opcode & Op.NO_TRACK) != 0) {
+            put(NO_TRACK_PREFIX);
+        }
         if (fields.inMemory || fields.rmRegister != Fields.ABSENT) {
             withModRm(fields.op.bytes(), fields.op.digit());
         } else {

@@ -26,12 +26,18 @@ final class InstructionPrinter {
     String print() {
         return switch (fields.op.form()) {
             case PLAIN -> fields.op.mnemonic();
-            case TRANSFER -> fields.op.mnemonic() + "\t" + target();
-            case THREAD_LOCAL ->
-                ".byte\t0x66\n\tleaq\t" + names.apply(fields.reference)
-                        + "@TLSGD(%rip), %rdi\n\t.value\t0x6666\n\trex64\n\tcallq\t__tls_get_addr@PLT";
+            case TRANSFER ->
+                ((fields.opcode & Op.NO_TRACK) != 0 ? "notrack " : "") + fields.op.mnemonic() + "\t" + target();
+            case THREAD_LOCAL -> threadLocal();
             default -> ((fields.opcode & Op.LOCKED) != 0 ? "lock " : "") + mnemonic() + "\t" + operands();
         };
+    }
+
+    private String threadLocal() {
+        String address = ".byte\t0x66\n\tleaq\t" + names.apply(fields.reference) + "@TLSGD(%rip), %rdi\n\t";
+        return fields.resolvesThroughTable()
+                ? address + ".byte\t0x66\n\trex64\n\tcallq\t*__tls_get_addr@GOTPCREL(%rip)"
+                : address + ".value\t0x6666\n\trex64\n\tcallq\t__tls_get_addr@PLT";
     }
 
     private String mnemonic() {

@@ -72,7 +72,7 @@ public final class JumpExpansion {
         long entry = Memory.head(0, ENTRY_SCALE_LOG2, Memory.NO_SEGMENT);
         out.add(Op.MOVSL.code(QUAD), def(target), entry, use(table), index);
         out.add(Op.ADD.code(QUAD), def(target), use(target), use(table));
-        out.add(Op.JMP_TO.code(), use(target));
+        out.add(Op.JMP_TO.code() | (function.opcode(instruction) & Op.NO_TRACK), use(target));
     }
 
     private void jumpOverMove(int instruction, Sequence out) {

@@ -34,17 +34,23 @@ public final class MoveExpansion {
 
     private final MachineFunction function;
     private final Recipes recipes;
+    private final boolean hasScratch;
     private Sequence out;
     private boolean flagsLive;
 
-    private MoveExpansion(MachineFunction function, Recipes recipes) {
+    /** Where {@code rax} waits while it is borrowed, in a function without the scratch register. */
+    private long waitingSlot = Operand.NONE;
+
+    private MoveExpansion(MachineFunction function, Recipes recipes, boolean hasScratch) {
+        this.hasScratch = hasScratch;
         this.function = function;
         this.recipes = recipes;
         out = new Sequence(function, 0);
     }
 
-    public static void run(MachineFunction function, Recipes recipes) {
-        MoveExpansion expansion = new MoveExpansion(function, recipes);
+    /** Without {@code hasScratch}, integers never pass through {@link Registers#SCRATCH}. */
+    public static void run(MachineFunction function, Recipes recipes, boolean hasScratch) {
+        MoveExpansion expansion = new MoveExpansion(function, recipes, hasScratch);
         for (MachineBlock block : function.blocks()) {
             expansion.expand(block);
         }
@@ -116,20 +122,15 @@ public final class MoveExpansion {
         }
         int size = Op.size(function.opcode(instruction));
         switch (op) {
-            case DIV -> clear(RDX);
+            case DIV -> out.clear(RDX);
             case IDIV -> out.add(function.create(size == QUAD ? Op.CQTO.code() : Op.CLTD.code()));
             // These merge into their result, and would wait for whatever wrote it last.
-            case CVTSI2SS, CVTSI2SD -> clear(Operand.index(function.operand(instruction, 0)));
+            case CVTSI2SS, CVTSI2SD -> out.clear(Operand.index(function.operand(instruction, 0)));
             default -> {}
         }
         if (op != Op.INCOMING) {
             out.add(instruction);
         }
-    }
-
-    private void clear(int register) {
-        int opcode = Registers.isSse(register) ? Op.XORPS.code() : Op.XOR.code(LONG);
-        out.add(opcode, def(register), use(register), use(register));
     }
 
     private void tie(int instruction, Op op) {
@@ -184,6 +185,11 @@ public final class MoveExpansion {
             remake(to, (int) Operand.value(from));
         } else if (Operand.isPhysical(to) || Operand.isPhysical(from)) {
             move(to, from, (int) Operand.value(function.operand(instruction, 2)));
+        } else if (!hasScratch && Operand.value(function.operand(instruction, 2)) == Registers.GENERAL) {
+            borrowRax();
+            move(def(RAX), from, Registers.GENERAL);
+            move(to, use(RAX), Registers.GENERAL);
+            giveRaxBack();
         } else {
             int registerClass = Math.max(Registers.SCALAR, (int) Operand.value(function.operand(instruction, 2)));
             move(def(SCRATCH), from, registerClass);
@@ -217,17 +223,36 @@ public final class MoveExpansion {
         } else if (isNumber(recipe) && number(recipe) == (int) number(recipe)) {
             out.add(Op.STORE_IMMEDIATE.code(QUAD), Operand.immediate(number(recipe)), to);
         } else {
-            // No general register is sure to be free, so one is borrowed.
-            out.add(Op.MOV_TO_SSE.code(QUAD), def(SCRATCH), use(RAX));
+            borrowRax();
             remakeInRegister(RAX, recipe);
             move(to, use(RAX), registerClass);
+            giveRaxBack();
+        }
+    }
+
+    /** No general register is sure to be free. */
+    private void borrowRax() {
+        if (hasScratch) {
+            out.add(Op.MOV_TO_SSE.code(QUAD), def(SCRATCH), use(RAX));
+            return;
+        }
+        if (waitingSlot == Operand.NONE) {
+            waitingSlot = Operand.slot(function.frame().addSlot(Long.BYTES, Long.BYTES));
+        }
+        move(waitingSlot, use(RAX), Registers.GENERAL);
+    }
+
+    private void giveRaxBack() {
+        if (hasScratch) {
             out.add(Op.MOV_FROM_SSE.code(QUAD), use(SCRATCH), def(RAX));
+        } else {
+            move(def(RAX), waitingSlot, Registers.GENERAL);
         }
     }
 
     private void remakeInRegister(int register, int recipe) {
         if (function.opcode(recipe) == Op.SSE_ZERO.code() || (!flagsLive && isNumber(recipe) && number(recipe) == 0)) {
-            clear(register);
+            out.clear(register);
             return;
         }
         int instruction = function.copy(recipe);

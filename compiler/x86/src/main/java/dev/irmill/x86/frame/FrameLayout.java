@@ -2,11 +2,15 @@ package dev.irmill.x86.frame;
 
 import dev.irmill.codegen.mir.Frame;
 import dev.irmill.codegen.mir.IntList;
+import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
+import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
 import java.util.Arrays;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * Where everything lies in a frame. From high addresses to low:
@@ -16,15 +20,18 @@ import java.util.Arrays;
  * return address
  * saved registers        rbp first, if it is the frame pointer
  * stack protector
- * slots                  the smallest last, where one byte of displacement reaches them from rsp
+ * slots                  by their exposure; then the smallest where one byte of displacement reaches them
  * dynamic allocations
  * outgoing arguments     rsp is here, unless a leaf keeps its slots in the red zone
  * </pre>
+ *
+ * <p>If the caller may have left the stack unaligned, there is a gap of unknown size below the saved registers. The slots
+ * are then found from the aligned stack pointer, or from its copy in rbx if it moves later.
  */
 public final class FrameLayout {
     static final int WORD = 8;
-    static final int PAGE = 4096;
-
+    private static final int VECTOR_BYTES = 16;
+    private static final int SLOT_BITS = 29;
     private static final int RED_ZONE = 128;
     private static final long LARGEST_FRAME = Integer.MAX_VALUE - (1 << 16);
 
@@ -32,18 +39,42 @@ public final class FrameLayout {
     private final FrameNeeds needs;
     private final int[] saved;
     private final int extension;
+    private final int extraPreserved;
+    private final MachineFunction function;
 
-    public FrameLayout(MachineFunction function, FrameNeeds needs, int usedRegisters) {
+    /** The slot in which each SSE register is saved, by register. */
+    private final SortedMap<Integer, Integer> savedVectors = new TreeMap<>();
+
+    public FrameLayout(MachineFunction function, FrameNeeds needs, int usedRegisters, boolean hasSse) {
+        this.function = function;
         this.slots = function.frame();
         this.needs = needs;
+        extraPreserved = needs.extraPreserved() == 0 ? 0 : needs.extraPreserved() & ~resultRegisters();
+
+        int lost = needs.losesAllRegisters()
+                ? -1
+                : usedRegisters | (needs.hasBasePointer() ? 1 << FrameNeeds.BASE_POINTER : 0);
+        int toSave = lost & Registers.CALLEE_SAVED;
+        if (extraPreserved != 0) {
+            toSave |= extraPreserved
+                    & (needs.makesCalls() ? -1 : touchedRegisters())
+                    & (hasSse ? -1 : ~Registers.ALL_SSE);
+        }
         IntList pushed = new IntList();
         if (needs.hasFramePointer()) {
             pushed.add(Registers.RBP);
+            toSave &= ~(1 << Registers.RBP);
         }
-        for (int rest = usedRegisters & Registers.CALLEE_SAVED; rest != 0; rest &= rest - 1) {
-            pushed.add(Integer.numberOfTrailingZeros(rest));
+        for (int rest = toSave; rest != 0; rest &= rest - 1) {
+            int register = Integer.numberOfTrailingZeros(rest);
+            if (Registers.isSse(register)) {
+                savedVectors.put(register, slots.addSlot(VECTOR_BYTES, VECTOR_BYTES));
+            } else {
+                pushed.add(register);
+            }
         }
         saved = pushed.toArray();
+
         long depth = placeSlots() + needs.outgoingSize();
         if (depth > LARGEST_FRAME) {
             throw CompileException.limit("the stack frame of " + function.source() + " is larger than 2 GiB");
@@ -56,19 +87,45 @@ public final class FrameLayout {
         extension = (int) depth - pushedBytes();
     }
 
+    /** Every register that the code names, or that the prologue may use. */
+    public int touchedRegisters() {
+        int touched = needs.probeStep() > 0 ? 1 << Registers.R11 : 0;
+        for (MachineBlock block : function.blocks()) {
+            for (int i = 0; i < block.code().size(); i++) {
+                touched |= Registers.namedBy(function, block.code().get(i));
+            }
+        }
+        return touched;
+    }
+
+    private int resultRegisters() {
+        int results = 0;
+        for (MachineBlock block : function.blocks()) {
+            if (!block.code().isEmpty() && function.opcode(block.code().last()) == Op.RETURN.code()) {
+                results |= Registers.namedBy(function, block.code().last());
+            }
+        }
+        return results;
+    }
+
+    /** The registers that come back unchanged beyond those of C's convention. */
+    public int extraPreserved() {
+        return extraPreserved;
+    }
+
     /** Sets each slot's offset from the frame's address, and returns how deep they reach. */
     private long placeSlots() {
-        // Small slots lie near the base register, except that buffers must lie next to a stack protector.
-        boolean smallestFirst = needs.hasFramePointer() && needs.guardSlot() < 0;
+        boolean smallestFirst = needs.hasFramePointer() && !needs.distrustsAlignment();
         long[] order = new long[slots.slotCount()];
         for (int slot = 0; slot < order.length; slot++) {
-            long rank = smallestFirst ? slots.size(slot) : Integer.MAX_VALUE - slots.size(slot);
-            order[slot] = slot == needs.guardSlot() ? slot : rank << Integer.SIZE | slot;
+            long bySize = smallestFirst ? slots.size(slot) : Integer.MAX_VALUE - slots.size(slot);
+            long exposure = needs.exposureOf(slot).ordinal();
+            order[slot] = (exposure << (Integer.SIZE - 1) | bySize) << SLOT_BITS | slot;
         }
         Arrays.sort(order);
         long depth = pushedBytes();
         for (long entry : order) {
-            int slot = (int) entry;
+            int slot = (int) entry & ((1 << SLOT_BITS) - 1);
             if (slot != needs.incomingSlot()) {
                 depth = DataLayout.alignUp(depth + slots.size(slot), slots.alignment(slot));
                 slots.setOffset(slot, (int) -depth);
@@ -84,6 +141,10 @@ public final class FrameLayout {
     /** The registers that the prologue pushes, in order. */
     int[] saved() {
         return saved;
+    }
+
+    SortedMap<Integer, Integer> savedVectors() {
+        return savedVectors;
     }
 
     /** The return address and the saved registers. */
@@ -103,7 +164,8 @@ public final class FrameLayout {
 
     /** Whether the prologue must touch the frame's pages one by one. */
     boolean probes() {
-        return needs.probes() && extension > PAGE;
+        long beyond = needs.mayUseRedZone() ? RED_ZONE : WORD;
+        return needs.probeStep() > 0 && extension + needs.realignment() + beyond > needs.probeStep();
     }
 
     /** About how long an epilogue is. */
@@ -111,17 +173,29 @@ public final class FrameLayout {
         return saved.length * 3 / 2 + (extension > 0 ? 4 : 0);
     }
 
-    public int baseRegister() {
+    /** The register from which unwinders find the frame's address. */
+    int frameRegister() {
         return needs.hasFramePointer() ? Registers.RBP : Registers.RSP;
     }
 
-    /** The distance from {@link #baseRegister()} up to the frame's address. */
-    int baseOffset() {
+    /** The distance from {@link #frameRegister()} up to the frame's address. */
+    int frameOffset() {
         return needs.hasFramePointer() ? 2 * WORD : pushedBytes() + extension;
     }
 
-    /** A slot's distance from {@link #baseRegister()}. */
+    private boolean liesBelowGap(int slot) {
+        return needs.distrustsAlignment() && slot != needs.incomingSlot();
+    }
+
+    public int baseRegister(int slot) {
+        if (!liesBelowGap(slot)) {
+            return frameRegister();
+        }
+        return needs.hasBasePointer() ? FrameNeeds.BASE_POINTER : Registers.RSP;
+    }
+
+    /** A slot's distance from its {@link #baseRegister}. */
     public int displacement(int slot) {
-        return slots.offset(slot) + baseOffset();
+        return slots.offset(slot) + (liesBelowGap(slot) ? pushedBytes() + extension : frameOffset());
     }
 }

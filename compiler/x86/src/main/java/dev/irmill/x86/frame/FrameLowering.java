@@ -9,6 +9,9 @@ import dev.irmill.codegen.mir.IntList;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.Symbol;
+import dev.irmill.ir.Types;
 import dev.irmill.x86.isa.Condition;
 import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Op;
@@ -68,13 +71,18 @@ public final class FrameLowering {
     }
 
     private boolean touchesStack(IntList code) {
-        for (int i = needs.hasFramePointer() ? 0 : Math.max(0, code.size() - 1); i < code.size(); i++) {
+        for (int i = needs.reservedRegisters() != 0 ? 0 : Math.max(0, code.size() - 1); i < code.size(); i++) {
             Op op = Op.of(function.opcode(code.get(i)));
-            if (op == Op.RETURN || op == Op.TAIL_CALL || op == Op.ALLOCATE) {
+            if (op == Op.RETURN || op == Op.TAIL_CALL || op == Op.ALLOCATE || keepsNothing(code.get(i))) {
                 return true;
             }
         }
         return false;
+    }
+
+    private boolean keepsNothing(int instruction) {
+        int opcode = function.opcode(instruction);
+        return Op.of(opcode) == Op.CALL && (opcode & Op.KEEPS_NOTHING) != 0;
     }
 
     private void lower(int instruction, boolean framed) {
@@ -84,13 +92,41 @@ public final class FrameLowering {
             if (framed) {
                 epilogue();
             }
-            function.setOpcode(instruction, op == Op.RETURN ? Op.RETQ.code() : Op.JMP_TO.code());
+            leave(instruction, op);
+        } else if (keepsNothing(instruction)) {
+            function.setCurrentLocation(function.location(instruction));
+            moveReserved(Op.STORE);
             out.add(instruction);
+            moveReserved(Op.LOAD);
         } else if (op == Op.ALLOCATE) {
             function.setCurrentLocation(function.location(instruction));
             allocate(Operand.index(function.operand(instruction, 0)), function.operand(instruction, 1));
         } else {
             out.add(instruction);
+        }
+    }
+
+    private void leave(int instruction, Op op) {
+        Function source = function.source();
+        if (op == Op.RETURN && source.attributes().function().find("fn_ret_thunk_extern", false) != null) {
+            Types types = source.types();
+            Symbol thunk = source.module().declare("__x86_return_thunk", types.function(types.voidType()));
+            out.add(Op.JMP_TO.code(), function.reference(thunk, Memory.DIRECT));
+            return;
+        }
+        int tracking = function.opcode(instruction) & Op.NO_TRACK;
+        function.setOpcode(instruction, op == Op.RETURN ? Op.RETQ.code() : Op.JMP_TO.code() | tracking);
+        out.add(instruction);
+    }
+
+    /** Stores or loads the frame's own pointers at the top of the outgoing arguments, where the stack pointer finds them. */
+    private void moveReserved(Op move) {
+        int offset = needs.outgoingSize();
+        for (int rest = needs.reservedRegisters(); rest != 0; rest &= rest - 1) {
+            int register = Integer.numberOfTrailingZeros(rest);
+            long operand = move == Op.LOAD ? Sequence.def(register) : Sequence.use(register);
+            offset -= FrameLayout.WORD;
+            out.add(move.code(QUAD), operand, Memory.head(offset), Sequence.use(RSP), Operand.NONE);
         }
     }
 
@@ -112,8 +148,9 @@ public final class FrameLowering {
         }
         if (layout.probes()) {
             out.lea(R11, RSP, -layout.extension());
+            align(R11);
             if (!needs.hasFramePointer()) {
-                defineFrame(R11, layout.baseOffset());
+                defineFrame(R11, layout.frameOffset());
             }
             probeDownTo(R11);
         } else if (layout.extension() > 0 && atEntry) {
@@ -121,17 +158,24 @@ public final class FrameLowering {
         } else if (layout.extension() > 0) {
             out.lea(RSP, RSP, -layout.extension());
         }
-        if (layout.extension() > 0 && !needs.hasFramePointer()) {
-            defineFrame(RSP, layout.baseOffset());
+        if ((layout.extension() > 0 || layout.probes()) && !needs.hasFramePointer()) {
+            defineFrame(RSP, layout.frameOffset());
         }
-        alignStack();
+        if (!layout.probes()) {
+            align(RSP);
+        }
+        if (needs.hasBasePointer()) {
+            out.move(FrameNeeds.BASE_POINTER, RSP);
+        }
+        layout.savedVectors()
+                .forEach((register, slot) -> out.add(Op.STORE_UPS.code(), Sequence.use(register), Operand.slot(slot)));
         described = true;
         savesDescribed = true;
     }
 
-    private void alignStack() {
-        if (needs.outgoingAlignment() > FrameNeeds.STACK_ALIGNMENT) {
-            out.arithmetic(Op.AND, RSP, -needs.outgoingAlignment());
+    private void align(int register) {
+        if (needs.realignment() != 0) {
+            out.arithmetic(Op.AND, register, -needs.realignment());
         }
     }
 
@@ -140,7 +184,7 @@ public final class FrameLowering {
         long again = Operand.block(function.newBlock());
         out.add(Op.LABEL.code(), again);
         out.add(Op.TEST.code(QUAD), Sequence.use(RSP), Memory.head(0), Sequence.use(RSP), Operand.NONE);
-        out.arithmetic(Op.SUB, RSP, FrameLayout.PAGE);
+        out.arithmetic(Op.SUB, RSP, needs.probeStep());
         out.add(Op.CMP.code(QUAD), Sequence.use(register), Sequence.use(RSP));
         out.add(Op.J.code(Op.LONG, Condition.A), again);
         out.move(RSP, register);
@@ -148,10 +192,12 @@ public final class FrameLowering {
     }
 
     private void epilogue() {
+        layout.savedVectors()
+                .forEach((register, slot) -> out.add(Op.MOVUPS.code(), Sequence.def(register), Operand.slot(slot)));
         int[] saved = layout.saved();
         int depth = layout.pushedBytes();
         if (needs.hasFramePointer()) {
-            out.lea(RSP, RBP, layout.baseOffset() - depth);
+            out.lea(RSP, RBP, layout.frameOffset() - depth);
         } else if (layout.extension() > 0) {
             out.arithmetic(Op.ADD, RSP, layout.extension());
             defineFrame(RSP, depth);
@@ -170,7 +216,7 @@ public final class FrameLowering {
     /** Restates the unwind state, for a block that does not follow from the one before it. */
     private void describe(boolean framed) {
         if (described != framed && layout.size() > 0) {
-            defineFrame(framed ? layout.baseRegister() : RSP, framed ? layout.baseOffset() : FrameLayout.WORD);
+            defineFrame(framed ? layout.frameRegister() : RSP, framed ? layout.frameOffset() : FrameLayout.WORD);
         }
         int[] saved = layout.saved();
         for (int i = 0; i < saved.length && savesDescribed != framed; i++) {
@@ -190,14 +236,15 @@ public final class FrameLowering {
     }
 
     private void allocate(int result, long size) {
-        if (needs.probes()) {
+        if (needs.probeStep() > 0) {
             out.move(result, RSP);
             out.add(Op.SUB.code(QUAD), Sequence.def(result), Sequence.use(result), size);
+            align(result);
             probeDownTo(result);
         } else {
             out.add(Op.SUB.code(QUAD), Sequence.def(RSP), Sequence.use(RSP), size);
+            align(RSP);
         }
         out.lea(result, RSP, needs.outgoingSize());
-        alignStack();
     }
 }

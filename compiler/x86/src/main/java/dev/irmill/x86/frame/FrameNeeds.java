@@ -4,31 +4,62 @@ import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.DataLayout;
+import dev.irmill.x86.isa.Registers;
+import dev.irmill.x86.settings.ModuleSettings;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 
-/** What selection found that a function needs of its frame. */
+/** What a function's attributes ask of its frame, and what selection found that it needs. */
 public final class FrameNeeds {
     public static final int STACK_ALIGNMENT = 16;
-    public static final int NO_SLOT = -1;
+
+    /** Where the slots are found when the stack is realigned and also moves. */
+    static final int BASE_POINTER = Registers.RBX;
+
+    private static final int PAGE = 4096;
+    private static final int LARGEST_PROBE_STEP = 1 << 30;
 
     private final int incomingSlot;
-    private final boolean probes;
+    private final int probeStep;
     private final boolean redZone;
-    private int guardSlot = NO_SLOT;
-    private boolean framePointer;
-    private boolean calls;
-    private int outgoingSize;
-    private int outgoingAlignment = STACK_ALIGNMENT;
+    private final boolean distrustsAlignment;
+    private final int callAlignment;
+    private final boolean pointerIfCalling;
+    private final boolean keepsCallersPointer;
+    private final int extraPreserved;
+    private final Map<Integer, Exposure> exposures = new HashMap<>(0);
 
-    public FrameNeeds(MachineFunction function) {
+    private boolean framePointer;
+    private boolean movesStack;
+    private boolean calls;
+    private boolean losesAllRegisters;
+    private int outgoingSize;
+    private int alignment = STACK_ALIGNMENT;
+
+    public FrameNeeds(MachineFunction function, ModuleSettings settings) {
         incomingSlot = function.frame().addSlot(0, 1);
         AttributeSet attributes = function.source().attributes().function();
-        probes = attributes.string("probe-stack") != null;
+        probeStep = attributes.string("probe-stack") == null ? 0 : probeStepOf(attributes);
         redZone = !attributes.has(Attr.NOREDZONE);
-        framePointer = "all".equals(attributes.string("frame-pointer"));
-        if (attributes.string("stackrealign") != null || attributes.has(Attr.ALIGNSTACK)) {
-            outgoingAlignment = (int) Math.max(2 * STACK_ALIGNMENT, attributes.number(Attr.ALIGNSTACK));
-            framePointer = true;
-        }
+        extraPreserved = settings.extraPreserved(function.source());
+
+        String mode = Objects.requireNonNullElse(attributes.string("frame-pointer"), "none");
+        pointerIfCalling = mode.startsWith("non-leaf");
+        keepsCallersPointer = mode.equals("non-leaf") || mode.equals("reserved");
+
+        callAlignment = settings.stackAlignment();
+        distrustsAlignment = attributes.string("stackrealign") != null
+                || attributes.has(Attr.ALIGNSTACK)
+                || callAlignment < STACK_ALIGNMENT;
+        alignment = (int) Math.max(alignment, attributes.number(Attr.ALIGNSTACK));
+        framePointer = mode.equals("all") || distrustsAlignment;
+    }
+
+    private static int probeStepOf(AttributeSet attributes) {
+        String size = attributes.string("stack-probe-size");
+        long step = size == null ? PAGE : Long.parseLong(size) & -STACK_ALIGNMENT;
+        return (int) Math.min(Math.max(step, STACK_ALIGNMENT), LARGEST_PROBE_STEP);
     }
 
     /** The slot that stands for the arguments on the stack. */
@@ -36,33 +67,63 @@ public final class FrameNeeds {
         return incomingSlot;
     }
 
-    /** The stack protector's slot, which lies above all others; or {@link #NO_SLOT}. */
-    public int guardSlot() {
-        return guardSlot;
+    public void setExposure(int slot, Exposure exposure) {
+        exposures.put(slot, exposure);
     }
 
-    public void setGuardSlot(int slot) {
-        guardSlot = slot;
+    Exposure exposureOf(int slot) {
+        return exposures.isEmpty() ? Exposure.NONE : exposures.getOrDefault(slot, Exposure.NONE);
     }
 
     public boolean hasFramePointer() {
-        return framePointer;
+        return framePointer || (pointerIfCalling && calls);
     }
 
-    /** The stack pointer moves or is read, or the program asks for the frame's address. */
+    /** The program asks for the frame's address, or reads the stack pointer in order to set it later. */
     public void requireFramePointer() {
         framePointer = true;
     }
 
-    public void noteCall(int stackBytes, int alignment) {
+    /** The stack pointer changes after the prologue. */
+    public void noteMovingStack() {
+        movesStack = true;
+        framePointer = true;
+    }
+
+    public void noteCall(int stackBytes, int stackAlignment) {
         calls = true;
         outgoingSize = Math.max(outgoingSize, stackBytes);
-        outgoingAlignment = Math.max(outgoingAlignment, alignment);
+        alignment = Math.max(alignment, Math.max(stackAlignment, callAlignment));
         framePointer |= alignment > STACK_ALIGNMENT;
+    }
+
+    /** The callee preserves nothing. Above its arguments there must be room for the frame's own pointers. */
+    public void noteCallThatKeepsNothing(int stackBytes) {
+        losesAllRegisters = true;
+        noteCall(stackBytes + 2 * Long.BYTES, Long.BYTES);
+    }
+
+    boolean losesAllRegisters() {
+        return losesAllRegisters;
     }
 
     public boolean makesCalls() {
         return calls;
+    }
+
+    /** The registers that the allocator may not give out, beside the stack pointer. */
+    public int reservedRegisters() {
+        return (hasFramePointer() || keepsCallersPointer ? 1 << Registers.RBP : 0)
+                | (hasBasePointer() ? 1 << BASE_POINTER : 0);
+    }
+
+    /** Whether the caller may have left the stack less aligned than the slots need, so that rbp cannot find them. */
+    public boolean distrustsAlignment() {
+        return distrustsAlignment;
+    }
+
+    boolean hasBasePointer() {
+        return distrustsAlignment && movesStack;
     }
 
     /** The bytes at the top of the stack that are kept for the arguments of calls. */
@@ -70,16 +131,22 @@ public final class FrameNeeds {
         return (int) DataLayout.alignUp(outgoingSize, STACK_ALIGNMENT);
     }
 
-    public int outgoingAlignment() {
-        return outgoingAlignment;
+    /** The multiple to which the stack pointer must be rounded down; 0 if it is aligned as it comes. */
+    int realignment() {
+        return distrustsAlignment || alignment > STACK_ALIGNMENT ? alignment : 0;
     }
 
-    /** Whether each page of a large frame must be touched in turn, so that none skips the guard page. */
-    public boolean probes() {
-        return probes;
+    /** The farthest that the stack may grow without being touched, lest it skip the guard page; 0 for no limit. */
+    int probeStep() {
+        return probeStep;
     }
 
-    public boolean mayUseRedZone() {
-        return redZone && !calls && !framePointer;
+    /** The registers that the function preserves beyond those of C's convention. */
+    public int extraPreserved() {
+        return extraPreserved;
+    }
+
+    boolean mayUseRedZone() {
+        return redZone && !calls && !hasFramePointer();
     }
 }

@@ -33,7 +33,8 @@ final class ShrinkWrap {
 
     ShrinkWrap(MachineFunction function, FrameLayout layout, boolean enabled) {
         this.function = function;
-        if (!enabled || layout.size() == 0 || layout.needs().hasFramePointer() || layout.probes() || !wrap()) {
+        boolean plain = !layout.needs().hasFramePointer() && !layout.probes() && layout.extraPreserved() == 0;
+        if (!enabled || layout.size() == 0 || !plain || !wrap()) {
             bare.clear();
             opening.clear();
             opening.set(function.blocks().get(0).id());

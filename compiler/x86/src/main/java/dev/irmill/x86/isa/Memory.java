@@ -21,6 +21,11 @@ public final class Memory {
     public static final int FS = 1;
     public static final int GS = 2;
 
+    /** The IR's address spaces for the two segments. */
+    public static final int GS_SPACE = 256;
+
+    public static final int FS_SPACE = 257;
+
     /** A reference's modifier: the address itself. */
     public static final int DIRECT = 0;
 

@@ -25,7 +25,10 @@ import static dev.irmill.x86.isa.Trait.SUFFIX;
 import static dev.irmill.x86.isa.Trait.SYMMETRIC;
 import static dev.irmill.x86.isa.Trait.TWO_ADDRESS;
 import static dev.irmill.x86.isa.Trait.WRITES_FLAGS;
+import static dev.irmill.x86.isa.Trait.X87;
 
+import dev.irmill.codegen.mir.MachineBlock;
+import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
 import java.util.Locale;
 
@@ -229,28 +232,28 @@ public enum Op {
     PEXTRW(TO_REGISTER, "66 0F C5", 0),
     PINSRW(TO_REGISTER, "66 0F C4", TWO_ADDRESS),
 
-    FLDT(SINGLE, "DB /5", 0),
-    FLDS(SINGLE, "D9 /0", 0),
-    FLDL(SINGLE, "DD /0", 0),
-    FILDLL(SINGLE, "DF /5", 0),
-    FSTPT(SINGLE, "DB /7", 0),
-    FSTPS(SINGLE, "D9 /3", 0),
-    FSTPL(SINGLE, "DD /3", 0),
-    FISTPL(SINGLE, "DB /3", 0),
-    FISTPLL(SINGLE, "DF /7", 0),
-    FNSTCW(SINGLE, "D9 /7", 0),
-    FLDCW(SINGLE, "D9 /5", 0),
-    FADDP(PLAIN, "DE C1", 0, "faddp %st, %st(1)"),
-    FMULP(PLAIN, "DE C9", 0, "fmulp %st, %st(1)"),
+    FLDT(SINGLE, "DB /5", X87),
+    FLDS(SINGLE, "D9 /0", X87),
+    FLDL(SINGLE, "DD /0", X87),
+    FILDLL(SINGLE, "DF /5", X87),
+    FSTPT(SINGLE, "DB /7", X87),
+    FSTPS(SINGLE, "D9 /3", X87),
+    FSTPL(SINGLE, "DD /3", X87),
+    FISTPL(SINGLE, "DB /3", X87),
+    FISTPLL(SINGLE, "DF /7", X87),
+    FNSTCW(SINGLE, "D9 /7", X87),
+    FLDCW(SINGLE, "D9 /5", X87),
+    FADDP(PLAIN, "DE C1", X87, "faddp %st, %st(1)"),
+    FMULP(PLAIN, "DE C9", X87, "fmulp %st, %st(1)"),
     /** The second entry less the top. AT&amp;T syntax calls that the reversed form. */
-    FSUBP(PLAIN, "DE E9", 0, "fsubrp %st, %st(1)"),
-    FDIVP(PLAIN, "DE F9", 0, "fdivrp %st, %st(1)"),
-    FCHS(PLAIN, "D9 E0", 0),
-    FABS(PLAIN, "D9 E1", 0),
-    FSQRT(PLAIN, "D9 FA", 0),
-    FUCOMIP(PLAIN, "DF E9", WRITES_FLAGS, "fucomip %st(1), %st"),
-    FCOMIP(PLAIN, "DF F1", WRITES_FLAGS, "fcomip %st(1), %st"),
-    FPOP(PLAIN, "DD D8", 0, "fstp %st(0)"),
+    FSUBP(PLAIN, "DE E9", X87, "fsubrp %st, %st(1)"),
+    FDIVP(PLAIN, "DE F9", X87, "fdivrp %st, %st(1)"),
+    FCHS(PLAIN, "D9 E0", X87),
+    FABS(PLAIN, "D9 E1", X87),
+    FSQRT(PLAIN, "D9 FA", X87),
+    FUCOMIP(PLAIN, "DF E9", X87 | WRITES_FLAGS, "fucomip %st(1), %st"),
+    FCOMIP(PLAIN, "DF F1", X87 | WRITES_FLAGS, "fcomip %st(1), %st"),
+    FPOP(PLAIN, "DD D8", X87, "fstp %st(0)"),
 
     /** [results...]: what the caller or the unwinder left in registers. */
     INCOMING(MARKER, "", 0),
@@ -280,7 +283,13 @@ public enum Op {
     /** [result, size]: takes a multiple of 16 bytes from the stack. */
     ALLOCATE(PSEUDO, "", WRITES_FLAGS),
     /** [result]. */
-    SSE_ZERO(PSEUDO, "", 0);
+    SSE_ZERO(PSEUDO, "", 0),
+
+    // The numbers of the rows above are in stored fingerprints, so new rows go here.
+    /** [register, address]: a trap whose operands are only there for its handler to read. */
+    UD1(TO_REGISTER, "0F B9", SUFFIX),
+    FLDZ(PLAIN, "D9 EE", X87),
+    VZEROUPPER(PLAIN, "C5 F8 77", 0);
 
     public static final int BYTE = 0;
     public static final int WORD = 1;
@@ -289,6 +298,15 @@ public enum Op {
 
     /** Added to an opcode for the {@code lock} prefix. */
     public static final int LOCKED = 1 << 2;
+
+    /** Added to the opcode of an indirect call or jump whose target needs no {@link #ENDBR64}. */
+    public static final int NO_TRACK = 1 << 3;
+
+    /** Added to {@link #CALL}, which has no condition: the callee may come back by an indirect jump, as {@code setjmp} does. */
+    public static final int RETURNS_TWICE = 1 << 4;
+
+    /** Added to {@link #CALL}: the callee preserves no register. */
+    public static final int KEEPS_NOTHING = 1 << 5;
 
     /** In place of the third operand of a {@link #CALL} that must keep a return address of its own. */
     public static final long NEVER_MERGED = Operand.immediate(1);
@@ -363,6 +381,18 @@ public enum Op {
     /** Whether it has any of these {@link Trait}s. */
     public boolean has(int trait) {
         return (traits & trait) != 0;
+    }
+
+    /** Whether any instruction of a function has one of these {@link Trait}s. */
+    public static boolean anyHas(MachineFunction function, int trait) {
+        for (MachineBlock block : function.blocks()) {
+            for (int i = 0; i < block.code().size(); i++) {
+                if (of(function.opcode(block.code().get(i))).has(trait)) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     public String mnemonic() {

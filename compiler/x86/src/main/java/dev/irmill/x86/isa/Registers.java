@@ -1,7 +1,10 @@
 package dev.irmill.x86.isa;
 
+import dev.irmill.codegen.mir.MachineFunction;
+import dev.irmill.codegen.mir.Operand;
 import dev.irmill.codegen.regalloc.RegisterFile;
 import java.util.List;
+import java.util.Locale;
 
 /** The registers' numbers, which are their encodings with 16 added for the SSE ones, and the System V conventions. */
 public final class Registers implements RegisterFile {
@@ -33,14 +36,42 @@ public final class Registers implements RegisterFile {
 
     public static final int CALLEE_SAVED = 1 << RBX | 1 << RBP | 0xf000;
 
+    public static final int ALL_SSE = 0xffff_0000;
+    public static final int CALLER_SAVED = ~CALLEE_SAVED & ~(1 << RSP);
+
     private static final int SSE = 0x7fff_0000;
+    private static final int CALL_MODIFIERS = Op.NO_TRACK | Op.RETURNS_TWICE | Op.KEEPS_NOTHING;
     private static final int[] DWARF_NUMBERS = {0, 2, 1, 3, 7, 6, 4, 5};
     private static final List<String> LEGACY_NAMES = List.of("ax", "cx", "dx", "bx", "sp", "bp", "si", "di");
 
     private final int general;
 
-    public Registers(boolean framePointer) {
-        general = 0xffff & ~(1 << RSP) & ~(framePointer ? 1 << RBP : 0);
+    /** The stack pointer is never allocated, nor is any of this set. */
+    public Registers(int reserved) {
+        general = 0xffff & ~(1 << RSP) & ~reserved;
+    }
+
+    /** The register that has this name at some size, in either case and without a percent sign; or -1. */
+    public static int named(String name) {
+        String wanted = "%" + name.toLowerCase(Locale.ROOT);
+        for (int register = 0; register < Integer.SIZE; register++) {
+            for (int size = Op.BYTE; size <= Op.QUAD; size++) {
+                if (name(register, size).equals(wanted)) {
+                    return register;
+                }
+            }
+        }
+        return -1;
+    }
+
+    /** The set of the physical registers among an instruction's operands. */
+    public static int namedBy(MachineFunction function, int instruction) {
+        int registers = 0;
+        for (int index = 0, count = function.operandCount(instruction); index < count; index++) {
+            long operand = function.operand(instruction, index);
+            registers |= Operand.isPhysical(operand) ? 1 << Operand.index(operand) : 0;
+        }
+        return registers;
     }
 
     public static boolean isSse(int register) {
@@ -86,12 +117,15 @@ public final class Registers implements RegisterFile {
 
     @Override
     public int clobbers(int opcode) {
-        return isCall(opcode) ? (general | SSE) & ~CALLEE_SAVED : 0;
+        if (!isCall(opcode)) {
+            return 0;
+        }
+        return (general | SSE) & ((opcode & Op.KEEPS_NOTHING) != 0 ? -1 : CALLER_SAVED);
     }
 
     @Override
     public boolean isCall(int opcode) {
-        return opcode == Op.CALL.code() || opcode == Op.TLS_CALL.code();
+        return (opcode & ~CALL_MODIFIERS) == Op.CALL.code() || opcode == Op.TLS_CALL.code();
     }
 
     @Override

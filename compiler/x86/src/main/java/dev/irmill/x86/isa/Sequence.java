@@ -53,6 +53,12 @@ public final class Sequence {
         add(Registers.isSse(to) ? Op.MOVAPS.code() : Op.LOAD.code(Op.QUAD), def(to), use(from));
     }
 
+    /** Sets a register to zero, which for a general one changes the flags. */
+    public void clear(int register) {
+        int opcode = Registers.isSse(register) ? Op.XORPS.code() : Op.XOR.code(Op.LONG);
+        add(opcode, def(register), use(register), use(register));
+    }
+
     public void lea(int result, int base, int displacement) {
         if (displacement == 0) {
             move(result, base);

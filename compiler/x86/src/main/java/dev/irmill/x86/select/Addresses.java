@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class Addresses {
     private static final int LONGEST_CHAIN = 8;
     private static final int LARGEST_SCALE = 8;
-    private static final int GS_SPACE = 256;
-    private static final int FS_SPACE = 257;
 
     /** The most that is gathered as a displacement, which leaves room for a slot's own. */
     private static final long LARGEST_DISPLACEMENT = 1 << 30;
@@ -203,10 +201,10 @@ final class Addresses {
         return values.use(pointer);
     }
 
-    private static int segmentOf(Value pointer) {
+    static int segmentOf(Value pointer) {
         return switch (((PointerType) pointer.type()).addressSpace()) {
-            case GS_SPACE -> Memory.GS;
-            case FS_SPACE -> Memory.FS;
+            case Memory.GS_SPACE -> Memory.GS;
+            case Memory.FS_SPACE -> Memory.FS;
             default -> Memory.NO_SEGMENT;
         };
     }

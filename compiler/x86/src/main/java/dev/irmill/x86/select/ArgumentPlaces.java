@@ -10,7 +10,6 @@ import static dev.irmill.x86.isa.Registers.RSI;
 
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
-import dev.irmill.ir.CallingConventions;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Type;
@@ -27,7 +26,6 @@ final class ArgumentPlaces {
 
     private static final int[] INTEGER_ORDER = {RDI, RSI, RDX, RCX, R8, R9};
     private static final int[] RESULT_ORDER = {RAX, RDX, RCX};
-    private static final int PRESERVE_MOST = 14;
     private static final long MOST_STACK_BYTES = 1 << 30;
 
     /**
@@ -50,17 +48,6 @@ final class ArgumentPlaces {
 
     ArgumentPlaces(Selection selection) {
         this.selection = selection;
-    }
-
-    /** Refuses a convention that places or preserves otherwise than C's, unless no other compiler's code can tell. */
-    static void checkConvention(Selection selection, int convention, boolean isCaller) {
-        boolean preservesMore = convention == CallingConventions.COLD || convention == PRESERVE_MOST;
-        boolean same = convention == CallingConventions.C
-                || convention == CallingConventions.FAST
-                || convention == CallingConventions.X86_64_SYSV;
-        if (!same && !(preservesMore && (isCaller || selection.source.linkage().isLocal()))) {
-            throw selection.unsupported("calling convention " + convention);
-        }
     }
 
     static int integerRegister(int index) {
@@ -89,16 +76,9 @@ final class ArgumentPlaces {
     }
 
     Place next(Type type, AttributeSet attributes) {
-        if (attributes.has(Attr.INALLOCA)
-                || attributes.has(Attr.PREALLOCATED)
-                || attributes.has(Attr.SWIFTERROR)
-                || attributes.has(Attr.SWIFTSELF)
-                || attributes.has(Attr.SWIFTASYNC)) {
-            throw selection.unsupported("an inalloca, preallocated or Swift argument");
-        }
         Type copied = attributes.type(Attr.BYVAL);
         if (copied != null) {
-            long given = attributes.number(Attr.ALIGN);
+            long given = attributes.number(attributes.has(Attr.ALIGNSTACK) ? Attr.ALIGNSTACK : Attr.ALIGN);
             long size = selection.layout.allocSize(copied);
             return new Place(
                     ON_STACK, push(size, given != 0 ? given : selection.layout.abiAlignment(copied)), (int) size);

@@ -7,6 +7,7 @@ import dev.irmill.codegen.mir.Operand;
 import dev.irmill.ir.Argument;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
+import dev.irmill.ir.Attributes;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Function;
@@ -62,7 +63,18 @@ final class CallSelector {
         }
         returnsTwice |= call.callHas(Attr.RETURNS_TWICE);
         selection.frame.noteCall(dealt.stackBytes(), dealt.stackAlignment());
-        out.emit(Op.CALL.code(), target, pad == null ? Operand.NONE : Operand.block(pad))
+        int opcode = Op.CALL.code() | tracking(call);
+        if (selection.tracksBranches && call.callHas(Attr.RETURNS_TWICE)) {
+            opcode |= Op.RETURNS_TWICE;
+        }
+        if (keepsNothing(call)) {
+            if (pad != null) {
+                throw selection.unsupported("an invoke with \"no_callee_saved_registers\"");
+            }
+            selection.frame.noteCallThatKeepsNothing(dealt.stackBytes());
+            opcode |= Op.KEEPS_NOTHING;
+        }
+        out.emit(opcode, target, pad == null ? Operand.NONE : Operand.block(pad))
                 .with(landing);
         addAll(arguments);
         int[] physical = ArgumentPlaces.resultRegisters(call.type());
@@ -103,15 +115,24 @@ final class CallSelector {
     }
 
     private long target(Instruction call) {
-        ArgumentPlaces.checkConvention(selection, call.callSite().callingConvention(), true);
-        if (!call.callSite().bundles().isEmpty()) {
-            throw selection.unsupported(
-                    "the operand bundle \"" + call.callSite().bundles().get(0).tag() + "\"");
-        }
         if (call.callee() instanceof Symbol symbol) {
-            return selection.function.reference(symbol, Memory.DIRECT);
+            return selection.function.reference(symbol, selection.linking.callModifier(symbol));
         }
         return Operand.fixed(Operand.use(values.fleeting(call.callee())), Registers.R11);
+    }
+
+    private int tracking(Instruction call) {
+        boolean indirect = selection.tracksBranches && !(call.callee() instanceof Symbol);
+        return indirect && call.callSite().attributes().function().find("nocf_check", false) != null ? Op.NO_TRACK : 0;
+    }
+
+    static boolean keepsNothing(Instruction call) {
+        Function callee = call.callee() instanceof Symbol symbol ? symbol.asFunction() : null;
+        return keepsNothing(call.callSite().attributes()) || (callee != null && keepsNothing(callee.attributes()));
+    }
+
+    private static boolean keepsNothing(Attributes attributes) {
+        return attributes.function().string("no_callee_saved_registers") != null;
     }
 
     /** The attributes that bear on how an argument is passed. The call's own count first. */
@@ -132,6 +153,9 @@ final class CallSelector {
             Value argument = call.operand(i);
             Place place = dealt.next(argument.type(), attributesOf(call, i));
             if (place.isByValue()) {
+                if (Addresses.segmentOf(argument) != Memory.NO_SEGMENT) {
+                    throw selection.unsupported("a byval argument in " + argument.type());
+                }
                 copy(Rm.memory(STACK, place.offset()), Rm.memory(values.use(argument), 0), place.copiedBytes());
             } else if (place.register() != ON_STACK) {
                 operands[i] = Operand.fixed(Operand.use(widenArgument(call, i)), place.register());
@@ -176,9 +200,10 @@ final class CallSelector {
             return;
         }
         Types types = selection.source.types();
+        int widest = selection.subtarget.implicitVectors() ? SSE_BYTES : Long.BYTES;
         int done = 0;
         while (done < bytes) {
-            int piece = Math.min(SSE_BYTES, Integer.highestOneBit(bytes - done));
+            int piece = Math.min(widest, Integer.highestOneBit(bytes - done));
             Type type = piece == SSE_BYTES ? types.vector(types.i64(), 2) : types.integer(piece * Byte.SIZE);
             int register = out.unary(Accesses.loadOpcode(type), Emitter.classOf(type), from.plus(done));
             out.emit(Accesses.storeOpcode(type), Operand.use(register), to.plus(done));
@@ -193,13 +218,17 @@ final class CallSelector {
         if (call.has(Flags.MUST_TAIL) && call.callSite().type().isVarArgs()) {
             throw selection.unsupported("a musttail call with variable arguments");
         }
+        if (selection.frame.extraPreserved() != 0
+                || (keepsNothing(call) && !keepsNothing(selection.source.attributes()))) {
+            throw selection.unsupported("a musttail call that would lose registers which the function preserves");
+        }
         ArgumentPlaces dealt = new ArgumentPlaces(selection);
         long[] arguments = passArguments(call, dealt);
         if (dealt.stackBytes() > 0) {
             selection.frame.noteCall(dealt.stackBytes(), dealt.stackAlignment());
             copy(Rm.memory(Operand.slot(selection.frame.incomingSlot()), 0), Rm.memory(STACK, 0), dealt.stackBytes());
         }
-        out.emit(Op.TAIL_CALL.code(), target(call));
+        out.emit(Op.TAIL_CALL.code() | tracking(call), target(call));
         addAll(arguments);
     }
 

@@ -40,7 +40,6 @@ final class EntrySelector {
         this.values = values;
         this.addresses = addresses;
         out = selection.out;
-        ArgumentPlaces.checkConvention(selection, selection.source.callingConvention(), false);
         dealt = new ArgumentPlaces(selection);
         incoming = Operand.slot(selection.frame.incomingSlot());
         List<Argument> arguments = selection.source.arguments();
@@ -96,7 +95,7 @@ final class EntrySelector {
     /** Goes on with the {@code INCOMING} instruction. */
     private void saveUnnamedRegisters() {
         int[] integers = new int[ArgumentPlaces.INTEGER_REGISTERS];
-        int[] sses = new int[ArgumentPlaces.SSE_REGISTERS];
+        int[] sses = new int[selection.subtarget.implicitVectors() ? ArgumentPlaces.SSE_REGISTERS : 0];
         for (int i = dealt.integersUsed(); i < integers.length; i++) {
             integers[i] = out.newGeneral();
             out.with(Operand.fixed(Operand.def(integers[i]), ArgumentPlaces.integerRegister(i)));

@@ -3,7 +3,7 @@ package dev.irmill.x86.select;
 import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.mir.IntList;
 import dev.irmill.codegen.mir.MachineBlock;
-import dev.irmill.ir.Attr;
+import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Function;
@@ -13,10 +13,17 @@ import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
+import dev.irmill.x86.frame.Exposure;
 import dev.irmill.x86.frame.FrameNeeds;
+import dev.irmill.x86.harden.ProfilerCalls;
+import dev.irmill.x86.harden.RegisterZeroing;
+import dev.irmill.x86.harden.StackProtector;
 import dev.irmill.x86.isa.Condition;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
+import dev.irmill.x86.isa.Trait;
+import dev.irmill.x86.settings.ModuleSettings;
+import dev.irmill.x86.settings.Subtarget;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -47,7 +54,8 @@ public final class InstructionSelector {
     private final ControlSelector control;
     private final Emitter out;
 
-    private InstructionSelector(Selection selection, TailCalls tailCalls, boolean oneComputedJump) {
+    private InstructionSelector(
+            Selection selection, TailCalls tailCalls, boolean oneComputedJump, Map<Instruction, Exposure> exposures) {
         this.selection = selection;
         this.tailCalls = tailCalls;
         this.oneComputedJump = oneComputedJump;
@@ -65,32 +73,53 @@ public final class InstructionSelector {
         vectors = new VectorSelector(selection, values, addresses, floats);
         entry = new EntrySelector(selection, values, addresses, tailCalls.hasMandatory());
         calls = new CallSelector(selection, values, extensions, accesses, x87);
-        system = new SystemSelector(selection, values, addresses, extensions, entry);
+        system = new SystemSelector(selection, values, addresses, extensions, entry, exposures);
         edges = new Edges(selection, values);
         control = new ControlSelector(selection, values, conditions, calls, edges);
     }
 
-    public static SelectedFunction select(Function function, Linking linking, boolean optimizing, Refusals refusals) {
-        if (function.has(Attr.NAKED) || function.garbageCollector() != null) {
-            throw CompileException.unsupported(function.has(Attr.NAKED) ? "naked" : "garbage collection", function);
-        }
+    public static SelectedFunction select(
+            Function function, ModuleSettings settings, boolean optimizing, Refusals refusals) {
         Preparation preparation = new Preparation(function);
-        if (linking.hasThreadLocals()) {
+        if (settings.linking().hasThreadLocals()) {
             preparation.exposeThreadLocals();
         }
         boolean oneComputedJump = preparation.prepareComputedJumps();
-        Instruction guard = preparation.protectStack();
-        TailCalls tailCalls = new TailCalls(function, optimizing);
+        ProfilerCalls.insert(function);
+        StackProtector protector = StackProtector.of(function);
+        Map<Instruction, Exposure> exposures = protector == null ? Map.of() : protector.protect(settings.canary());
+        TailCalls tailCalls = new TailCalls(function, optimizing && settings.extraPreserved(function) == 0);
         tailCalls.expose();
         preparation.sinkSteps();
         function.renumber();
-        return new InstructionSelector(new Selection(function, linking, refusals), tailCalls, oneComputedJump)
-                .run(guard);
+        Selection selection = new Selection(function, settings, refusals);
+        SelectedFunction selected = new InstructionSelector(selection, tailCalls, oneComputedJump, exposures).run();
+        checkUnits(selection);
+        return selected;
     }
 
-    private SelectedFunction run(@Nullable Instruction guard) {
+    /** Refuses code that came out needing what the function may not use, or what it could not give back. */
+    private static void checkUnits(Selection selection) {
+        Subtarget subtarget = selection.subtarget;
+        MachineFunction function = selection.function;
+        for (int register = 0; register < function.registerCount() && !subtarget.hasSse(); register++) {
+            if (function.registerClass(register) != Registers.GENERAL) {
+                throw selection.unsupported("floating point in a function without SSE2");
+            }
+        }
+        if (!subtarget.x87() && Op.anyHas(function, Trait.X87)) {
+            throw selection.unsupported("x86_fp80 or a rounding mode in a function without x87");
+        }
+        boolean keepsVectors = (selection.frame.extraPreserved() & Registers.ALL_SSE) != 0;
+        if (keepsVectors && subtarget.hasAvx() && selection.frame.makesCalls()) {
+            throw selection.unsupported("preserving AVX registers across a call");
+        }
+        RegisterZeroing.check(selection.source, subtarget);
+    }
+
+    private SelectedFunction run() {
         List<Block> order = selection.loops.nestedOrder();
-        bindSlots(guard);
+        bindSlots();
         for (Block block : order) {
             bindParameters(block);
         }
@@ -116,15 +145,12 @@ public final class InstructionSelector {
                 selection.function, selection.recipes, selection.frame, addressTargets, calls.callsReturningTwice());
     }
 
-    private void bindSlots(@Nullable Instruction guard) {
+    private void bindSlots() {
         for (Instruction at = selection.source.entry().first(); at != null; at = at.next()) {
             boolean plain = at.opcode() == Opcode.ALLOCA && at.alignment() <= FrameNeeds.STACK_ALIGNMENT;
             if (plain && SystemSelector.isStatic(at) && !at.isUnused()) {
                 values.bindSlot(at, system.newSlot(at));
             }
-        }
-        if (guard != null) {
-            selection.frame.setGuardSlot(values.slotOf(guard));
         }
     }
 
@@ -283,7 +309,7 @@ public final class InstructionSelector {
 
     private int selectCall(Instruction call) {
         if (call.callee() instanceof InlineAsm asm) {
-            system.inlineAssembly(call, asm);
+            new AssemblySelector(selection, values, addresses, call).select(asm);
             return Values.NONE;
         }
         if (call.intrinsic() == Intrinsic.NONE) {

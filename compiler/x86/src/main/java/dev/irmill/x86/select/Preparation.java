@@ -1,37 +1,25 @@
 package dev.irmill.x86.select;
 
 import dev.irmill.codegen.object.Address;
-import dev.irmill.ir.Attr;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
-import dev.irmill.ir.Constants;
-import dev.irmill.ir.Flags;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Local;
 import dev.irmill.ir.Opcode;
-import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
-import dev.irmill.ir.Types;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
+import dev.irmill.x86.settings.Linking;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The last changes to a function's IR, for what is simpler to say there than in machine code. */
 final class Preparation {
-    private static final int FS_SPACE = 257;
-
-    /** Where the C library keeps the stack protector's value, from the thread pointer. */
-    private static final int CANARY_OFFSET = 0x28;
-
-    private static final int PROTECTED_ARRAY_BYTES = 8;
-
     private final Function function;
     private final IrBuilder builder;
 
@@ -147,70 +135,5 @@ final class Preparation {
         }
         builder.before(phi.block().firstNonPhi());
         phi.replaceWith(builder.cast(Opcode.TRUNC, builder.load(held, slot, alignment), phi.type()));
-    }
-
-    /** Adds a stack protector if the function asks for one, and returns the alloca of its value. */
-    @Nullable
-    Instruction protectStack() {
-        if (!needsProtector()) {
-            return null;
-        }
-        Types types = function.types();
-        Instruction guard = builder.before(function.entry().firstNonPhi()).alloca(types.i64(), Long.BYTES);
-        builder.store(loadCanary(), guard, Long.BYTES).addFlags(Flags.VOLATILE);
-        Block smashed = null;
-        for (Block block : function.blocks()) {
-            if (block.terminator().opcode() != Opcode.RET) {
-                continue;
-            }
-            if (smashed == null) {
-                smashed = function.addBlock(null);
-                builder.atEnd(smashed).call("__stack_chk_fail", types.voidType());
-                builder.unreachable();
-            }
-            Block intact = CfgEdits.splitBefore(lastStep(block));
-            block.terminator().erase();
-            Instruction kept = builder.atEnd(block).load(types.i64(), guard, Long.BYTES);
-            kept.addFlags(Flags.VOLATILE);
-            builder.condBr(builder.compare(Predicate.EQ, kept, loadCanary()), intact, smashed);
-        }
-        return guard;
-    }
-
-    /** The return, or the {@code musttail} call that stands for it. */
-    private static Instruction lastStep(Block block) {
-        for (Instruction at = block.last(); at != null; at = at.previous()) {
-            if (at.opcode() == Opcode.CALL && at.has(Flags.MUST_TAIL)) {
-                return at;
-            }
-        }
-        return block.terminator();
-    }
-
-    private Instruction loadCanary() {
-        Types types = function.types();
-        Constant place = Constants.cast(Opcode.INTTOPTR, types.i64().constant(CANARY_OFFSET), types.pointer(FS_SPACE));
-        return builder.load(types.i64(), place, Long.BYTES);
-    }
-
-    private boolean needsProtector() {
-        boolean strong = function.has(Attr.SSPSTRONG);
-        if (!strong && !function.has(Attr.SSP)) {
-            return function.has(Attr.SSPREQ);
-        }
-        for (Block block : function.blocks()) {
-            for (Instruction at : block) {
-                if (at.opcode() == Opcode.ALLOCA && (strong || mayHoldBuffer(at))) {
-                    return true;
-                }
-            }
-        }
-        return function.has(Attr.SSPREQ);
-    }
-
-    private boolean mayHoldBuffer(Instruction alloca) {
-        boolean one = alloca.operand(0) instanceof ConstantInt count && count.isOne();
-        Type type = alloca.sourceType();
-        return !one || (type.isAggregate() && function.module().layout().allocSize(type) >= PROTECTED_ARRAY_BYTES);
     }
 }

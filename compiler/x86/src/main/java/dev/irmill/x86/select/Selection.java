@@ -15,6 +15,9 @@ import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.Dominators;
 import dev.irmill.ir.cfg.Loops;
 import dev.irmill.x86.frame.FrameNeeds;
+import dev.irmill.x86.settings.Linking;
+import dev.irmill.x86.settings.ModuleSettings;
+import dev.irmill.x86.settings.Subtarget;
 import org.jspecify.annotations.Nullable;
 
 /** All that the selectors share while they work on one function. */
@@ -23,6 +26,8 @@ final class Selection {
     final MachineFunction function;
     final DataLayout layout;
     final Linking linking;
+    final Subtarget subtarget;
+    final boolean tracksBranches;
     final Loops loops;
     final BlockFrequencies frequencies;
     final FrameNeeds frame;
@@ -37,15 +42,17 @@ final class Selection {
 
     private Instruction root;
 
-    Selection(Function source, Linking linking, Refusals refusals) {
+    Selection(Function source, ModuleSettings settings, Refusals refusals) {
         this.refusals = refusals;
         this.source = source;
-        this.linking = linking;
+        linking = settings.linking();
+        subtarget = settings.subtargetOf(source);
+        tracksBranches = settings.tracksBranches();
         function = new MachineFunction(source);
         layout = source.module().layout();
         loops = new Loops(new Dominators(source));
         frequencies = new BlockFrequencies(loops);
-        frame = new FrameNeeds(function);
+        frame = new FrameNeeds(function, settings);
         recipes = new Recipes(function);
         out = new Emitter(function);
         upperBits = new UpperBits(source, loops.nestedOrder());

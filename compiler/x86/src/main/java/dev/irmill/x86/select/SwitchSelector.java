@@ -140,8 +140,10 @@ final class SwitchSelector {
         return isWithin(run.get(0).low(), run.get(run.size() - 1).high(), values);
     }
 
-    private static boolean suitsTable(List<Range> run) {
-        return run.size() >= FEWEST_TABLE_RANGES && spansAtMost(run, (long) run.size() * ENTRIES_PER_RANGE);
+    private boolean suitsTable(List<Range> run) {
+        boolean allowed =
+                !"true".equals(selection.source.attributes().function().string("no-jump-tables"));
+        return allowed && run.size() >= FEWEST_TABLE_RANGES && spansAtMost(run, (long) run.size() * ENTRIES_PER_RANGE);
     }
 
     private static boolean suitsBitTests(List<Range> run) {

@@ -4,23 +4,20 @@ import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.ConstantInt;
-import dev.irmill.ir.InlineAsm;
 import dev.irmill.ir.Instruction;
-import dev.irmill.ir.Local;
 import dev.irmill.ir.Symbol;
-import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
+import dev.irmill.x86.frame.Exposure;
 import dev.irmill.x86.frame.FrameNeeds;
 import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
-import java.util.ArrayList;
-import java.util.HashMap;
+import dev.irmill.x86.settings.Linking;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Selects what deals with the machine rather than with values: the stack, threads, traps and empty inline assembly. */
+/** Selects what deals with the machine rather than with values: the stack, threads and traps. */
 final class SystemSelector {
     private static final long STACK = Operand.physical(Registers.RSP, Operand.USE);
     private static final long FRAME = Operand.physical(Registers.RBP, Operand.USE);
@@ -38,10 +35,17 @@ final class SystemSelector {
     private final Addresses addresses;
     private final Extensions extensions;
     private final EntrySelector entry;
+    private final Map<Instruction, Exposure> exposures;
     private final Emitter out;
 
     SystemSelector(
-            Selection selection, Values values, Addresses addresses, Extensions extensions, EntrySelector entry) {
+            Selection selection,
+            Values values,
+            Addresses addresses,
+            Extensions extensions,
+            EntrySelector entry,
+            Map<Instruction, Exposure> exposures) {
+        this.exposures = exposures;
         this.selection = selection;
         this.values = values;
         this.addresses = addresses;
@@ -80,7 +84,12 @@ final class SystemSelector {
             case VA_START -> entry.start(call.operand(0));
             case VA_COPY -> entry.copy(call.operand(0), call.operand(1));
             case VA_END -> {}
-            case TRAP, UBSANTRAP -> out.emit(Op.UD2.code());
+            case TRAP -> out.emit(Op.UD2.code());
+            case UBSANTRAP -> {
+                // The displacement tells a debugger or a handler which check failed.
+                long unread = Operand.physical(Registers.RAX, Operand.USE);
+                out.emit(Op.UD1.code(), unread, Rm.memory(unread, (int) Values.immediate(call.operand(0)) & 0xff));
+            }
             case DEBUGTRAP -> out.emit(Op.INT3.code());
             case PREFETCH -> {
                 Rm address = addresses.at(call.operand(0));
@@ -90,7 +99,7 @@ final class SystemSelector {
                         .with(address);
             }
             case STACKRESTORE -> {
-                selection.frame.requireFramePointer();
+                selection.frame.noteMovingStack();
                 out.emit(
                         Op.LOAD.code(Op.QUAD),
                         Operand.physical(Registers.RSP, Operand.DEF),
@@ -178,7 +187,7 @@ final class SystemSelector {
             default -> {
                 selection.frame.noteCall(0, Long.BYTES);
                 int result = out.newGeneral();
-                long reference = function.reference(symbol, Memory.DIRECT);
+                long reference = function.reference(symbol, selection.linking.resolverModifier());
                 out.emit(Op.TLS_CALL.code(), reference, Operand.fixed(Operand.def(result), Registers.RAX));
                 return result;
             }
@@ -201,7 +210,12 @@ final class SystemSelector {
             throw CompileException.limit("the stack frame of " + selection.source + " is larger than 2 GiB");
         }
         int alignment = (int) Math.min(alloca.alignment(), FrameNeeds.STACK_ALIGNMENT);
-        return selection.function.frame().addSlot((int) Math.max(1, element * count + slack), alignment);
+        int slot = selection.function.frame().addSlot((int) Math.max(1, element * count + slack), alignment);
+        Exposure exposure = exposures.get(alloca);
+        if (exposure != null) {
+            selection.frame.setExposure(slot, exposure);
+        }
+        return slot;
     }
 
     /** The address of an alloca that is dynamic, or more aligned than the stack. */
@@ -214,7 +228,7 @@ final class SystemSelector {
         if (isStatic(alloca)) {
             start = values.address(Op.LEA, Operand.slot(newSlot(alloca)), 0, null);
         } else {
-            selection.frame.requireFramePointer();
+            selection.frame.noteMovingStack();
             int count = extensions.zeroExtended(alloca.operand(0), Op.QUAD);
             long element = selection.layout.allocSize(alloca.sourceType());
             int bytes = Multiplication.byConstant(out, values, Op.QUAD, count, element);
@@ -226,51 +240,5 @@ final class SystemSelector {
         return slack == 0
                 ? start
                 : out.binary(Op.AND, Op.QUAD, out.binary(Op.ADD, Op.QUAD, start, slack), -alloca.alignment());
-    }
-
-    // Inline assembly
-
-    /**
-     * Takes assembly with no instructions, which programs use as a barrier. An output is the input that is tied to it.
-     */
-    void inlineAssembly(Instruction call, InlineAsm asm) {
-        String text = asm.text().strip();
-        Op only = text.equals("pause") || text.equals("rep; nop") ? Op.PAUSE : text.equals("nop") ? Op.NOP : Op.BARRIER;
-        if (only == Op.BARRIER
-                && !text.lines().map(String::strip).allMatch(line -> line.isEmpty() || line.startsWith("#"))) {
-            throw selection.unsupported("inline assembly with instructions");
-        }
-        out.emit(only.code());
-        Map<Integer, Value> tiedInputs = new HashMap<>();
-        List<Integer> resultConstraints = new ArrayList<>();
-        String[] constraints =
-                asm.constraints().isEmpty() ? new String[0] : asm.constraints().split(",", -1);
-        int argument = 0;
-        for (int i = 0; i < constraints.length; i++) {
-            String constraint = constraints[i];
-            if (constraint.startsWith("=") && !constraint.contains("*")) {
-                resultConstraints.add(i);
-            } else if (!constraint.startsWith("~") && argument < call.argumentCount()) {
-                Value input = call.operand(argument++);
-                if (constraint.matches("[0-9]{1,4}(\\|.*)?")) {
-                    tiedInputs.put(Integer.parseInt(constraint.split("\\|", -1)[0]), input);
-                } else if (input instanceof Local) {
-                    out.emit(
-                            Op.BARRIER.code(),
-                            Rm.register(values.register(input)).first());
-                }
-            }
-        }
-        for (int i = 0; i < resultConstraints.size(); i++) {
-            int result = values.requestedPart(call, i);
-            Type type = ArgumentPlaces.fieldOf(call.type(), i);
-            Value input = tiedInputs.getOrDefault(resultConstraints.get(i), type.zero());
-            if (Emitter.classOf(input.type()) != Emitter.classOf(type)) {
-                throw selection.unsupported("inline assembly that ties " + input.type() + " to " + type);
-            }
-            if (result != Values.NONE) {
-                out.deliver(out.position(), values.register(input), result);
-            }
-        }
     }
 }

@@ -119,6 +119,7 @@ final class TailCalls {
                 || call.intrinsic() != Intrinsic.NONE
                 || call.callee() instanceof InlineAsm
                 || call.callHas(Attr.NORETURN)
+                || CallSelector.keepsNothing(call)
                 || call.type().isAggregate()
                 || X87Selector.isExtended(call.type())) {
             return false;

@@ -5,11 +5,15 @@ import dev.irmill.codegen.legalize.StrictFloat;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrBuilder;
+import dev.irmill.ir.PointerType;
 import dev.irmill.ir.RmwOperation;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.VectorType;
+import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Registers;
+import dev.irmill.x86.settings.ModuleSettings;
+import dev.irmill.x86.settings.Subtarget;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,14 +21,13 @@ import org.jspecify.annotations.Nullable;
 public final class X86Legality implements Legality {
     private static final int VECTOR_BITS = 128;
 
-    private final boolean hasPopcnt;
-    private final boolean hasAvx;
+    private final ModuleSettings settings;
+    private final Subtarget subtarget;
 
-    /** For one function, whose attributes may allow more than the baseline processor has. */
-    public X86Legality(Function function) {
-        String features = function.attributes().function().string("target-features");
-        hasPopcnt = features != null && features.contains("+popcnt");
-        hasAvx = features != null && features.contains("+avx");
+    /** For one function, whose attributes may allow more or less than the baseline processor has. */
+    public X86Legality(Function function, ModuleSettings settings) {
+        this.settings = settings;
+        subtarget = settings.subtargetOf(function);
     }
 
     @Override
@@ -35,7 +38,7 @@ public final class X86Legality implements Legality {
         return switch (candidate.opcode()) {
             case CALL ->
                 selectsFloatIntrinsic(candidate)
-                        || BitSelector.selects(candidate, hasPopcnt)
+                        || BitSelector.selects(candidate, subtarget.popcnt())
                         || SystemSelector.selects(candidate);
             case ATOMIC_RMW -> selectsAtomic(candidate);
             case UITOFP -> candidate.operand(0).type().isInt(Integer.SIZE);
@@ -70,13 +73,34 @@ public final class X86Legality implements Legality {
         boolean lanes = type.scalar().isInt()
                 ? bits >= Byte.SIZE && bits <= Long.SIZE
                 : bits == Float.SIZE || bits == Double.SIZE;
-        return lanes && !type.isScalable() && (long) bits * type.length() == VECTOR_BITS;
+        return lanes && subtarget.hasSse() && !type.isScalable() && (long) bits * type.length() == VECTOR_BITS;
     }
 
     @Override
     public boolean isPassedInMissingRegister(VectorType type) {
-        return hasAvx
-                && (long) (type.scalar().isPointer() ? Long.SIZE : type.scalarBits()) * type.length() > VECTOR_BITS;
+        // The lanes of a mask travel as bytes.
+        int laneBits = type.scalar().isPointer() ? Long.SIZE : Math.max(Byte.SIZE, type.scalarBits());
+        return subtarget.hasAvx() && (long) laneBits * type.length() > VECTOR_BITS;
+    }
+
+    @Override
+    public boolean isExposed(Function function) {
+        return settings.isExposed(function);
+    }
+
+    @Override
+    public boolean mayUseVectorsForBytes() {
+        return subtarget.implicitVectors();
+    }
+
+    @Override
+    public boolean isPlainPointer(PointerType type) {
+        return type.addressSpace() != Memory.GS_SPACE && type.addressSpace() != Memory.FS_SPACE;
+    }
+
+    @Override
+    public boolean hasExceptionFlags() {
+        return true;
     }
 
     @Override

@@ -1,53 +1,67 @@
-package dev.irmill.x86.select;
+package dev.irmill.x86.settings;
 
 import dev.irmill.ir.Alias;
+import dev.irmill.ir.Attr;
 import dev.irmill.ir.Constant;
+import dev.irmill.ir.Function;
 import dev.irmill.ir.Global;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Linkage;
-import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.Symbol;
-import java.util.List;
+import dev.irmill.x86.isa.Memory;
 
 /** How the code of one module may refer to symbols. */
 public final class Linking {
     private final boolean positionIndependent;
     private final boolean executable;
     private final boolean threadLocals;
+    private final boolean avoidsLinkageTable;
 
-    public Linking(IrModule module, boolean positionIndependent) {
+    Linking(IrModule module, boolean positionIndependent) {
         this.positionIndependent = positionIndependent;
-        boolean pie = false;
-        for (MetadataNode flag : module.namedMetadata().getOrDefault("llvm.module.flags", List.of())) {
-            pie |= "PIE Level".equals(flag.textAt(1));
-        }
-        executable = pie || !positionIndependent;
+        executable = module.isFlagOn("PIE Level") || !positionIndependent;
+        avoidsLinkageTable = module.isFlagOn("RtLibUseGOT");
         threadLocals = module.globals().stream().anyMatch(Linking::isThreadLocal);
     }
 
-    static boolean isThreadLocal(Global global) {
+    public static boolean isThreadLocal(Global global) {
         return global.threadLocal() != Global.ThreadLocalMode.NONE;
     }
 
-    boolean hasThreadLocals() {
+    public boolean hasThreadLocals() {
         return threadLocals;
     }
 
     /** Whether an address is within reach of {@code rip}, rather than found in the global offset table. */
-    boolean isDirect(Constant address) {
+    public boolean isDirect(Constant address) {
         if (!(address instanceof Symbol symbol)) {
             return true;
         }
         Global global = symbol.global();
-        if (global.linkage() == Linkage.EXTERN_WEAK || (global instanceof Alias alias && alias.isIfunc())) {
+        if (global.linkage() == Linkage.EXTERN_WEAK
+                || global.metadata().has("absolute_symbol")
+                || (global instanceof Alias alias && alias.isResolvedByLoader())) {
             return false;
         }
         boolean definedHere = !global.isDeclaration() && global.linkage() != Linkage.AVAILABLE_EXTERNALLY;
         return global.isDsoLocal() || (!positionIndependent && definedHere);
     }
 
+    /** How a call refers to its callee: {@link Memory#GOT} under {@code -fno-plt}, if it may be in another object. */
+    public int callModifier(Symbol callee) {
+        Global global = callee.global();
+        boolean eager = avoidsLinkageTable || (global instanceof Function function && function.has(Attr.NONLAZYBIND));
+        boolean far = (eager && !global.isDsoLocal()) || global.metadata().has("absolute_symbol");
+        return far ? Memory.GOT : Memory.DIRECT;
+    }
+
+    /** The same for {@code __tls_get_addr}. */
+    public int resolverModifier() {
+        return avoidsLinkageTable ? Memory.GOT : Memory.DIRECT;
+    }
+
     /** The fastest model that is right for a variable, or a faster one that the module asks for. */
-    Global.ThreadLocalMode threadLocalModel(Global global) {
+    public Global.ThreadLocalMode threadLocalModel(Global global) {
         Global.ThreadLocalMode model = Global.ThreadLocalMode.GENERAL_DYNAMIC;
         if (executable) {
             model = isDirect(global.symbol()) ? Global.ThreadLocalMode.LOCAL_EXEC : Global.ThreadLocalMode.INITIAL_EXEC;

@@ -1,0 +1,29 @@
+package dev.irmill.x86.settings;
+
+import static dev.irmill.x86.isa.Registers.ALL_SSE;
+import static dev.irmill.x86.isa.Registers.CALLER_SAVED;
+
+import dev.irmill.ir.CallingConventions;
+import dev.irmill.ir.Function;
+import dev.irmill.x86.isa.Registers;
+
+/** The conventions that pass arguments as C's does, and leave more registers as they found them. */
+final class PreservedRegisters {
+    private static final int R11 = 1 << Registers.R11;
+    private static final int RAX = 1 << Registers.RAX;
+
+    private PreservedRegisters() {}
+
+    /** The registers that a function preserves and a C function does not, unless they carry its results. */
+    static int promisedBy(Function function) {
+        if (function.attributes().function().string("no_caller_saved_registers") != null) {
+            return CALLER_SAVED;
+        }
+        return switch (function.callingConvention()) {
+            case CallingConventions.PRESERVE_MOST -> CALLER_SAVED & ~ALL_SSE & ~R11;
+            case CallingConventions.PRESERVE_ALL -> CALLER_SAVED & ~R11;
+            case CallingConventions.COLD -> CALLER_SAVED & ~RAX;
+            default -> 0;
+        };
+    }
+}

@@ -1,0 +1,9 @@
+; CHECK: %gs:16
+; CHECK: %gs:16
+target triple = "x86_64-unknown-linux-gnu"
+define void @f() sspreq {
+  ret void
+}
+!llvm.module.flags = !{!0, !1}
+!0 = !{i32 1, !"stack-protector-guard-reg", !"gs"}
+!1 = !{i32 1, !"stack-protector-guard-offset", i32 16}
