@@ -68,7 +68,7 @@ public final class AmdgpuBackend extends TargetBackend {
         module.definitions().forEach(ConstantQueries::settle);
         if (ForbiddenCalls.existIn(module)) {
             module.definitions().forEach(CfgEdits::removeUnreachable);
-            ForbiddenCalls.check(module.definitions(), log);
+            module.definitions().forEach(function -> ForbiddenCalls.check(function, log));
         }
         List<Function> kernels = module.definitions();
         kernels.removeIf(function -> !isKernel(function));
