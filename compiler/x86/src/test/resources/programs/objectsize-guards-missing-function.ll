@@ -16,7 +16,13 @@ complain:
   call void @write_overflows()
   br label %fine
 fine:
+  %ending = select i1 %known, ptr @write_overflows, ptr @nothing
+  call void %ending()
   ret i32 0
+}
+
+define void @nothing() {
+  ret void
 }
 
 declare void @write_overflows()

@@ -10,7 +10,6 @@ import dev.irmill.ir.FloatType;
 import dev.irmill.ir.IntType;
 import dev.irmill.ir.Poison;
 import dev.irmill.ir.Type;
-import dev.irmill.ir.Undef;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -82,18 +81,17 @@ public final class ConstantBits {
         });
     }
 
-    /** The scalar made of a value's bits from this position on. Undef bits beside defined ones become zero. */
+    /** The scalar made of a value's bits from this position on. Undef and poison beside defined bits become zero. */
     private static @Nullable Constant gather(Constant value, Type scalar, long start, DataLayout layout) {
         int width = value.type().scalarBits();
         long count = value.type().elementCount();
         BigInteger bits = BigInteger.ZERO;
         boolean allUndef = true;
+        boolean allPoison = true;
         for (long at = start / width; at * width < start + scalar.scalarBits(); at++) {
             Constant lane = count == 0 ? value : value.element(layout.isBigEndian() ? count - 1 - at : at);
-            if (lane instanceof Poison) {
-                return scalar.poison();
-            }
-            if (lane instanceof Undef) {
+            allPoison &= lane instanceof Poison;
+            if (lane != null && lane.isUndefOrPoison()) {
                 continue;
             }
             BigInteger part = lane == null ? null : of(lane);
@@ -102,6 +100,9 @@ public final class ConstantBits {
             }
             bits = bits.or(part.shiftLeft((int) (at * width - start)));
             allUndef = false;
+        }
+        if (allPoison) {
+            return scalar.poison();
         }
         return allUndef ? scalar.undef() : to(scalar, bits);
     }

@@ -50,11 +50,12 @@ public final class Pointers {
             flags &= GepOffset.flagsOf(base);
             base = GepOffset.baseOf(base);
         }
-        if (offset != 0) {
-            offset = Bits.signExtend(
-                    offset, Math.min(Long.SIZE, layout.indexType(pointer.type()).width()));
-        }
-        return new Displaced(base, offset, flags);
+        return new Displaced(base, wrap(offset, pointer, layout), flags);
+    }
+
+    /** An offset from this pointer, as its address space adds it: signed, and modulo 2 to the index width. */
+    public static long wrap(long offset, Value pointer, DataLayout layout) {
+        return offset == 0 ? 0 : Bits.signExtend(offset, Math.min(Long.SIZE, layout.indexBits(pointer.type())));
     }
 
     /** Looks through a few GEPs of any kind. */

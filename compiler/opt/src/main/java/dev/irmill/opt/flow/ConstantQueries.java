@@ -120,6 +120,9 @@ public final class ConstantQueries {
     }
 
     private static @Nullable Value consequence(Instruction instruction, Simplifier simplifier) {
+        if (instruction.opcode() == Opcode.SELECT && instruction.operand(0) instanceof ConstantInt condition) {
+            return instruction.operand(condition.isZero() ? 2 : 1);
+        }
         boolean computes = instruction.opcode().isPure()
                 || (instruction.opcode() == Opcode.CALL
                         && instruction.intrinsic().effect() == Intrinsic.Effect.PURE);

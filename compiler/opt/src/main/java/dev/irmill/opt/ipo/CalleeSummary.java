@@ -59,6 +59,9 @@ record CalleeSummary(
                 || function.garbageCollector() != null) {
             return "it needs a frame of its own";
         }
+        if (function.prologueData() != null) {
+            return "it has code before its body";
+        }
         for (Argument argument : function.arguments()) {
             AttributeSet attributes = argument.attributes();
             if (attributes.has(Attr.INALLOCA) || attributes.has(Attr.PREALLOCATED) || attributes.has(Attr.SWIFTERROR)) {

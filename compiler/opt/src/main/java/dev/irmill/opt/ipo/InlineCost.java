@@ -3,6 +3,7 @@ package dev.irmill.opt.ipo;
 import dev.irmill.ir.Argument;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
+import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
@@ -10,6 +11,7 @@ import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Local;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
+import dev.irmill.ir.fold.IntegerFolds;
 import dev.irmill.opt.analysis.Pointers;
 import dev.irmill.opt.flow.Branches;
 import dev.irmill.opt.scalar.KnownConstants;
@@ -44,6 +46,11 @@ final class InlineCost {
         }
         if (intrinsic.isLifetimeMarker() || intrinsic.effect() == Intrinsic.Effect.HIDDEN) {
             return 0;
+        }
+        if (intrinsic.isMemoryCopy()
+                && call.operand(2) instanceof ConstantInt length
+                && IntegerFolds.isBelow(length, Long.BYTES + 1)) {
+            return 2;
         }
         return intrinsic.effect() == Intrinsic.Effect.PURE ? 1 : 3;
     }

@@ -107,7 +107,7 @@ public final class InvariantMotion {
         }
         if (Dereferenceable.canLoad(
                 instruction.pointer(), instruction.type(), instruction.alignment(), context.layout())) {
-            instruction.setMetadata(instruction.metadata().only(Set.of("tbaa")));
+            instruction.setMetadata(instruction.metadata().only(Set.of("tbaa", "nontemporal")));
             return true;
         }
         context.missed(

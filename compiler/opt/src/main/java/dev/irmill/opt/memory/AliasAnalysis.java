@@ -82,7 +82,7 @@ public final class AliasAnalysis {
 
     public boolean mayOverlap(Location first, Location second) {
         if (first.base().resolve() == second.base().resolve()) {
-            long distance = second.offset() - first.offset();
+            long distance = Pointers.wrap(second.offset() - first.offset(), first.base(), layout);
             return first.size() == Location.ANYWHERE
                     || second.size() == Location.ANYWHERE
                     || (distance < first.size() && -distance < second.size());

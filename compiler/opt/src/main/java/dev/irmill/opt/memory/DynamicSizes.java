@@ -80,13 +80,12 @@ final class DynamicSizes {
     }
 
     private Position positionOf(Value pointer) {
-        Position known = positions.get(pointer);
-        if (known == null) {
-            known = locate(pointer);
+        if (!positions.containsKey(pointer)) {
+            Position found = locate(pointer);
             // A phi's entries can lead back here, and will then have placed this pointer already.
-            positions.putIfAbsent(pointer, known);
+            positions.putIfAbsent(pointer, found);
         }
-        return known;
+        return Objects.requireNonNull(positions.get(pointer));
     }
 
     private Position locate(Value pointer) {

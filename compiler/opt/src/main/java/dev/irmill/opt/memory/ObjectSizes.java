@@ -169,8 +169,7 @@ public final class ObjectSizes {
         }
         Extent moved = new Extent(base.before() + offset.constant(), base.after() - offset.constant());
         // In a narrow address space, steps that add up to half its range may have come round again.
-        int width = Math.min(Long.SIZE, layout.indexBits(gep.type()));
-        return Bits.signExtend(moved.before(), width) == moved.before() ? moved : null;
+        return Pointers.wrap(moved.before(), gep, layout) == moved.before() ? moved : null;
     }
 
     private @Nullable Extent chosen(Instruction choice) {

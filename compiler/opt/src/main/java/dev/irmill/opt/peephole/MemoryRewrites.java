@@ -119,7 +119,7 @@ final class MemoryRewrites {
         if (one.base() != other.base()) {
             return isObject(one.base()) && isObject(other.base());
         }
-        long distance = other.offset() - one.offset();
+        long distance = Pointers.wrap(other.offset() - one.offset(), one.base(), layout);
         boolean near = distance == (int) distance;
         return near
                 && (distance >= layout.storeSize(first.accessType())
