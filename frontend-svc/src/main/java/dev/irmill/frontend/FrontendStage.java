@@ -40,6 +40,11 @@ public final class FrontendStage implements Stage {
     }
 
     @Override
+    public String signature() {
+        return Builds.withLimits(build(), limits);
+    }
+
+    @Override
     public StageOutput run(StageInput input, CompileOptions options, PassLog log, Job job) {
         byte[] source = input.bytes();
         long start = System.nanoTime();

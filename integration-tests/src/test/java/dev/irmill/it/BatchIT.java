@@ -157,10 +157,12 @@ class BatchIT {
         try (Socket socket = new Socket(api.server().getHost(), api.server().getPort())) {
             socket.getOutputStream().write(Programs.bytes(head + "\r\n\r\n"));
             socket.getOutputStream().write(archive, 0, archive.length / 2);
-            Api.eventually().until(() -> count("upload") == 1);
+            socket.shutdownOutput();
+
+            assertThat(new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
+                    .startsWith("HTTP/1.1 400");
         }
 
-        Api.eventually().until(() -> count("upload") == 0);
         assertThat(count("batch WHERE label = 'broken'")).isZero();
     }
 

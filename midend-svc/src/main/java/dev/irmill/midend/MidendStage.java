@@ -41,6 +41,11 @@ public final class MidendStage implements Stage {
     }
 
     @Override
+    public String signature() {
+        return Builds.withLimits(build(), limits);
+    }
+
+    @Override
     public StageOutput run(StageInput input, CompileOptions options, PassLog log, Job job) {
         IrModule module = StageModules.verified(input, options, limits, job);
         PassList passes = options.passes() == null ? PassList.level(options.level()) : PassList.parse(options.passes());

@@ -4,10 +4,12 @@ import dev.irmill.ir.CompileException;
 import dev.irmill.ir.FailureKind;
 import dev.irmill.pipeline.blob.BucketException;
 import jakarta.servlet.http.HttpServletResponse;
+import java.sql.SQLException;
 import org.apache.tomcat.util.http.InvalidParameterException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.dao.TransientDataAccessException;
 import org.springframework.http.HttpHeaders;
@@ -23,12 +25,19 @@ import org.springframework.web.server.ResponseStatusException;
 public class Problems {
     private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
 
+    /** PostgreSQL's code for it. */
+    private static final String DISK_FULL = "53100";
+
     public static ResponseStatusException notFound(String what) {
         return new ResponseStatusException(HttpStatus.NOT_FOUND, "there is no " + what);
     }
 
     public static ResponseStatusException badRequest(@Nullable String detail) {
         return new ResponseStatusException(HttpStatus.BAD_REQUEST, detail);
+    }
+
+    public static ResponseStatusException diskFull(String detail) {
+        return new ResponseStatusException(HttpStatus.INSUFFICIENT_STORAGE, detail);
     }
 
     @ExceptionHandler
@@ -48,12 +57,11 @@ public class Problems {
         TransactionException.class
     })
     ProblemDetail outage(RuntimeException cause, HttpServletResponse response) {
-        if (response.isCommitted()) {
-            // Tomcat then breaks the connection, so that half a download is not taken for a whole one.
-            throw cause;
+        LOG.info("The database refuses a request: {}", cause.getMessage());
+        if (NestedExceptionUtils.getMostSpecificCause(cause) instanceof SQLException sql
+                && DISK_FULL.equals(sql.getSQLState())) {
+            return diskFull("the database's disk is full").getBody();
         }
-        LOG.info("Answering 503: {}", cause.getMessage());
-        response.reset();
         response.setHeader(HttpHeaders.RETRY_AFTER, "2");
         String what = cause instanceof BucketException ? "bucket" : "database";
         return ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, "the " + what + " is away: try again");

@@ -1,5 +1,6 @@
 package dev.irmill.results;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -10,7 +11,10 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param retention how long a batch is kept after its end; null for ever
  * @param resendAfter how long a module may be on the bus before it is taken for lost; doubled at each sending
+ * @param spool the folder that holds uploads while they arrive; null for the temporary folder
  */
 @ConfigurationProperties("irmill.store")
 public record StoreProperties(
-        @Nullable Duration retention, @DefaultValue("30m") Duration resendAfter) {}
+        @Nullable Duration retention,
+        @DefaultValue("30m") Duration resendAfter,
+        @Nullable Path spool) {}

@@ -14,13 +14,17 @@ public final class BlobWriter {
     /** The fastest ordinary level; IR text still shrinks about sevenfold. */
     private static final int LEVEL = 1;
 
+    /** A blob is held whole once it is compressed, and the database's driver makes a copy. */
+    public static final long MAX_COMPRESSED_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
     private final MessageDigest digest = Hash.newDigest();
     private final List<byte[]> chunks = new ArrayList<>();
     private long size;
+    private long compressedSize;
     private byte[] plain = {};
     private byte[] compressed = {};
 
-    /** Reads a stream to its end. Returns null, and leaves the rest unread, if it is longer than the limit. */
+    /** Reads a stream to its end. Returns null, and leaves the rest unread, if it is too long, plain or compressed. */
     public @Nullable Blob read(InputStream in, long limit) throws IOException {
         if (plain.length == 0) {
             plain = new byte[Blob.CHUNK_BYTES];
@@ -31,9 +35,14 @@ public final class BlobWriter {
             if (length > 0 || chunks.isEmpty()) {
                 addChunk(plain, 0, length);
             }
-        } while (length == plain.length && size <= limit);
+        } while (length == plain.length && isWithin(limit));
+        boolean fits = isWithin(limit);
         Blob blob = finish();
-        return blob.size() <= limit ? blob : null;
+        return fits ? blob : null;
+    }
+
+    private boolean isWithin(long limit) {
+        return size <= limit && compressedSize <= MAX_COMPRESSED_BYTES;
     }
 
     void addChunk(byte[] bytes, int offset, int length) {
@@ -45,6 +54,7 @@ public final class BlobWriter {
         chunks.add(Arrays.copyOf(compressed, (int) written));
         digest.update(bytes, offset, length);
         size += length;
+        compressedSize += written;
     }
 
     /** The blob so far; the writer is then ready for the next. */
@@ -52,6 +62,7 @@ public final class BlobWriter {
         Blob blob = new Blob(Hash.fromBytes(digest.digest()), size, List.copyOf(chunks));
         chunks.clear();
         size = 0;
+        compressedSize = 0;
         return blob;
     }
 }

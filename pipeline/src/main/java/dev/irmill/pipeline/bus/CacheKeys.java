@@ -13,8 +13,8 @@ import java.nio.charset.StandardCharsets;
 public final class CacheKeys {
     private CacheKeys() {}
 
-    public static Hash of(StageKind stage, String build, Hash input, CompileOptions options) {
-        String key = String.join("\n", stage.label(), build, input.hex(), settings(stage, options));
+    public static Hash of(StageKind stage, String signature, Hash input, CompileOptions options) {
+        String key = String.join("\n", stage.label(), signature, input.hex(), settings(stage, options));
         return Hash.of(key.getBytes(StandardCharsets.UTF_8));
     }
 

@@ -5,6 +5,7 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
@@ -91,7 +92,7 @@ public final class InputSet {
         }
         ModuleScanner again = new ModuleScanner(limits);
         for (Path archive : archives) {
-            try (InputStream in = Files.newInputStream(archive)) {
+            try (SeekableByteChannel in = Files.newByteChannel(archive)) {
                 again.scan(in, fileName(archive), (name, content) -> {
                     Member member = members.get(name);
                     if (member == null) {
@@ -109,7 +110,9 @@ public final class InputSet {
                 addLoose(fileName(file), Files.size(file), file);
                 return;
             }
-            archives.add(file);
+        }
+        archives.add(file);
+        try (SeekableByteChannel in = Files.newByteChannel(file)) {
             scanner.scan(in, fileName(file), (name, content) -> {
                 long size = content.transferTo(OutputStream.nullOutputStream());
                 members.put(name, new Member(name, size, file));

@@ -7,16 +7,12 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.commons.compress.archivers.ArchiveEntry;
-import org.apache.commons.compress.archivers.ArchiveInputStream;
-import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
-import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
-import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +28,11 @@ public final class ModuleScanner {
     /** Lets {@code zstd --long=30} archives through, at the price of a window of up to 1 GiB. */
     private static final int ZSTD_WINDOW_LOG = 30;
 
+    /** Each name is held twice until the end, with an entry of a map. */
+    private static final int BYTES_PER_NAME = 140;
+
+    private static final long MAX_NAME_BYTES = Runtime.getRuntime().maxMemory() / 3;
+
     private static final List<String> ARCHIVE_EXTENSIONS =
             List.of(".tar", ".tar.gz", ".tgz", ".tar.zst", ".tzst", ".zip", ".tar.xz", ".tar.bz2");
 
@@ -40,6 +41,7 @@ public final class ModuleScanner {
     private int entries;
     private int skipped;
     private long unpackedBytes;
+    private long nameBytes;
 
     public ModuleScanner(InputLimits limits) {
         this.limits = limits;
@@ -51,14 +53,19 @@ public final class ModuleScanner {
     }
 
     /**
-     * Hands over each module of one input, and leaves the stream open.
+     * Hands over each module of one input, and leaves its channel open.
      *
      * @param name the module's name, if the input turns out to be a single one
      */
-    public void scan(InputStream input, @Nullable String name, ModuleSink sink) throws IOException {
-        InputStream in = new BufferedInputStream(CloseShieldInputStream.wrap(input), BUFFER_BYTES);
+    public void scan(SeekableByteChannel file, @Nullable String name, ModuleSink sink) throws IOException {
+        InputStream in = new BufferedInputStream(
+                CloseShieldInputStream.wrap(Channels.newInputStream(file.position(0))), BUFFER_BYTES);
         String label = name == null ? "the upload" : name;
         Packaging packaging = Packaging.of(in);
+        if (packaging == Packaging.ZIP) {
+            scanArchive(openZip(file, label), label, sink);
+            return;
+        }
         if (packaging != Packaging.GZIP && packaging != Packaging.ZSTD) {
             scanPlain(in, packaging, name, label, sink);
             return;
@@ -67,7 +74,7 @@ public final class ModuleScanner {
             InputStream plain = new BufferedInputStream(new Unpacked(decompressed, label, false), BUFFER_BYTES);
             String plainName = name == null ? null : name.replaceFirst("(?i)\\.(gz|zst)$", "");
             scanPlain(plain, Packaging.of(plain), plainName, label, sink);
-            // The checksum comes last, after the padding that a tar reader leaves unread.
+            // The checksum comes last, after the rest that the sink leaves unread.
             plain.transferTo(OutputStream.nullOutputStream());
         }
     }
@@ -75,6 +82,11 @@ public final class ModuleScanner {
     /** Cleans a module's name and reserves its outputs. */
     String admit(String path) {
         String name = ModuleNames.clean(path);
+        nameBytes += BYTES_PER_NAME + 2L * name.length();
+        if (nameBytes > MAX_NAME_BYTES) {
+            throw CompileException.limit("a heap of %d MB cannot hold more than %d such modules in one batch: split it"
+                    .formatted(Runtime.getRuntime().maxMemory() >> 20, namesByStem.size()));
+        }
         String earlier = namesByStem.putIfAbsent(ModuleNames.stem(name), name);
         if (earlier != null) {
             String both = earlier.equals(name) ? "two modules named " + name : earlier + " and " + name;
@@ -96,10 +108,15 @@ public final class ModuleScanner {
             if (packaging == Packaging.ZSTD) {
                 return new ZstdInputStream(in).setLongMax(ZSTD_WINDOW_LOG);
             }
-            return GzipCompressorInputStream.builder()
-                    .setInputStream(in)
-                    .setDecompressConcatenated(true)
-                    .get();
+            return new GzipMembers(in);
+        } catch (IOException e) {
+            throw damaged(label, e);
+        }
+    }
+
+    private static Archive openZip(SeekableByteChannel file, String label) {
+        try {
+            return new ZipArchive(file, label);
         } catch (IOException e) {
             throw damaged(label, e);
         }
@@ -108,9 +125,9 @@ public final class ModuleScanner {
     private void scanPlain(InputStream in, Packaging packaging, @Nullable String name, String label, ModuleSink sink)
             throws IOException {
         if (packaging == Packaging.TAR) {
-            scanArchive(new TarArchiveInputStream(CloseShieldInputStream.wrap(in), "UTF-8"), label, sink);
+            scanArchive(new TarArchive(CloseShieldInputStream.wrap(in)), label, sink);
         } else if (packaging == Packaging.ZIP) {
-            scanArchive(new ZipArchiveInputStream(CloseShieldInputStream.wrap(in), "UTF-8", true, true), label, sink);
+            throw CompileException.invalid(label + " is a zip that was compressed again: give the zip itself");
         } else if (name != null && isNamedAsArchive(name)) {
             throw CompileException.invalid(label + " is not a .tar, .tar.gz, .tar.zst or .zip archive");
         } else {
@@ -118,19 +135,19 @@ public final class ModuleScanner {
         }
     }
 
-    private void scanArchive(ArchiveInputStream<?> archive, String label, ModuleSink sink) throws IOException {
+    private void scanArchive(Archive archive, String label, ModuleSink sink) throws IOException {
         try (archive) {
-            InputStream content = new Unpacked(archive, label, true);
-            for (ArchiveEntry entry = next(archive, label); entry != null; entry = next(archive, label)) {
+            for (Archive.Entry entry = next(archive, label); entry != null; entry = next(archive, label)) {
                 if (++entries > limits.entries()) {
                     throw CompileException.limit(label + " is over the limit of " + limits.entries() + " entries");
                 }
-                if (entry.getSize() > limits.unpackedBytes() - unpackedBytes) {
+                if (entry.size() > limits.unpackedBytes() - unpackedBytes) {
                     throw tooLarge(label);
                 }
-                if (isRegularFile(entry) && ModuleNames.isModule(entry.getName())) {
-                    sink.accept(admit(entry.getName()), content);
-                } else if (!entry.isDirectory()) {
+                InputStream content = new Unpacked(entry.content(), label, true);
+                if (entry.isFile() && ModuleNames.isModule(entry.name())) {
+                    sink.accept(admit(entry.name()), content);
+                } else if (!entry.isFolder()) {
                     skip();
                 }
                 content.transferTo(OutputStream.nullOutputStream());
@@ -138,19 +155,12 @@ public final class ModuleScanner {
         }
     }
 
-    private static @Nullable ArchiveEntry next(ArchiveInputStream<?> archive, String label) {
+    private static Archive.@Nullable Entry next(Archive archive, String label) {
         try {
-            return archive.getNextEntry();
+            return archive.next();
         } catch (IOException e) {
             throw damaged(label, e);
         }
-    }
-
-    private static boolean isRegularFile(ArchiveEntry entry) {
-        if (entry instanceof TarArchiveEntry tar && (tar.isSymbolicLink() || tar.isLink() || tar.isFIFO())) {
-            return false;
-        }
-        return !entry.isDirectory();
     }
 
     private CompileException tooLarge(String label) {

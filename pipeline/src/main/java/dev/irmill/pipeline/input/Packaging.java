@@ -14,7 +14,7 @@ enum Packaging {
     TAR,
     NONE;
 
-    private static final int TAR_HEADER_BYTES = 512;
+    private static final int TAR_HEADER_BYTES = StrictTarInputStream.RECORD_BYTES;
     private static final int TAR_MAGIC_OFFSET = 257;
     private static final int ZSTD_FRAME = 0x28B52FFD;
 
@@ -41,6 +41,8 @@ enum Packaging {
             return ZIP;
         }
         String tarMagic = new String(head, TAR_MAGIC_OFFSET, 8, StandardCharsets.ISO_8859_1);
-        return tarMagic.startsWith("ustar\0") || tarMagic.equals("ustar  \0") ? TAR : NONE;
+        boolean hasTarMagic = tarMagic.startsWith("ustar\0") || tarMagic.equals("ustar  \0");
+        // Version 7's tar has no magic, and is known by its checksum.
+        return hasTarMagic || StrictTarInputStream.isHeader(head) ? TAR : NONE;
     }
 }

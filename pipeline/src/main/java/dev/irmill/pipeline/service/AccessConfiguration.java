@@ -3,12 +3,14 @@ package dev.irmill.pipeline.service;
 import jakarta.servlet.Filter;
 import java.net.InetAddress;
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.tomcat.ConfigurableTomcatWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.Ordered;
 
-/** Who may use a service over HTTP: with a token, whoever has it; without one, programs on the same machine. */
+/** Who may use a service over HTTP: with a token, whoever has it; without one, programs of the user who runs it. */
 @Configuration(proxyBeanMethods = false)
 public class AccessConfiguration {
     @Bean
@@ -24,6 +26,18 @@ public class AccessConfiguration {
                 ? (request, response, chain) -> chain.doFilter(request, response)
                 : TokenGuard.of(token);
         return register(guard, Ordered.HIGHEST_PRECEDENCE + 2, !token.isEmpty());
+    }
+
+    @Bean
+    WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> ownerValve(@Value("${irmill.token:}") String token) {
+        if (token.isEmpty() && !SocketOwners.areKnown()) {
+            throw new IllegalArgumentException("only Linux tells which user connects: set IRMILL_TOKEN");
+        }
+        return factory -> {
+            if (token.isEmpty()) {
+                factory.addEngineValves(new OwnerValve());
+            }
+        };
     }
 
     /** Refuses, with an {@link IllegalArgumentException} for the user, to be open to a network. */

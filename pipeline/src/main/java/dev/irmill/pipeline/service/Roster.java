@@ -19,6 +19,7 @@ public final class Roster {
     /**
      * One stage of one process.
      *
+     * @param build the stage's {@link Stage#signature()}
      * @param signedAt by the database's clock
      */
     public record Entry(UUID process, StageKind stage, String toolchain, String build, int threads, Instant signedAt) {}
@@ -31,7 +32,8 @@ public final class Roster {
 
     public void sign(UUID process, List<Stage> stages, int threads) {
         List<Object[]> rows = stages.stream()
-                .map(stage -> new Object[] {process, stage.kind().label(), stage.toolchain(), stage.build(), threads})
+                .map(stage ->
+                        new Object[] {process, stage.kind().label(), stage.toolchain(), stage.signature(), threads})
                 .toList();
         jdbc.batchUpdate("""
                 INSERT INTO worker (process, stage, toolchain, build, threads) VALUES (?, ?, ?, ?, ?)

@@ -46,6 +46,9 @@ public final class Routine {
 
     private boolean recover(Throwable fault) {
         LOG.error("{} failed, and starts again", thread.getName(), fault);
+        if (fault instanceof Outages.Permanent permanent) {
+            permanent.showInHealth();
+        }
         try {
             Thread.sleep(PAUSE_AFTER_FAULT_MILLIS);
             return true;

@@ -45,6 +45,9 @@ public final class Service {
         }
         defaults.setProperty("spring.application.name", name);
         defaults.setProperty("server.port", Integer.toString(port));
+        int threads = LoadValve.affordableThreads();
+        defaults.setProperty("server.tomcat.threads.max", Integer.toString(threads));
+        defaults.setProperty("server.tomcat.max-connections", Integer.toString(2 * threads));
         SpringApplication application = new SpringApplication(configuration);
         application.setDefaultProperties(defaults);
         return application;

@@ -28,6 +28,16 @@ public class ServiceConfiguration {
     }
 
     @Bean
+    WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> loadValve() {
+        return factory -> factory.addEngineValves(new LoadValve());
+    }
+
+    @Bean
+    Troubles work() {
+        return Troubles.INSTANCE;
+    }
+
+    @Bean
     Toolchains toolchains(Toolchains.Settings settings, LimitProperties limits) {
         return new Toolchains(settings, limits.modules());
     }

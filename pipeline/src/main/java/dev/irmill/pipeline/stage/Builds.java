@@ -1,6 +1,7 @@
 package dev.irmill.pipeline.stage;
 
 import dev.irmill.ir.IrModule;
+import dev.irmill.ir.io.Limits;
 import dev.irmill.opt.Optimizer;
 import dev.irmill.pipeline.blob.Hash;
 import java.io.IOException;
@@ -40,6 +41,11 @@ public final class Builds {
     /** The build of a stage, given one class from each further library that it runs. */
     public static String of(Class<?>... libraries) {
         return shared() + "-" + hash(List.of(libraries));
+    }
+
+    /** The {@link Stage#signature()} of a stage that reads what users submit. */
+    public static String withLimits(String build, Limits limits) {
+        return build + "/" + limits.moduleBytes() + "/" + limits.nesting() + "/" + limits.integerBits();
     }
 
     private static String hash(List<Class<?>> libraries) {

@@ -16,6 +16,11 @@ public interface Stage {
     /** A hash of the code that does the work. Results of another build are never taken from the cache. */
     String build();
 
+    /** All about this worker's stage that decides its results: the build, and any limits that it holds modules to. */
+    default String signature() {
+        return build();
+    }
+
     /**
      * Runs the stage, making those of its artifacts that the options emit.
      *

@@ -12,6 +12,7 @@ import dev.irmill.ir.log.Remark;
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.Target;
+import dev.irmill.pipeline.stage.Builds;
 import dev.irmill.pipeline.stage.Stage;
 import dev.irmill.pipeline.stage.StageInput;
 import dev.irmill.pipeline.stage.StageKind;
@@ -85,6 +86,11 @@ record OptStage(Toolchain llvm, Limits limits) implements Stage {
             arguments.add("-mcpu=" + options.mcpu());
         }
         return arguments;
+    }
+
+    @Override
+    public String signature() {
+        return Builds.withLimits(build(), limits);
     }
 
     @Override

@@ -82,6 +82,7 @@ record Assignment(
     /** Runs the stage and compresses what it made. Whatever the stage throws is passed on. */
     Done run(Job job) {
         String build = stage.build();
+        String signature = stage.signature();
         PassLog log = new PassLog();
         long start = System.nanoTime();
         StageOutput output = stage.run(this, options, log, job);
@@ -109,7 +110,7 @@ record Assignment(
         Blob handOver = next == null || module == null ? null : handOvers.give(task, next, module);
         StageResult result = new StageResult(
                 stage.kind(),
-                CacheKeys.of(stage.kind(), build, task.input(), options),
+                CacheKeys.of(stage.kind(), signature, task.input(), options),
                 build,
                 Texts.storable(output.triple(), MAX_TRIPLE_LENGTH),
                 hashOf(artifacts.get(ArtifactKind.LL)),

@@ -1,13 +1,16 @@
 package dev.irmill.pipeline.worker;
 
+import dev.irmill.ir.CompileException;
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
+import dev.irmill.pipeline.Failure;
 import dev.irmill.pipeline.blob.Blob;
 import dev.irmill.pipeline.blob.BlobStore;
 import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.pipeline.bus.Bus;
 import dev.irmill.pipeline.bus.Lane;
 import dev.irmill.pipeline.bus.Parcel;
+import dev.irmill.pipeline.bus.Report;
 import dev.irmill.pipeline.bus.Task;
 import dev.irmill.pipeline.bus.Topics;
 import dev.irmill.pipeline.service.Outages;
@@ -54,7 +57,21 @@ final class ParcelRunner {
         tasks.metrics().waited(stage, Duration.ofMillis(System.currentTimeMillis() - record.timestamp()));
         try (MDC.MDCCloseable unused = MDC.putCloseable("batch", Long.toString(parcel.batch()))) {
             run(stage, lane, parcel, parcel.suspect() || deliveries > 1);
+        } catch (Outages.Permanent refusal) {
+            blame(stage, lane, parcel, refusal);
         }
+    }
+
+    /** The store or the bus refuses something of the parcel's. Each module runs alone, to show whose it is. */
+    private void blame(Stage stage, Lane lane, Parcel parcel, Outages.Permanent refusal) {
+        if (parcel.tasks().size() > 1) {
+            parcel.tasks().forEach(task -> sendAgain(lane, parcel.with(List.of(task), false)));
+            return;
+        }
+        Failure failure = Failure.of(CompileException.during(stage.kind().label(), null, refusal));
+        tasks.metrics().failed(stage, failure);
+        Report.Outcome outcome = new Report.Outcome(parcel.tasks().get(0).module(), List.of(), failure);
+        Outages.run("report a module", () -> bus.send(new Report(parcel.batch(), List.of(outcome))));
     }
 
     private void run(Stage stage, Lane lane, Parcel parcel, boolean suspect) throws InterruptedException {

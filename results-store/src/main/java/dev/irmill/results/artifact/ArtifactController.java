@@ -4,6 +4,7 @@ import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.blob.Blob;
 import dev.irmill.results.Problems;
+import dev.irmill.results.StreamedAnswer;
 import dev.irmill.results.batch.Batches;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -12,13 +13,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.springframework.http.ContentDisposition;
-import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
 
 /** The routes that download artifacts. */
 @RestController
@@ -27,35 +29,52 @@ class ArtifactController {
     private final Batches batches;
     private final Artifacts artifacts;
     private final BatchArchive archive;
+    private final DownloadMemory memory;
 
-    ArtifactController(Batches batches, Artifacts artifacts, BatchArchive archive) {
+    ArtifactController(Batches batches, Artifacts artifacts, BatchArchive archive, DownloadMemory memory) {
         this.batches = batches;
         this.artifacts = artifacts;
         this.archive = archive;
+        this.memory = memory;
     }
 
     @GetMapping("/modules/{id}/artifacts/{kind}")
     void one(@PathVariable long id, @PathVariable String kind, HttpServletResponse response) throws IOException {
         ArtifactKind wanted = parse(() -> ArtifactKind.ofLabel(kind));
         Artifacts.Listing listing = artifacts.of(id);
-        List<Blob> parts = artifacts.fetch(listing, wanted);
         String path = wanted == ArtifactKind.SOURCE ? listing.name() : listing.path(wanted);
-        describe(response, contentType(wanted), path.substring(path.lastIndexOf('/') + 1));
-        response.setContentLengthLong(parts.stream().mapToLong(Blob::size).sum());
-        for (Blob part : parts) {
-            part.writeTo(response.getOutputStream());
+        String fileName = path.substring(path.lastIndexOf('/') + 1);
+        try (DownloadMemory.Share unused = memory.take(listing.sourceSize(), 1)) {
+            List<Blob> parts = artifacts.fetch(listing, wanted);
+            response.setContentLengthLong(parts.stream().mapToLong(Blob::size).sum());
+            StreamedAnswer.send(response, contentType(wanted), attachment(fileName), out -> {
+                for (Blob part : parts) {
+                    part.writeTo(out);
+                }
+            });
         }
     }
 
-    /** What the modules that have succeeded emitted; or, with {@code emit}, those kinds as far as they are stored. */
+    /** What the modules that succeeded emitted; or, with {@code emit}, those kinds as far as they are stored. */
     @GetMapping("/batches/{id}/artifacts")
-    void all(@PathVariable long id, @RequestParam(defaultValue = "") String emit, HttpServletResponse response)
+    void all(
+            @PathVariable long id,
+            @RequestParam(defaultValue = "") String emit,
+            @RequestParam(defaultValue = "false") boolean stamps,
+            HttpServletResponse response)
             throws IOException {
         Batch batch = batches.get(id);
         Set<ArtifactKind> kinds = parse(
                 () -> ArtifactKind.parseList(emit.isEmpty() ? batch.options().emit() : emit));
-        describe(response, "application/x-tar", "batch-" + id + ".tar");
-        archive.write(batch, kinds, response.getOutputStream());
+        if (batch.state().equals(Batch.RUNNING) && !kinds.equals(Set.of(ArtifactKind.SOURCE))) {
+            throw new ResponseStatusException(
+                    HttpStatus.CONFLICT, "batch " + id + " is still running: wait for its end, or cancel it");
+        }
+        StreamedAnswer.send(
+                response,
+                "application/x-tar",
+                attachment("batch-" + id + ".tar"),
+                out -> archive.write(batch, kinds, stamps, out));
     }
 
     private static <T> T parse(Supplier<T> parser) {
@@ -74,11 +93,10 @@ class ArtifactController {
         };
     }
 
-    private static void describe(HttpServletResponse response, String contentType, String fileName) {
-        ContentDisposition disposition = ContentDisposition.attachment()
+    private static String attachment(String fileName) {
+        return ContentDisposition.attachment()
                 .filename(fileName, StandardCharsets.UTF_8)
-                .build();
-        response.setContentType(contentType);
-        response.setHeader(HttpHeaders.CONTENT_DISPOSITION, disposition.toString());
+                .build()
+                .toString();
     }
 }

@@ -22,7 +22,7 @@ import org.springframework.stereotype.Repository;
 @Repository
 public class Artifacts {
     private static final String SELECT = """
-            SELECT module.id, name, target, source, source_size, midend.ll, backend.obj, backend.asm,
+            SELECT module.id, name, state, target, source, source_size, midend.ll, backend.obj, backend.asm,
                    midend.log AS midend_log, backend.log AS backend_log
             FROM module
             LEFT JOIN LATERAL (SELECT ll, log FROM stage_result WHERE id = midend_result OFFSET 0) AS midend ON true
@@ -63,11 +63,18 @@ public class Artifacts {
                 .orElseThrow(() -> Problems.notFound("module " + module));
     }
 
-    /** The next of a batch's modules that succeeded, by id. */
-    List<Listing> succeeded(long batch, long after, int limit) {
-        String page =
-                "WHERE batch_id = ? AND module.id > ? AND state = 'succeeded' ORDER BY batch_id, module.id LIMIT ?";
-        return jdbc.query(SELECT + page, Artifacts::read, batch, after, limit);
+    /** The next of a batch's modules, by id. One that has not succeeded has only its source. */
+    List<Listing> page(long batch, long after, int limit) {
+        String page = "WHERE batch_id = ? AND module.id > ? ORDER BY batch_id, module.id LIMIT ?";
+        return jdbc.query(SELECT + page, Artifacts::readFinished, batch, after, limit);
+    }
+
+    private static Listing readFinished(ResultSet row, int number) throws SQLException {
+        Listing listing = read(row, number);
+        if (!"succeeded".equals(row.getString("state"))) {
+            listing.parts().keySet().retainAll(List.of(ArtifactKind.SOURCE));
+        }
+        return listing;
     }
 
     /** An artifact's blobs, or a 404. */

@@ -6,6 +6,7 @@ import dev.irmill.pipeline.blob.Blob;
 import dev.irmill.pipeline.blob.BlobStore;
 import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.results.artifact.Artifacts.Listing;
+import dev.irmill.results.batch.Batches;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.springframework.stereotype.Component;
@@ -23,30 +26,43 @@ import org.springframework.stereotype.Component;
 @Component
 class BatchArchive {
     private static final int MODULES_AT_ONCE = 256;
-    private static final long SOURCE_BYTES_AT_ONCE = 16 << 20;
+    private static final long SOURCE_BYTES_AT_ONCE = 4 << 20;
     private static final int BUFFER_BYTES = 64 << 10;
 
     private final Artifacts artifacts;
     private final BlobStore blobs;
+    private final Batches batches;
+    private final DownloadMemory memory;
 
-    BatchArchive(Artifacts artifacts, BlobStore blobs) {
+    BatchArchive(Artifacts artifacts, BlobStore blobs, Batches batches, DownloadMemory memory) {
         this.artifacts = artifacts;
         this.blobs = blobs;
+        this.batches = batches;
+        this.memory = memory;
     }
 
-    /** The archive is closed only if all went well: its end is what tells a reader so. */
-    void write(Batch batch, Set<ArtifactKind> kinds, OutputStream out) throws IOException {
+    /**
+     * The archive is closed only if all went well: its end is what tells a reader so.
+     *
+     * @param stamps whether each entry says what it was made from
+     */
+    void write(Batch batch, Set<ArtifactKind> kinds, boolean stamps, OutputStream out) throws IOException {
         TarArchiveOutputStream tar = new TarArchiveOutputStream(new BufferedOutputStream(out, BUFFER_BYTES), "UTF-8");
         tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
         tar.setAddPaxHeadersForNonAsciiNames(true);
         FileTime time = FileTime.from(batch.createdAt().getEpochSecond(), TimeUnit.SECONDS);
-        List<Listing> page = artifacts.succeeded(batch.id(), 0, MODULES_AT_ONCE);
+        List<Listing> page = artifacts.page(batch.id(), 0, MODULES_AT_ONCE);
         while (!page.isEmpty()) {
             for (List<Listing> group : bySize(page)) {
-                write(group, kinds, time, tar);
+                long size = group.stream().mapToLong(Listing::sourceSize).sum();
+                try (DownloadMemory.Share unused = memory.take(size, kinds.size())) {
+                    write(group, kinds, time, stamps, tar);
+                }
             }
-            page = artifacts.succeeded(batch.id(), page.get(page.size() - 1).module(), MODULES_AT_ONCE);
+            page = artifacts.page(batch.id(), page.get(page.size() - 1).module(), MODULES_AT_ONCE);
         }
+        // The pages also run out when the batch is deleted meanwhile.
+        batches.get(batch.id());
         tar.close();
     }
 
@@ -64,7 +80,8 @@ class BatchArchive {
         return groups;
     }
 
-    private void write(List<Listing> group, Set<ArtifactKind> kinds, FileTime time, TarArchiveOutputStream tar)
+    private void write(
+            List<Listing> group, Set<ArtifactKind> kinds, FileTime time, boolean stamps, TarArchiveOutputStream tar)
             throws IOException {
         List<Hash> wanted = new ArrayList<>();
         for (Listing listing : group) {
@@ -75,17 +92,27 @@ class BatchArchive {
             for (ArtifactKind kind : kinds) {
                 List<Hash> parts = listing.parts().get(kind);
                 if (parts != null) {
-                    write(listing.path(kind), Artifacts.pick(parts, fetched), time, tar);
+                    TarArchiveEntry entry = new TarArchiveEntry(listing.path(kind));
+                    entry.setLastModifiedTime(time);
+                    if (stamps) {
+                        entry.addPaxHeader("comment", stampOf(listing));
+                    }
+                    write(entry, Artifacts.pick(parts, fetched), tar);
                 }
             }
         }
     }
 
-    private static void write(String path, List<Blob> parts, FileTime time, TarArchiveOutputStream tar)
-            throws IOException {
-        TarArchiveEntry entry = new TarArchiveEntry(path);
+    /** The hashes of the module's source and, if it has that, of its optimized IR. */
+    private static String stampOf(Listing listing) {
+        return Stream.of(ArtifactKind.SOURCE, ArtifactKind.LL)
+                .flatMap(kind -> listing.parts().getOrDefault(kind, List.of()).stream())
+                .map(Hash::hex)
+                .collect(Collectors.joining(" "));
+    }
+
+    private static void write(TarArchiveEntry entry, List<Blob> parts, TarArchiveOutputStream tar) throws IOException {
         entry.setSize(parts.stream().mapToLong(Blob::size).sum());
-        entry.setLastModifiedTime(time);
         tar.putArchiveEntry(entry);
         for (Blob part : parts) {
             part.writeTo(tar);

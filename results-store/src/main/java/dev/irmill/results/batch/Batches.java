@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Repository;
@@ -53,6 +54,18 @@ public class Batches {
     /** The batch, or a 404. */
     public Batch get(long id) {
         return first("SELECT * FROM batch WHERE id = ?", id).orElseThrow(() -> Problems.notFound("batch " + id));
+    }
+
+    /** Answers 404 unless all of them exist. */
+    public void requireAll(Set<Long> ids) {
+        Object wanted = ids.stream().mapToLong(Long::longValue).toArray();
+        List<Long> found =
+                jdbc.query("SELECT id FROM batch WHERE id = ANY (?)", (row, number) -> row.getLong(1), wanted);
+        for (long id : ids) {
+            if (!found.contains(id)) {
+                throw Problems.notFound("batch " + id);
+            }
+        }
     }
 
     /** Locks the batch until the transaction ends. Whoever changes its modules or its outbox rows does this first. */

@@ -1,9 +1,9 @@
 package dev.irmill.results.batch;
 
-import dev.irmill.ir.CompileException;
 import dev.irmill.ir.FailureKind;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.blob.BlobStore;
+import dev.irmill.pipeline.blob.BlobWriter;
 import dev.irmill.pipeline.blob.Claims;
 import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.pipeline.blob.Holder;
@@ -14,11 +14,10 @@ import dev.irmill.results.flow.Dispatcher;
 import dev.irmill.results.flow.Outbox;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -37,6 +36,9 @@ class Intake {
     private final Outbox outbox;
     private final Dispatcher dispatcher;
     private final LimitProperties limits;
+    private final Spool spool;
+    private final Repetitions repetitions;
+    private final Turns turns = new Turns();
 
     Intake(
             JdbcTemplate jdbc,
@@ -46,7 +48,9 @@ class Intake {
             Batches batches,
             Outbox outbox,
             Dispatcher dispatcher,
-            LimitProperties limits) {
+            LimitProperties limits,
+            Spool spool,
+            Repetitions repetitions) {
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.blobs = blobs;
@@ -55,6 +59,8 @@ class Intake {
         this.outbox = outbox;
         this.dispatcher = dispatcher;
         this.limits = limits;
+        this.spool = spool;
+        this.repetitions = repetitions;
     }
 
     /**
@@ -63,62 +69,55 @@ class Intake {
      * @param length what the client announced; negative if it did not
      */
     Batch submit(Submission submission, @Nullable String name, InputStream body, long length) throws IOException {
-        long maxBytes = limits.uploads().unpackedBytes();
-        if (length > maxBytes) {
-            throw tooLarge();
+        try (SeekableByteChannel file = spool.receive(body, length);
+                Turns.Turn turn = turns.take()) {
+            if (earlier(submission).isEmpty()) {
+                Optional<Batch> made = make(submission, name, file, turn);
+                if (made.isPresent()) {
+                    dispatcher.wake(made.get().id());
+                    return made.get();
+                }
+            }
+            Batch earlier = earlier(submission)
+                    .orElseThrow(() ->
+                            new ResponseStatusException(HttpStatus.CONFLICT, "this key's batch was deleted just now"));
+            return repetitions.confirm(earlier, submission, name, file, turn);
         }
-        InputStream bounded = BoundedInputStream.builder()
-                .setInputStream(body)
-                .setMaxCount(maxBytes + 1)
-                .setOnMaxCount((limit, count) -> {
-                    throw tooLarge();
-                })
-                .get();
-        Optional<Batch> earlier = earlier(submission);
-        if (earlier.isPresent()) {
-            bounded.transferTo(OutputStream.nullOutputStream());
-            return earlier.get();
-        }
+    }
 
+    /** Returns nothing if another request with the same key was first. */
+    private Optional<Batch> make(
+            Submission submission, @Nullable String name, SeekableByteChannel file, Turns.Turn turn)
+            throws IOException {
         Upload upload = new Upload(jdbc, blobs, limits.modules().moduleBytes());
-        Batch batch;
         try {
             ModuleScanner scanner = new ModuleScanner(limits.uploads());
-            scanner.scan(bounded, name, upload::add);
-            // An archive can look whole although the request that carries it broke off.
-            bounded.transferTo(OutputStream.nullOutputStream());
+            scanner.scan(file, name, turn.pacing(upload::add));
             if (upload.moduleCount() == 0) {
                 throw Problems.badRequest("the archive holds no .ll or .bc file");
             }
             upload.flush();
-            batch = transaction.execute(status -> accept(submission, upload, scanner.skipped()));
+            return transaction.execute(status -> accept(submission, upload, scanner.skipped()));
         } catch (IOException | RuntimeException e) {
             upload.end();
             throw e;
         }
-        dispatcher.wake(batch.id());
-        return batch;
-    }
-
-    private CompileException tooLarge() {
-        return CompileException.limit(
-                "the upload is over the limit of " + limits.uploads().unpackedBytes() + " bytes");
     }
 
     private Optional<Batch> earlier(Submission submission) {
         return Optional.ofNullable(submission.idempotencyKey()).flatMap(batches::withKey);
     }
 
-    private Batch accept(Submission submission, Upload upload, int skipped) {
+    private Optional<Batch> accept(Submission submission, Upload upload, int skipped) {
         if (!upload.end()) {
             throw new ResponseStatusException(HttpStatus.REQUEST_TIMEOUT, "the upload stood still for too long");
         }
         Long id = batches.add(submission, upload.moduleCount(), skipped, null).orElse(null);
         if (id == null) {
-            return earlier(submission).orElseThrow();
+            return Optional.empty();
         }
         upload.become(id, claims);
-        return enqueue(id);
+        return Optional.of(enqueue(id));
     }
 
     /** Makes a batch of another's failed modules. */
@@ -162,8 +161,8 @@ class Intake {
     }
 
     private Batch enqueue(long id) {
-        String tooLarge = "the module is past the module size limit of "
-                + limits.modules().moduleBytes() + " bytes";
+        String tooLarge = "the module is past the module size limit of %d bytes, or of %d once it is compressed"
+                .formatted(limits.modules().moduleBytes(), BlobWriter.MAX_COMPRESSED_BYTES);
         int refused = jdbc.update("""
                 UPDATE module SET state = 'failed', finished_at = now(), error_kind = ?, error_message = ?
                 WHERE batch_id = ? AND source IS NULL""", FailureKind.LIMIT.label(), tooLarge, id);

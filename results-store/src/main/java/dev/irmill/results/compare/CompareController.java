@@ -7,6 +7,7 @@ import dev.irmill.results.query.Filter;
 import dev.irmill.results.query.Paging;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -44,6 +45,8 @@ class CompareController {
         Batch baseBatch = batches.get(base);
         Batch headBatch = batches.get(head);
         Comparison comparison = comparer.compare(baseBatch, headBatch);
+        // A batch that was deleted meanwhile would seem to have fewer modules.
+        batches.requireAll(Set.copyOf(List.of(base, head)));
         Page<FunctionChange> page = paging.slice(comparison.select(filter));
         return new Answer(
                 baseBatch,

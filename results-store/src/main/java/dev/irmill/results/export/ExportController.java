@@ -1,6 +1,7 @@
 package dev.irmill.results.export;
 
 import dev.irmill.pipeline.Failure;
+import dev.irmill.results.StreamedAnswer;
 import dev.irmill.results.batch.Batches;
 import dev.irmill.results.query.Figures;
 import dev.irmill.results.query.Filter;
@@ -8,6 +9,7 @@ import dev.irmill.results.query.FunctionItem;
 import dev.irmill.results.query.FunctionSearch;
 import dev.irmill.results.query.ModuleItem;
 import dev.irmill.results.query.ModuleSearch;
+import dev.irmill.results.query.StoredModule;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -15,10 +17,11 @@ import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -85,18 +88,32 @@ class ExportController {
         }
         modules.check(filter);
 
-        response.setContentType(csv ? "text/csv;charset=UTF-8" : MediaType.APPLICATION_NDJSON_VALUE);
-        response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + rows + "." + format + "\"");
-        Writer out = new BufferedWriter(new OutputStreamWriter(response.getOutputStream(), StandardCharsets.UTF_8));
-        if (rows.equals("modules")) {
-            Consumer<ModuleItem> writer = start(csv ? MODULES : null, out);
-            modules.forEachPage(
-                    filter, MODULES_PER_QUERY, page -> page.forEach(module -> writer.accept(module.item())));
-        } else {
-            Consumer<FunctionItem> writer = start(csv ? FUNCTIONS : null, out);
-            modules.forEachPage(filter, MODULES_PER_QUERY, page -> functions.forEach(filter, page, writer));
-        }
-        out.flush();
+        String type = csv ? "text/csv;charset=UTF-8" : MediaType.APPLICATION_NDJSON_VALUE;
+        StreamedAnswer.send(response, type, "attachment; filename=\"" + rows + "." + format + "\"", body -> {
+            Writer out = new BufferedWriter(new OutputStreamWriter(body, StandardCharsets.UTF_8));
+            if (rows.equals("modules")) {
+                Consumer<ModuleItem> writer = start(csv ? MODULES : null, out);
+                forEachPage(filter, page -> page.forEach(module -> writer.accept(module.item())));
+            } else {
+                Consumer<FunctionItem> writer = start(csv ? FUNCTIONS : null, out);
+                forEachPage(filter, page -> functions.forEach(filter, page, writer));
+            }
+            out.flush();
+        });
+    }
+
+    /** Fails if a batch is deleted between its first row and its last, since only some of its rows would be there. */
+    private void forEachPage(Filter filter, Consumer<List<StoredModule>> visitor) {
+        Set<Long> begun = new HashSet<>();
+        modules.forEachPage(filter, MODULES_PER_QUERY, page -> {
+            visitor.accept(page);
+            page.forEach(module -> begun.add(module.item().batch()));
+            batches.requireAll(begun);
+            begun.clear();
+            if (!page.isEmpty()) {
+                begun.add(page.get(page.size() - 1).item().batch());
+            }
+        });
     }
 
     /** Returns what writes an item: as a row of the table, or with no table as a line of JSON. */

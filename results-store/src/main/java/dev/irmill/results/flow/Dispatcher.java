@@ -99,6 +99,10 @@ public class Dispatcher extends RoutineBean implements HealthIndicator {
                 case SOON -> postponed.add(batch);
                 case FULL -> {}
             }
+        } catch (Outages.Permanent refusal) {
+            // The other batches go on, and the next round comes back to this one.
+            LOG.error("Batch {} stands still", batch, refusal);
+            refusal.showInHealth();
         }
     }
 

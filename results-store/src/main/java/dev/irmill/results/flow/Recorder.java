@@ -3,12 +3,13 @@ package dev.irmill.results.flow;
 import dev.irmill.ir.FailureKind;
 import dev.irmill.pipeline.Failure;
 import dev.irmill.pipeline.bus.Report;
+import dev.irmill.pipeline.service.Outages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.dao.DataAccessException;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -33,7 +34,10 @@ class Recorder {
     void record(long batch, List<Report.Outcome> outcomes) {
         try {
             write(batch, outcomes);
-        } catch (DataIntegrityViolationException refused) {
+        } catch (DataAccessException refused) {
+            if (!Outages.isPermanent(refused)) {
+                throw refused;
+            }
             if (outcomes.size() > 1) {
                 outcomes.forEach(outcome -> record(batch, List.of(outcome)));
                 return;

@@ -26,7 +26,7 @@ paths:
         - {name: cache, in: query, schema: {type: boolean, default: true}}
         - {name: toolchain, in: query, description: An LLVM that the operator registered, schema: {type: string}}
         - {name: name, in: query, description: The name of a single module, schema: {type: string, default: module.ll}}
-        - {name: Idempotency-Key, in: header, description: A repeated key gives the same batch, schema: {type: string}}
+        - {name: Idempotency-Key, in: header, description: "A repeated key gives the same batch, or 422 if the label, options or modules differ", schema: {type: string}}
       requestBody:
         required: true
         content: {application/octet-stream: {}}
@@ -86,9 +86,11 @@ paths:
     parameters: [$ref: "#/components/parameters/id"]
     get:
       operationId: downloadBatch
-      summary: The artifacts of the modules that succeeded, as one tar stream
+      summary: The artifacts of the modules that succeeded, and the sources of all, as one tar stream
+      description: 409 while the batch runs, unless source is the only kind
       parameters:
         - {name: emit, in: query, description: "Default: the kinds that the batch emitted", schema: {type: string}}
+        - {name: stamps, in: query, description: "Gives each entry a pax comment: the SHA-256 of its module's source, and of the optimized IR", schema: {type: boolean, default: false}}
       responses:
         "200": {description: The archive, content: {application/x-tar: {}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -310,7 +312,7 @@ components:
 
   responses:
     Problem:
-      description: Why the request was refused; 503 while the database is away
+      description: Why the request was refused; 503 while the database is away, 507 while the disk is full
       content:
         application/problem+json:
           schema:
