@@ -21,6 +21,9 @@ import picocli.CommandLine.Option;
 final class ServeCommand extends Subcommand {
     private static final int LAST_PORT = 65_535;
 
+    /** As for a service that runs alone. */
+    private static final int OUT_OF_MEMORY = 3;
+
     @Option(
             names = "--host",
             paramLabel = "ADDRESS",
@@ -44,6 +47,8 @@ final class ServeCommand extends Subcommand {
         }
         Path folder = data.folder(console);
         try (Embedded system = start(folder)) {
+            system.tell(news -> diagnostics().warning("irmill", news));
+            Thread.setDefaultUncaughtExceptionHandler(this::threadDied);
             console.out().println("irmill is ready at " + system.url() + ", with its data in " + folder);
             console.out().flush();
             // A signal ends the process, and the system's shutdown hook drains it. This hook waits for that.
@@ -54,6 +59,15 @@ final class ServeCommand extends Subcommand {
             Thread.currentThread().join();
         }
         return Console.OK;
+    }
+
+    /** Without one of its threads the server might never answer again, and a supervisor restarts only what exits. */
+    private void threadDied(Thread thread, Throwable fault) {
+        diagnostics().error("irmill", "the thread " + thread.getName() + " has died of " + fault);
+        if (fault instanceof OutOfMemoryError) {
+            // Stopping may wait for the thread that has died, so another one does it.
+            new Thread(() -> System.exit(OUT_OF_MEMORY)).start();
+        }
     }
 
     private Embedded start(Path folder) throws IOException {

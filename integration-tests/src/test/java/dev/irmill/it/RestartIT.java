@@ -13,7 +13,10 @@ import dev.irmill.it.support.Local;
 import dev.irmill.it.support.Programs;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.worker.Worker;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +30,7 @@ class RestartIT {
         int seed = Programs.newSeed();
         Map<String, byte[]> program = Map.of("dir/main.ll", Programs.program(seed, 3));
         Map<String, byte[]> later = Programs.programs(5, 2);
+        Map<String, byte[]> wide = Map.of("wide.ll", Programs.bytes("@g = global i128 1\n"));
         Batch first;
         Batch interrupted;
         Map<String, byte[]> artifacts;
@@ -42,6 +46,7 @@ class RestartIT {
                                     String.class))
                     .containsExactly("on", "on");
 
+            assertThat(api.compile("", wide).counts().succeeded()).isOne();
             first = api.compile("label=before", program);
             artifacts = api.artifacts(first.id(), "obj,ll,log");
             assertThat(artifacts).containsOnlyKeys("dir/main.o", "dir/main.ll", "dir/main.passes.jsonl");
@@ -60,12 +65,24 @@ class RestartIT {
         assertThat(DataFolder.runningOn(data)).isEmpty();
         assertThat(data.resolve("postgres/data/postmaster.pid")).doesNotExist();
 
+        // A user's own files may have joined irmill's, and the first release left an existing folder open to all.
+        Path note = Files.writeString(data.resolve("note.txt"), "mine");
+        Files.setPosixFilePermissions(data, PosixFilePermissions.fromString("rwxr-xr-x"));
+
         try (Embedded system = Embedded.start(data, Ports.LOOPBACK, 0)) {
             Api api = new Api(system.url(), "");
+            assertThat(note).hasContent("mine");
+            assertThat(Files.getPosixFilePermissions(data)).doesNotContain(PosixFilePermission.OTHERS_READ);
             assertThat(api.batch(first.id())).isEqualTo(first);
             Local.assertSameFiles(api.artifacts(first.id(), "obj,ll,log"), artifacts);
             Local.assertSameAsLocal(api, api.awaitEnd(interrupted.id()), later);
             assertThat(api.compile("", program).counts().cached()).isOne();
+        }
+
+        try (Embedded system = Embedded.start(data, Ports.LOOPBACK, 0, Map.of("irmill.limits.integer-bits", "64"))) {
+            assertThat(new Api(system.url(), "").compile("", wide).counts().failed())
+                    .as("past the new limit, although it is in the cache")
+                    .isOne();
         }
     }
 }

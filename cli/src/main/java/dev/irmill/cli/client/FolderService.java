@@ -1,6 +1,7 @@
 package dev.irmill.cli.client;
 
 import dev.irmill.cli.console.Console;
+import dev.irmill.cli.console.Diagnostics;
 import dev.irmill.cli.console.Progress;
 import dev.irmill.cli.embedded.DataFolder;
 import dev.irmill.cli.embedded.Embedded;
@@ -25,6 +26,7 @@ final class FolderService {
                 progress.show("Starting the embedded pipeline");
                 Embedded system =
                         Embedded.start(folder, InetAddress.getLoopbackAddress().getHostAddress(), 0);
+                system.tell(news -> new Diagnostics(console, false).warning("irmill", news));
                 return new Client(system.url(), token, () -> stop(system, console));
             } catch (DataFolder.InUseException lostTheRace) {
                 // Another command started one just now, and the next round finds it.

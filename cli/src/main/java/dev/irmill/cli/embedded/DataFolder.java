@@ -1,5 +1,9 @@
 package dev.irmill.cli.embedded;
 
+import static dev.irmill.cli.embedded.FolderLayout.GUESTS_LOCK;
+import static dev.irmill.cli.embedded.FolderLayout.OWNER_LOCK;
+import static dev.irmill.cli.embedded.FolderLayout.URL;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -23,9 +27,6 @@ import org.jspecify.annotations.Nullable;
  * guests. Both are told by file locks, which end with a process however it ends.
  */
 public final class DataFolder implements AutoCloseable {
-    private static final String OWNER_LOCK = "owner.lock";
-    private static final String GUESTS_LOCK = "guests.lock";
-    private static final String URL = "url";
     private static final long POLL_MILLIS = 100;
 
     /** Enough to outlast another process's glance at the lock. */
@@ -64,6 +65,7 @@ public final class DataFolder implements AutoCloseable {
         }
         try {
             Path path = folder.toRealPath();
+            FolderLayout.requireEmptyOrOurs(path);
             return OWNED.contains(path) ? url(path) : visit(path);
         } catch (IOException e) {
             throw new UncheckedIOException("cannot use the data folder " + folder + ": " + e.getMessage(), e);
@@ -109,27 +111,25 @@ public final class DataFolder implements AutoCloseable {
         }
     }
 
-    /** Makes the folder, for its user alone, unless it exists; and becomes its owner. */
+    /** Becomes the owner of a folder that is new, empty or irmill's, and closes it to other users. */
     static DataFolder own(Path folder) throws IOException {
         Path path;
         try {
-            if (!Files.isDirectory(folder)) {
-                Files.createDirectories(folder);
-                Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
-            }
-            path = folder.toRealPath();
+            path = FolderLayout.privateFolder(folder).toRealPath();
         } catch (IOException e) {
             throw new IOException("cannot make the data folder " + folder + ": " + e, e);
         }
         if (!Files.isWritable(path)) {
             throw new IOException("the data folder " + folder + " is not writable");
         }
+        FolderLayout.requireEmptyOrOurs(path);
         if (!OWNED.add(path)) {
             throw new InUseException(path);
         }
         try {
             stopVisiting(path);
             DataFolder owned = new DataFolder(path, lockAsOwner(path));
+            FolderLayout.closeToOthers(path);
             Files.deleteIfExists(path.resolve(URL));
             return owned;
         } catch (IOException e) {
@@ -150,12 +150,17 @@ public final class DataFolder implements AutoCloseable {
         throw new InUseException(path);
     }
 
+    Path path() {
+        return path;
+    }
+
     Path resolve(String name) {
         return path.resolve(name);
     }
 
     void announce(URI url) throws IOException {
         Path draft = Files.writeString(path.resolve(URL + ".new"), url + "\n");
+        FolderLayout.makePrivate(draft);
         Files.move(draft, path.resolve(URL), StandardCopyOption.ATOMIC_MOVE);
     }
 
@@ -181,7 +186,10 @@ public final class DataFolder implements AutoCloseable {
     }
 
     private static FileChannel open(Path lock) throws IOException {
-        return FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+        return FileChannel.open(
+                lock,
+                Set.of(StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
     }
 
     private static void pause() throws IOException {

@@ -4,6 +4,7 @@ import static org.springframework.core.env.StandardEnvironment.SYSTEM_ENVIRONMEN
 
 import dev.irmill.pipeline.bus.Topics;
 import dev.irmill.pipeline.service.AccessConfiguration;
+import dev.irmill.pipeline.service.Disk;
 import dev.irmill.pipeline.service.Outages;
 import dev.irmill.pipeline.service.Service;
 import dev.irmill.pipeline.worker.Worker;
@@ -17,9 +18,9 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,27 +32,20 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.io.support.ResourcePropertySource;
-import org.springframework.util.FileSystemUtils;
 
 /**
- * The running system. The broker, the database and the services start side by side, and stop in the opposite order.
- *
- * <p>Only PostgreSQL's data outlives a run. The broker starts empty each time, which is quicker than recovering its
- * logs, and the store sends again whatever was on the bus.
+ * The running system. The {@link Servers} and the services start side by side, and stop in the opposite order.
  */
 public final class Embedded implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Embedded.class);
     private static final Duration READY_TIMEOUT = Duration.ofMinutes(5);
     private static final long READY_POLL_MILLIS = 50;
 
-    /** Members of a new group learn their assignment from a heartbeat, so these are quick until all have it. */
-    private static final Map<String, String> QUICK_HEARTBEATS = Map.of("group.share.heartbeat.interval.ms", "200");
-
+    /** Once each member has its assignment, the quick heartbeats that the broker starts with are a waste. */
     private static final Map<String, String> CALM_HEARTBEATS = Map.of("share.heartbeat.interval.ms", "10000");
 
     private final DataFolder folder;
-    private final CompletableFuture<Broker> broker;
-    private final CompletableFuture<Postgres> postgres;
+    private final Servers servers;
     private final CompletableFuture<ConfigurableApplicationContext> services = new CompletableFuture<>();
     private final Map<String, String> connections = new HashMap<>();
     private final Thread shutdownHook = new Thread(this::stop, "embedded-shutdown");
@@ -60,25 +54,19 @@ public final class Embedded implements AutoCloseable {
 
     private Embedded(DataFolder folder, InetAddress address, int wantedPort) throws IOException {
         this.folder = folder;
-        LogFile.open(folder.resolve("irmill.log"));
+        LogFile.open(folder.resolve(FolderLayout.LOG));
         int[] ports = Ports.free(4);
         int port = wantedPort == 0 ? ports[3] : wantedPort;
         url = urlOf(address, port);
         connections.put("server.address", address.getHostAddress());
         connections.put("server.port", Integer.toString(port));
-        connections.put("spring.kafka.bootstrap-servers", Ports.LOOPBACK + ":" + ports[0]);
-        connections.put("spring.datasource.url", Postgres.url(ports[2]));
-        connections.put("spring.datasource.username", Postgres.USER);
-        connections.put("spring.datasource.password", Postgres.password(folder.resolve("postgres")));
+        connections.put("irmill.store.spool", folder.path().toString());
         // The broker stops with the workers, so nothing is gained by their taking leave of it.
         connections.put("irmill.worker.leave", "0s");
         // An application.properties in the working folder is some other project's.
         connections.put("spring.config.location", "optional:classpath:/application.properties");
-        postgres = inBackground(() -> Postgres.start(folder.resolve("postgres"), ports[2]));
-        broker = inBackground(() -> {
-            FileSystemUtils.deleteRecursively(folder.resolve("kafka"));
-            return Broker.start(folder.resolve("kafka"), ports[0], ports[1], QUICK_HEARTBEATS);
-        });
+        servers = new Servers(folder.path(), ports[0], ports[1], ports[2]);
+        connections.putAll(servers.connections());
     }
 
     /**
@@ -99,6 +87,9 @@ public final class Embedded implements AutoCloseable {
         Embedded system;
         try {
             Ports.requireFree(address, port);
+            if (new Disk(folder.path()).isFull()) {
+                throw new IOException("the disk that holds " + data + " is full");
+            }
             system = new Embedded(folder, address, port);
         } catch (IOException | RuntimeException e) {
             folder.close();
@@ -108,6 +99,7 @@ public final class Embedded implements AutoCloseable {
         try {
             system.startServices(address, settings);
             folder.announce(system.url);
+            system.servers.supervise();
             return system;
         } catch (IOException | RuntimeException e) {
             LOG.error("The embedded pipeline did not start", e);
@@ -126,7 +118,7 @@ public final class Embedded implements AutoCloseable {
             return String.valueOf(root.getMessage());
         }
         return "the embedded pipeline did not start (see %s): %s"
-                .formatted(folder.resolve("irmill.log"), root.getMessage());
+                .formatted(folder.resolve(FolderLayout.LOG), root.getMessage() == null ? root : root.getMessage());
     }
 
     private void startServices(InetAddress address, Map<String, String> settings) throws IOException {
@@ -140,7 +132,7 @@ public final class Embedded implements AutoCloseable {
                     .addAfter(SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME, source));
             AccessConfiguration.requireTokenOffLoopback(
                     address, context.getEnvironment().getProperty("irmill.token", ""));
-            context.getBeanFactory().addBeanPostProcessor(new StartAfter(postgres, broker));
+            context.getBeanFactory().addBeanPostProcessor(servers.startAfter());
         });
         String[] arguments = Stream.concat(connections.entrySet().stream(), settings.entrySet().stream())
                 .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
@@ -155,7 +147,7 @@ public final class Embedded implements AutoCloseable {
     }
 
     private Optional<PropertySource<?>> settingsFile() throws IOException {
-        Path file = folder.resolve("application.properties");
+        Path file = folder.resolve(FolderLayout.SETTINGS);
         return Files.exists(file)
                 ? Optional.of(new ResourcePropertySource(new FileSystemResource(file)))
                 : Optional.empty();
@@ -191,20 +183,13 @@ public final class Embedded implements AutoCloseable {
         }
     }
 
-    private static <T> CompletableFuture<T> inBackground(Callable<T> work) {
-        return CompletableFuture.supplyAsync(
-                () -> {
-                    try {
-                        return work.call();
-                    } catch (Exception e) {
-                        throw new CompletionException(e);
-                    }
-                },
-                task -> new Thread(task, "embedded-start").start());
-    }
-
     public URI url() {
         return url;
+    }
+
+    /** The listener gets a sentence for the user when the disk fills or has room again, or a server stops. */
+    public void tell(Consumer<String> listener) {
+        servers.tell(listener);
     }
 
     /** One of the services' beans, such as the {@code DataSource}. */
@@ -232,25 +217,11 @@ public final class Embedded implements AutoCloseable {
             return;
         }
         stopped = true;
-        closeQuietly(folder::withdraw);
-        if (services.isDone()) {
-            stop(services).join();
+        Servers.closeQuietly(folder::withdraw);
+        if (services.isDone() && !services.isCompletedExceptionally()) {
+            Servers.closeQuietly(services.join());
         }
-        CompletableFuture.allOf(stop(broker), stop(postgres)).join();
-        closeQuietly(folder);
-    }
-
-    /** A part that is still starting is stopped when it has started; one that failed to start needs nothing. */
-    private static CompletableFuture<Void> stop(CompletableFuture<? extends AutoCloseable> part) {
-        return part.thenAcceptAsync(Embedded::closeQuietly, task -> new Thread(task, "embedded-stop").start())
-                .exceptionally(neverStarted -> null);
-    }
-
-    private static void closeQuietly(AutoCloseable part) {
-        try {
-            part.close();
-        } catch (Exception e) {
-            LOG.warn("A part of the embedded pipeline did not stop cleanly", e);
-        }
+        servers.close();
+        Servers.closeQuietly(folder);
     }
 }

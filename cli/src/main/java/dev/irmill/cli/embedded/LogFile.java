@@ -4,10 +4,14 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
 import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.core.rolling.FixedWindowRollingPolicy;
 import ch.qos.logback.core.rolling.RollingFileAppender;
+import ch.qos.logback.core.rolling.RollingPolicyBase;
+import ch.qos.logback.core.rolling.RolloverFailure;
 import ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.bridge.SLF4JBridgeHandler;
@@ -35,7 +39,13 @@ public final class LogFile {
 
     /** One file of up to 10 MB, and the one before it. */
     private static RollingFileAppender<ILoggingEvent> appender(LoggerContext context, Path file) {
-        RollingFileAppender<ILoggingEvent> appender = new RollingFileAppender<>();
+        RollingFileAppender<ILoggingEvent> appender = new RollingFileAppender<>() {
+            @Override
+            public void openFile(String name) throws IOException {
+                super.openFile(name);
+                FolderLayout.makePrivate(Path.of(name));
+            }
+        };
         appender.setContext(context);
         appender.setFile(file.toString());
 
@@ -45,11 +55,9 @@ public final class LogFile {
         encoder.start();
         appender.setEncoder(encoder);
 
-        FixedWindowRollingPolicy rolling = new FixedWindowRollingPolicy();
+        RollingPolicyBase rolling = new KeepOne(file);
         rolling.setContext(context);
         rolling.setParent(appender);
-        rolling.setFileNamePattern(file + ".%i");
-        rolling.setMaxIndex(1);
         rolling.start();
         appender.setRollingPolicy(rolling);
 
@@ -60,5 +68,28 @@ public final class LogFile {
 
         appender.start();
         return appender;
+    }
+
+    /** Logback's own policies take a pattern, in which a path's percent signs and brackets would mean something. */
+    private static final class KeepOne extends RollingPolicyBase {
+        private final Path file;
+
+        KeepOne(Path file) {
+            this.file = file;
+        }
+
+        @Override
+        public void rollover() {
+            try {
+                Files.move(file, Path.of(file + ".1"), StandardCopyOption.REPLACE_EXISTING);
+            } catch (IOException e) {
+                throw new RolloverFailure("cannot rename " + file, e);
+            }
+        }
+
+        @Override
+        public String getActiveFileName() {
+            return file.toString();
+        }
     }
 }

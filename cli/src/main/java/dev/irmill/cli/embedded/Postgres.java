@@ -16,8 +16,9 @@ import org.springframework.util.FileSystemUtils;
 public final class Postgres implements AutoCloseable {
     public static final String USER = "irmill";
 
+    static final String PASSWORD = "password";
+
     private static final String DATA = "data";
-    private static final String PASSWORD = "password";
     private static final String LOG = "postgres.log";
     private static final String WAIT_SECONDS = "600";
 

@@ -21,7 +21,7 @@ import org.tukaani.xz.XZInputStream;
 /** PostgreSQL's programs: unpacked from the class path, and run in a way that PostgreSQL accepts. */
 final class PostgresPrograms {
     /** They stay beside the data, so that a later release finds the old version that pg_upgrade needs. */
-    private static final String FOLDER = "programs-18.4";
+    static final String FOLDER = "programs-18.4";
 
     private static final String NOBODY = "65534";
     private static final int OWNER_MAY_EXECUTE = 0b001_000_000;
