@@ -52,7 +52,10 @@ public final class Irmill implements IVersionProvider {
         }
         boolean isLlvmTool = name.equals("opt") || name.equals("llc");
         int exitCode = line.execute(isLlvmTool ? LlvmSpelling.normalize(arguments) : arguments);
-        console.out().flush();
+        if (console.out().checkError() && exitCode != Console.REFUSED) {
+            new Diagnostics(console, false).error("irmill", "cannot write to standard output");
+            return Console.REFUSED;
+        }
         return exitCode;
     }
 

@@ -24,6 +24,8 @@ final class Rehearsal {
     /** The least answer that takes the client through an upload, a wait and a download. */
     private static final byte[] ANSWER = "{\"options\":{\"emit\":\"obj\"}}".getBytes(StandardCharsets.UTF_8);
 
+    private static final byte[] EMPTY_TAR = new byte[1024];
+
     private Rehearsal() {}
 
     public static void main(String[] arguments) throws IOException {
@@ -56,7 +58,8 @@ final class Rehearsal {
         try (exchange) {
             exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
             exchange.sendResponseHeaders(200, 0);
-            exchange.getResponseBody().write(ANSWER);
+            boolean isDownload = exchange.getRequestURI().getPath().endsWith("/artifacts");
+            exchange.getResponseBody().write(isDownload ? EMPTY_TAR : ANSWER);
         }
     }
 }

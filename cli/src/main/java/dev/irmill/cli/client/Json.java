@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -28,8 +29,9 @@ public final class Json {
     static JsonNode read(InputStream in) {
         try (JsonParser parser = PARSERS.createParser(ObjectReadContext.empty(), in)) {
             JsonNode tree = parser.nextToken() == null ? NODES.missingNode() : readValue(parser);
-            // Reading to the end lets the connection be used again.
-            parser.nextToken();
+            if (parser.nextToken() != null) {
+                throw new StreamReadException(parser, "more text follows the answer");
+            }
             return tree;
         }
     }

@@ -9,6 +9,7 @@ import dev.irmill.cli.console.Progress;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.cli.console.Subcommand;
 import dev.irmill.cli.console.Words;
+import dev.irmill.cli.output.OutputFolder;
 import dev.irmill.opt.PassList;
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
@@ -90,8 +91,8 @@ public final class CompileCommand extends Subcommand {
         if (inputs.members().isEmpty()) {
             throw new Refusal("found no .ll or .bc module among " + Words.count(inputs.skipped(), "file"));
         }
-        OutputFolder out = new OutputFolder(output.folder, options.emit());
-        out.prepareFor(inputs);
+        OutputFolder out = new OutputFolder(output.folder);
+        out.prepareFor(inputs, options);
 
         if (local) {
             Outcome outcome;
@@ -106,7 +107,7 @@ public final class CompileCommand extends Subcommand {
         try (Client client = service.connect(console)) {
             long id = Upload.submit(client, inputs, options, label, console);
             RemoteBatch batch = new RemoteBatch(client, id, console, service, output);
-            return batch.collect(null, inputs.skipped()).report(console, diagnostics(), output.folder, start);
+            return batch.collect(out, null, inputs.skipped()).report(console, diagnostics(), output.folder, start);
         }
     }
 

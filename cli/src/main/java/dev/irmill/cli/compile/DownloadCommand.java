@@ -4,6 +4,7 @@ import dev.irmill.cli.client.Client;
 import dev.irmill.cli.client.ServiceCommand;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Refusal;
+import dev.irmill.cli.output.OutputFolder;
 import dev.irmill.pipeline.ArtifactKind;
 import java.io.IOException;
 import java.util.Objects;
@@ -49,6 +50,7 @@ public final class DownloadCommand extends ServiceCommand {
     protected int run(Client client) throws IOException, InterruptedException {
         long start = System.nanoTime();
         RemoteBatch remote = new RemoteBatch(client, client.batchId(batch), console, service, output);
-        return remote.collect(emit, 0).report(console, diagnostics(), output.folder, start);
+        return remote.collect(new OutputFolder(output.folder), emit, 0)
+                .report(console, diagnostics(), output.folder, start);
     }
 }

@@ -4,6 +4,8 @@ import dev.irmill.backend.amdgpu.AmdgpuStage;
 import dev.irmill.backend.x86.X86Stage;
 import dev.irmill.cli.console.Progress;
 import dev.irmill.cli.console.Refusal;
+import dev.irmill.cli.output.Origin;
+import dev.irmill.cli.output.OutputFolder;
 import dev.irmill.frontend.FrontendStage;
 import dev.irmill.ir.FailureKind;
 import dev.irmill.ir.Job;
@@ -18,8 +20,11 @@ import dev.irmill.pipeline.stage.CompileThreads;
 import dev.irmill.pipeline.stage.Compiled;
 import dev.irmill.pipeline.stage.LocalPipeline;
 import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -55,6 +60,9 @@ final class LocalBatch {
     private final OutputFolder out;
     private final Progress progress;
 
+    /** Tells this installation of the compiler from an earlier one, for less than hashing its code would cost. */
+    private final String build = Long.toString(installedAt());
+
     private final SortedMap<String, Failure> failures = new TreeMap<>();
     private final SortedMap<String, Integer> warnings = new TreeMap<>();
     private int succeeded;
@@ -70,6 +78,11 @@ final class LocalBatch {
                 new AmdgpuStage()));
         this.out = out;
         this.progress = progress;
+    }
+
+    private static long installedAt() {
+        URL code = LocalBatch.class.getProtectionDomain().getCodeSource().getLocation();
+        return new File(URI.create(code.toString())).lastModified();
     }
 
     Outcome run() throws IOException {
@@ -93,7 +106,7 @@ final class LocalBatch {
         int share = (int) Math.min(heapKilobytes, Math.max(least, (member.size() * HEAP_PER_SOURCE_BYTE) >> 10));
         heap.acquireUninterruptibly(share);
         byte[] source = new byte[(int) member.size()];
-        if (content.readNBytes(source, 0, source.length) < source.length) {
+        if (content.readNBytes(source, 0, source.length) < source.length || content.read() >= 0) {
             throw new IOException(member.file() + " changed while it was being read");
         }
         workers.execute(() -> {
@@ -109,9 +122,12 @@ final class LocalBatch {
         Compiled compiled = pipeline.compile(source, options, job);
         Failure failure = compiled.failure();
         try {
+            String stem = ModuleNames.stem(name);
+            Origin origin = Origin.local(source, options, build);
+            out.clear(stem, origin);
             for (Map.Entry<ArtifactKind, byte[]> artifact : compiled.artifacts().entrySet()) {
-                String file = ModuleNames.stem(name) + artifact.getKey().suffix(compiled.target());
-                out.write(file, new ByteArrayInputStream(artifact.getValue()));
+                String file = stem + artifact.getKey().suffix(compiled.target());
+                out.write(file, new ByteArrayInputStream(artifact.getValue()), origin);
             }
         } catch (IOException e) {
             failure = Failure.of(FailureKind.LIMIT, "cannot write its output: " + Refusal.describe(e));
@@ -131,7 +147,7 @@ final class LocalBatch {
 
     private synchronized Outcome outcome() throws IOException {
         for (String name : failures.keySet()) {
-            out.discard(name);
+            out.clear(ModuleNames.stem(name), null);
         }
         List<Batch.Warning> counted = new ArrayList<>();
         warnings.forEach((message, modules) -> counted.add(new Batch.Warning(message, modules)));

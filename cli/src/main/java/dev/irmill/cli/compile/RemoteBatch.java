@@ -8,14 +8,15 @@ import dev.irmill.cli.client.ServiceFlags;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Progress;
 import dev.irmill.cli.console.Refusal;
-import dev.irmill.cli.console.Words;
+import dev.irmill.cli.output.OutputFolder;
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.Failure;
 import dev.irmill.pipeline.ShellWords;
 import dev.irmill.pipeline.api.Batch;
-import java.io.BufferedInputStream;
+import dev.irmill.pipeline.input.ModuleNames;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileSystemException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,8 +24,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
-import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -61,7 +60,7 @@ final class RemoteBatch {
      * @param emit the kinds of artifact to fetch; null for those that the batch was asked for
      * @param skipped files that this client left out of the upload
      */
-    Outcome collect(@Nullable String emit, int skipped) throws IOException, InterruptedException {
+    Outcome collect(OutputFolder out, @Nullable String emit, int skipped) throws IOException, InterruptedException {
         Thread hint = new Thread(() -> console.err().println("\nInterrupted. " + reattach));
         Runtime.getRuntime().addShutdownHook(hint);
         try (Progress progress = new Progress(console)) {
@@ -69,12 +68,9 @@ final class RemoteBatch {
             batch.put("skipped", batch.path("skipped").asInt() + skipped);
             String kinds =
                     Objects.requireNonNullElse(emit, batch.at("/options/emit").asString());
-            OutputFolder out = new OutputFolder(output.folder, ArtifactKind.parseList(kinds));
             Outcome outcome = outcomeOf(batch);
-            download(kinds, out, outcome.counts().succeeded(), progress);
-            for (String module : outcome.failures().keySet()) {
-                out.discard(module);
-            }
+            clearUnfinished(outcome, out);
+            download(kinds, optionsOf(batch), out, outcome.counts().succeeded(), progress);
             if (output.json) {
                 Json.print(outcome.addFailuresTo(batch), console.out());
             }
@@ -109,20 +105,38 @@ final class RemoteBatch {
         }
     }
 
-    private void download(String kinds, OutputFolder out, int modules, Progress progress) throws IOException {
-        long total = (long) modules * ArtifactKind.parseList(kinds).size();
-        long done = 0;
-        InputStream body = client.download(Route.toBatch(id, "/artifacts").with("emit", kinds));
-        try (TarArchiveInputStream tar = new TarArchiveInputStream(new BufferedInputStream(body, 1 << 16), "UTF-8")) {
-            for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
-                out.write(entry.getName(), tar);
-                progress.show("Downloading", ++done, total, 0);
+    private void clearUnfinished(Outcome outcome, OutputFolder out) throws IOException {
+        for (String module : outcome.failures().keySet()) {
+            out.clear(ModuleNames.stem(module), null);
+        }
+        if (outcome.counts().cancelled() > 0) {
+            for (JsonNode module : client.all(Route.toBatch(id, "/modules").with("state", "cancelled"))) {
+                out.clear(ModuleNames.stem(module.path("name").asString()), null);
             }
         }
-        if (done < total) {
-            throw new Refusal("the service sent " + done + " of " + Words.count(total, "artifact")
-                    + "; obj and asm exist only if the batch emitted them");
+    }
+
+    private void download(String kinds, String options, OutputFolder out, int modules, Progress progress)
+            throws IOException {
+        Route route = Route.toBatch(id, "/artifacts").with("emit", kinds).with("stamps", true);
+        long expected = (long) modules * ArtifactKind.parseList(kinds).size();
+        try (InputStream body = client.download(route)) {
+            Download.unpack(body, options, out, expected, progress);
+        } catch (IOException e) {
+            if (e instanceof NoService || e instanceof FileSystemException) {
+                throw e;
+            }
+            throw new IOException("the download of batch " + id + " broke off: " + e.getMessage(), e);
         }
+    }
+
+    /** All of a batch's options that decide what is in its artifacts. */
+    private static String optionsOf(JsonNode batch) {
+        ObjectNode options = batch.path("options").deepCopy().asObject();
+        options.remove(List.of("emit", "cache"));
+        StringBuilder text = new StringBuilder();
+        options.values().forEach(value -> text.append(value.asString("")).append('\n'));
+        return text.toString();
     }
 
     private Outcome outcomeOf(JsonNode batch) throws IOException {

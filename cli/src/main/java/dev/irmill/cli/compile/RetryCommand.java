@@ -4,6 +4,7 @@ import dev.irmill.cli.client.Client;
 import dev.irmill.cli.client.Route;
 import dev.irmill.cli.client.ServiceCommand;
 import dev.irmill.cli.console.Console;
+import dev.irmill.cli.output.OutputFolder;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,6 +33,7 @@ public final class RetryCommand extends ServiceCommand {
                 .path("id")
                 .asLong();
         RemoteBatch remote = new RemoteBatch(client, id, console, service, output);
-        return remote.collect(null, 0).report(console, diagnostics(), output.folder, start);
+        return remote.collect(new OutputFolder(output.folder), null, 0)
+                .report(console, diagnostics(), output.folder, start);
     }
 }

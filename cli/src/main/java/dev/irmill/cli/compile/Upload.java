@@ -44,7 +44,10 @@ final class Upload {
         try (Progress progress = new Progress(console)) {
             Client.Body body = out -> {
                 OutputStream open = CloseShieldOutputStream.wrap(out);
-                write(inputs, compress ? new ZstdOutputStream(open, FAST_ZSTD_LEVEL) : open, progress);
+                write(
+                        inputs,
+                        compress ? new ZstdOutputStream(open, FAST_ZSTD_LEVEL).setChecksum(true) : open,
+                        progress);
             };
             return client.upload(route, body).path("id").asLong();
         }

@@ -3,17 +3,20 @@ package dev.irmill.cli.tools;
 import dev.irmill.amdgpu.AmdgpuBackend;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Refusal;
+import dev.irmill.cli.output.ArtifactFile;
 import dev.irmill.codegen.Artifacts;
 import dev.irmill.codegen.Backend;
 import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.log.PassLog;
+import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.Target;
 import dev.irmill.pipeline.input.ModuleNames;
 import dev.irmill.x86.X86Backend;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -65,10 +68,24 @@ public final class LlcCommand extends ModuleTool {
         CodegenOptions options = new CodegenOptions(level(2), cpu, relocationModel.equals("pic"), !assembly, assembly);
         Artifacts artifacts = backend.compile(module, options, log, job);
         if (!fileType.equals("null")) {
-            String suffix = assembly ? ".s" : target.objectSuffix();
-            String beside = input.equals(STANDARD) ? STANDARD : ModuleNames.stem(input) + suffix;
             byte[] bytes = Objects.requireNonNull(assembly ? artifacts.assembly() : artifacts.object());
-            write(Objects.requireNonNullElse(output, beside), bytes);
+            writeArtifact(assembly ? ArtifactKind.ASM : ArtifactKind.OBJ, target, bytes);
+        }
+    }
+
+    /** A file that the user names is replaced, as asked. A name that irmill derives gives no such right. */
+    private void writeArtifact(ArtifactKind kind, Target target, byte[] bytes) throws IOException {
+        if (output == null && !input.equals(STANDARD)) {
+            try {
+                new ArtifactFile(Path.of(ModuleNames.stem(input) + kind.suffix(target)), kind).write(bytes);
+            } catch (ArtifactFile.NotOursException e) {
+                throw new Refusal(e.getMessage() + ": name the output with -o", e);
+            }
+        } else if (output == null || output.equals(STANDARD)) {
+            write(STANDARD, bytes);
+        } else {
+            write(output, bytes);
+            new ArtifactFile(Path.of(output), kind).claim(bytes);
         }
     }
 

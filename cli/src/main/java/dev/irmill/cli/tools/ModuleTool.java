@@ -1,5 +1,6 @@
 package dev.irmill.cli.tools;
 
+import dev.irmill.cli.compile.LocalLimits;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.LevelFlags;
 import dev.irmill.cli.console.Refusal;
@@ -9,7 +10,6 @@ import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.io.IrReader;
-import dev.irmill.ir.io.Limits;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.ir.upgrade.LayoutUpgrades;
 import dev.irmill.pipeline.Failure;
@@ -17,7 +17,9 @@ import dev.irmill.pipeline.stage.CompileThreads;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
@@ -96,7 +98,7 @@ abstract class ModuleTool extends Subcommand {
         try (InputStream in = input.equals(STANDARD) ? console.in() : Files.newInputStream(Path.of(input))) {
             bytes = in.readAllBytes();
         }
-        IrModule module = IrReader.read(bytes, Limits.DEFAULT, job, dataLayout);
+        IrModule module = IrReader.read(bytes, LocalLimits.of(console).modules(), job, dataLayout);
         if (triple != null) {
             module.setTriple(triple);
             if (module.layout().text().isEmpty()) {
@@ -115,7 +117,16 @@ abstract class ModuleTool extends Subcommand {
         if (!input.equals(STANDARD) && Files.isRegularFile(file) && Files.isSameFile(file, Path.of(input))) {
             throw new Refusal("the output " + destination + " would overwrite the input");
         }
-        Files.write(file, bytes);
+        OutputStream out = Files.newOutputStream(file);
+        try (out) {
+            out.write(bytes);
+        } catch (IOException e) {
+            // Half a file would pass for the output in the next step of a build.
+            if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+                Files.delete(file);
+            }
+            throw new IOException("cannot write " + destination + ": " + e.getMessage(), e);
+        }
     }
 
     private String inputName() {

@@ -17,9 +17,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The irmill command, run in this JVM against a service. */
-record Cli(Api api) {
-    record Result(int exitCode, String out, String err) {
-        Result exited(int expected) {
+public record Cli(Api api) {
+    public record Result(int exitCode, String out, String err) {
+        public Result exited(int expected) {
             assertThat(exitCode).as("exit code; it printed: %s", err).isEqualTo(expected);
             return this;
         }
@@ -29,7 +29,7 @@ record Cli(Api api) {
         }
     }
 
-    Result run(Object... words) {
+    public Result run(Object... words) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         Console console = new Console(
