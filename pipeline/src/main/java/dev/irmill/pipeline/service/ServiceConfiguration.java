@@ -5,6 +5,7 @@ import dev.irmill.pipeline.blob.BlobStore;
 import dev.irmill.pipeline.bus.Bus;
 import dev.irmill.pipeline.bus.KafkaClients;
 import dev.irmill.pipeline.bus.Topics;
+import dev.irmill.pipeline.database.DatabaseConfiguration;
 import dev.irmill.pipeline.toolchain.Toolchains;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.tomcat.ConfigurableTomcatWebServerFactory;
@@ -17,7 +18,7 @@ import org.springframework.kafka.core.KafkaAdmin;
 
 /** The connections that every service has. */
 @Configuration(proxyBeanMethods = false)
-@Import({AccessConfiguration.class, BlobConfiguration.class})
+@Import({AccessConfiguration.class, BlobConfiguration.class, DatabaseConfiguration.class})
 @EnableConfigurationProperties({LimitProperties.class, Toolchains.Settings.class})
 public class ServiceConfiguration {
     /** Spring Boot's own valve is added before this one, and so finds each error reported. */
