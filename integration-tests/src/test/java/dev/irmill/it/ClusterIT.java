@@ -3,7 +3,12 @@ package dev.irmill.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.irmill.it.cluster.Cluster;
+import dev.irmill.it.cluster.Deployment;
 import dev.irmill.it.cluster.FaultRun;
+import dev.irmill.it.cluster.Node;
+import dev.irmill.it.cluster.PgBouncer;
+import dev.irmill.it.cluster.Topology;
+import dev.irmill.it.support.Local;
 import dev.irmill.it.support.Api;
 import dev.irmill.it.support.FakeLlvm;
 import dev.irmill.it.support.Programs;
@@ -25,30 +30,36 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.util.FileSystemUtils;
 
-/** The services as separate processes, started as Compose would start them. Their logs stay in target/cluster. */
+/**
+ * The services as separate processes, started as Compose would start them, but with two stores and, if it is installed,
+ * PgBouncer. Their logs stay in target/cluster.
+ */
 class ClusterIT {
     private static final String FAKE = "toolchain=fake&emit=ll&cache=false";
 
-    private static FaultRun cluster;
+    private static Deployment system;
+ private static Node midend;
 
     @BeforeAll
     static void start() throws IOException {
         Path folder = Path.of("target", "cluster");
         FileSystemUtils.deleteRecursively(folder);
         FakeLlvm fake = FakeLlvm.in(folder.resolve("fake"));
-        cluster = new FaultRun(
-                folder, Map.of("IRMILL_TOOLCHAINS_FAKE", fake.folder().toString()));
+        Topology topology = new Topology(1, PgBouncer.isInstalled());
+        system = new Deployment(
+                folder, topology, Map.of("IRMILL_TOOLCHAINS_FAKE", fake.folder().toString()));
+        midend = system.midends().get(0);
     }
 
     @BeforeEach
     void awaitHealth() {
-        cluster.awaitHealth();
+        system.awaitHealth();
     }
 
     @AfterAll
     static void stop() {
-        if (cluster != null) {
-            cluster.close();
+        if (system != null) {
+            system.close();
         }
     }
 
@@ -56,9 +67,56 @@ class ClusterIT {
     void everyModuleEndsOnceWithTheBytesOfLocalWhateverIsKilled() throws Exception {
         List<String> faults = new ArrayList<>();
 
-        cluster.run(500, FaultRun.VICTIMS, faults::add);
+        FaultRun run = new FaultRun(system, 500);
 
-        assertThat(faults).hasSize(FaultRun.VICTIMS + 1);
+        int ended = run.run(run.victims(), faults::add);
+
+        assertThat(ended).isGreaterThanOrEqualTo(500);
+        assertThat(faults).hasSize(run.victims() + 1);
+    }
+
+    @Test
+    void workGoesOnWhenTheBrokerLosesItsDataUnderRunningServices() throws IOException {
+        Map<String, byte[]> modules = Programs.programs(5, 3);
+        long id = strandOnTheBus(modules);
+
+        system.cluster().brokers().loseAllData();
+        system.x86().start();
+
+        Local.assertSameAsLocal(system.api(), system.api().awaitEnd(id), modules);
+    }
+
+    /** The cluster has the same id as before, and by then a worker has made the topics again. */
+    @Test
+    void aStoreThatStartsSeesThatTheBrokerLostItsDataMeanwhile() throws IOException {
+        Map<String, byte[]> modules = Programs.programs(5, 3);
+        long id = strandOnTheBus(modules);
+        system.stores().forEach(Node::kill);
+
+        system.cluster().brokers().loseAllData();
+        system.x86().start();
+        system.x86().awaitHealth();
+        for (Node store : system.stores()) {
+            store.start();
+        }
+
+        Local.assertSameAsLocal(system.api(), system.api().awaitEnd(id), modules);
+    }
+
+    /** Submits a batch, and returns when all of it waits for the back end, which is killed for that. */
+    private static long strandOnTheBus(Map<String, byte[]> modules) {
+        system.x86().kill();
+        double optimized = optimized();
+        long id = system.api().submit("", modules).id();
+        Api.eventually().until(() -> optimized() >= optimized + modules.size());
+        Api.eventually().until(() -> system.api().metric("irmill_stage_backlog{stage=\"midend\"}") == 0);
+        return id;
+    }
+
+    private static double optimized() {
+        return system.midends().stream()
+                .mapToDouble(node -> node.api().metric("irmill_stage_duration_seconds_count"))
+                .sum();
     }
 
     @Test
@@ -66,20 +124,20 @@ class ClusterIT {
         Map<String, byte[]> modules = new TreeMap<>();
         IntStream.range(0, 30)
                 .forEach(i -> modules.put(i + ".ll", Programs.bytes(i == 3 ? "murder\n" : "; " + i + "\n")));
-        long id = cluster.api().submit(FAKE, modules).id();
+        long id = system.api().submit(FAKE, modules).id();
 
         Batch batch = Api.eventually()
                 .until(
                         () -> {
-                            cluster.midend().restartIfDead();
-                            return cluster.api().batch(id);
+                            midend.restartIfDead();
+                            return system.api().batch(id);
                         },
                         now -> now.counts().pending() == 0);
 
         assertThat(batch.counts()).isEqualTo(new Batch.Counts(30, 0, 29, 1, 0, 0));
-        assertThat(cluster.jdbc().queryForMap("SELECT * FROM module WHERE batch_id = ? AND name = '3.ll'", id))
+        assertThat(system.cluster().jdbc().queryForMap("SELECT * FROM module WHERE batch_id = ? AND name = '3.ll'", id))
                 .containsEntry("error_kind", "internal-error");
-        assertThat(new String(cluster.api().artifacts(id, "").get("0.ll"), StandardCharsets.UTF_8))
+        assertThat(new String(system.api().artifacts(id, "").get("0.ll"), StandardCharsets.UTF_8))
                 .as("the worker's token, as the toolchain saw it")
                 .contains("token ''");
     }
@@ -87,21 +145,21 @@ class ClusterIT {
     @Test
     void sigtermLetsAWorkerFinishWhatItHolds(@TempDir Path folder) throws IOException {
         Path started = folder.resolve("started");
-        long id = cluster.api()
+        long id = system.api()
                 .submit(FAKE, Map.of("a.ll", Programs.bytes("nap " + started + "\n")))
                 .id();
         Api.eventually().until(() -> Files.exists(started));
 
-        cluster.midend().terminate();
+        midend.terminate();
 
         // No other worker has the toolchain.
-        assertThat(cluster.api().awaitEnd(id).counts().succeeded()).isOne();
-        cluster.midend().start();
+        assertThat(system.api().awaitEnd(id).counts().succeeded()).isOne();
+        midend.start();
     }
 
     @Test
     void theTokenGuardsAllButHealth() {
-        for (Api guarded : List.of(cluster.api(), cluster.midend().api())) {
+        for (Api guarded : List.of(system.api(), midend.api())) {
             for (String token : List.of("", "wrong", Cluster.TOKEN + "x")) {
                 Api stranger = new Api(guarded.server(), token);
                 for (String path : List.of("/", "/api/v1/batches", "/actuator/prometheus", "/actuator")) {
@@ -115,7 +173,7 @@ class ClusterIT {
 
     @Test
     void aBrowserGivesTheTokenAsItsPasswordAndOnlyForOurOwnPages() {
-        Api browser = new Api(cluster.api().server(), "");
+        Api browser = new Api(system.api().server(), "");
         String basic = "Basic " + Base64.getEncoder().encodeToString(Programs.bytes("anyone:" + Cluster.TOKEN));
         var request = browser.request("/actuator/prometheus").header("Authorization", basic);
 

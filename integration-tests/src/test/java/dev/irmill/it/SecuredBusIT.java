@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.irmill.it.cluster.Cluster;
 import dev.irmill.it.cluster.Node;
+import dev.irmill.it.cluster.Topology;
 import dev.irmill.it.support.Api;
 import dev.irmill.it.support.Local;
 import dev.irmill.it.support.Programs;
@@ -62,7 +63,7 @@ class SecuredBusIT {
         broker.put("ssl.keystore.password", PASSWORD);
         broker.put("ssl.truststore.location", CERTIFICATE.toString());
         broker.put("ssl.truststore.type", "PEM");
-        cluster = new Cluster(FOLDER, broker);
+        cluster = new Cluster(FOLDER, Topology.COMPOSE, broker);
     }
 
     private static void keytool(Object... arguments) {

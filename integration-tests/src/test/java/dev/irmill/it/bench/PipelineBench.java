@@ -1,15 +1,20 @@
 package dev.irmill.it.bench;
 
+import dev.irmill.it.cluster.Deployment;
 import dev.irmill.it.cluster.FaultRun;
+import dev.irmill.it.cluster.Topology;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.commons.io.file.PathUtils;
 
 /** The commands of {@code bench/pipeline}. Each prints its figures, and exits with 0 only if its goal is met. */
 public final class PipelineBench {
     private static final String USAGE = """
-            usage: bench/pipeline faults [MODULES [KILLS]]   kill every process while a batch runs (5000, 20)
+            usage: bench/pipeline faults [MODULES [KILLS]]   kill each process of a real cluster (5000, 20)
                    bench/pipeline scale-out [MODULES]        one mid-end worker against two (400)
                    bench/pipeline many [MODULES]             small modules in a 1 GB heap (100000)
                    bench/pipeline huge [MEGABYTES]           one module in a 2 GB heap (100)
@@ -43,13 +48,18 @@ public final class PipelineBench {
 
     private static boolean faults(Path folder, int modules, int kills) throws Exception {
         System.out.println("Logs are in " + folder);
-        try (FaultRun cluster = new FaultRun(folder, Map.of())) {
-            Cost start = Cost.now();
-            int batches = cluster.run(modules, kills, System.out::println);
+        try (Deployment system = new Deployment(folder, new Topology(3, true), Map.of())) {
+            Instant start = Instant.now();
+            Consumer<String> narrator = fault -> System.out.printf("%3d s: %s%n", secondsSince(start), fault);
+            int ended = new FaultRun(system, modules).run(kills, narrator);
             System.out.printf(
-                    "%d x %d modules, %d kills, 1 freeze, %.0f s: every module ended once, with the bytes of --local%n",
-                    batches, modules, kills, start.untilNow().wall());
+                    "%d modules, %d kills, 1 freeze, %d s: every module ended once, with the bytes of --local%n",
+                    ended, kills, secondsSince(start));
         }
         return true;
+    }
+
+    private static long secondsSince(Instant start) {
+        return Duration.between(start, Instant.now()).toSeconds();
     }
 }

@@ -16,19 +16,20 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /**
- * The broker, the database and the services as separate processes on loopback. Each service is started with the
+ * The brokers, the database and the services as separate processes on loopback. Each service is started with the
  * environment that {@code docker-compose.yml} gives it, less the container network's addresses.
  */
 public final class Cluster implements AutoCloseable {
     public static final String TOKEN = "cluster-token";
     public static final String STORE = "results-store";
     public static final String MIDEND = "midend-svc";
-    public static final Duration LOCK = BrokerProcess.LOCK;
+    public static final Duration LOCK = Brokers.LOCK;
 
     /** For processes that start often and do little. */
     public static final List<String> QUICK_JVM = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx768m");
@@ -48,31 +49,26 @@ public final class Cluster implements AutoCloseable {
 
     private final Path folder;
     private final ComposeFile compose = ComposeFile.read();
-    private final int brokerPort;
-    private final int databasePort;
-    private final Node broker;
+    private final int databasePort = Ports.free(1)[0];
     private final List<Node> services = new ArrayList<>();
     private final Thread shutdownHook = new Thread(this::killAll);
+    private final Brokers brokers;
     private volatile Postgres postgres;
+    private volatile PgBouncer pooler;
 
-    /** Starts the broker and the database. Every process's log is in the folder. */
+    /** Starts one broker and the database. Every process's log is in the folder. */
     public Cluster(Path folder) throws IOException {
-        this(folder, Map.of());
+        this(folder, Topology.COMPOSE, Map.of());
     }
 
-    public Cluster(Path folder, Map<String, String> brokerSettings) throws IOException {
+    public Cluster(Path folder, Topology topology, Map<String, String> brokerSettings) throws IOException {
         this.folder = Files.createDirectories(folder.toAbsolutePath());
-        int[] ports = Ports.free(3);
-        brokerPort = ports[0];
-        databasePort = ports[2];
-        List<String> command = java(List.of(), QUICK_JVM);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), BrokerProcess.class.getName()));
-        command.addAll(List.of(this.folder.resolve("kafka").toString(), "" + ports[0], "" + ports[1]));
-        brokerSettings.forEach((name, value) -> command.add(name + "=" + value));
-        broker = new Node("kafka", new ProcessBuilder(command), brokerPort, this.folder.resolve("kafka.out"));
+        brokers = new Brokers(this.folder, topology.brokers(), brokerSettings);
         Runtime.getRuntime().addShutdownHook(shutdownHook);
-        broker.start();
         startDatabase();
+        if (topology.pooled()) {
+            pooler = PgBouncer.start(this.folder, databasePort, password());
+        }
     }
 
     /** The start of a command that runs this JDK. */
@@ -123,8 +119,9 @@ public final class Cluster implements AutoCloseable {
     private Map<String, String> environment(String service, int port) throws IOException {
         Map<String, String> environment =
                 compose.environment(service, Map.of("IRMILL_TOKEN", TOKEN, "IRMILL_DB_PASSWORD", password()));
-        environment.replaceAll((name, value) -> value.replace("kafka:9092", Ports.LOOPBACK + ":" + brokerPort)
-                .replace("postgres:5432", Ports.LOOPBACK + ":" + databasePort));
+        String database = Ports.LOOPBACK + ":" + (pooler == null ? databasePort : pooler.port());
+        environment.replaceAll((name, value) -> value.replace("kafka:9092", brokers.addresses())
+                .replace("postgres:5432", database));
         environment.put("SERVER_ADDRESS", Ports.LOOPBACK);
         environment.put("SERVER_PORT", Integer.toString(port));
         return environment;
@@ -138,8 +135,12 @@ public final class Cluster implements AutoCloseable {
         return new JdbcTemplate(new DriverManagerDataSource(Postgres.url(databasePort), Postgres.USER, password()));
     }
 
-    public Node broker() {
-        return broker;
+    public Brokers brokers() {
+        return brokers;
+    }
+
+    Optional<Node> pooler() {
+        return Optional.ofNullable(pooler).map(PgBouncer::node);
     }
 
     public void startDatabase() throws IOException {
@@ -155,7 +156,7 @@ public final class Cluster implements AutoCloseable {
     /** Every process of the cluster but those of one service. */
     public List<ProcessHandle> processesBut(String service) throws IOException {
         Stream<Node> others = services.stream().filter(node -> !node.toString().startsWith(service));
-        Stream<ProcessHandle> jvms = Stream.concat(Stream.of(broker), others).map(Node::handle);
+        Stream<ProcessHandle> jvms = Stream.concat(brokers.nodes().stream(), others).map(Node::handle);
         return Stream.concat(jvms, databaseProcesses().stream()).toList();
     }
 
@@ -170,7 +171,8 @@ public final class Cluster implements AutoCloseable {
 
     private void killAll() {
         services.forEach(Node::kill);
-        broker.kill();
+        brokers.close();
+        pooler().ifPresent(Node::kill);
         try {
             if (postgres != null) {
                 postgres.close();

@@ -4,6 +4,7 @@ import dev.irmill.cli.embedded.Ports;
 import dev.irmill.it.support.Api;
 import dev.irmill.testing.Command;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +54,15 @@ public final class Node {
                 .alias(name + " is healthy")
                 .failFast(name + " has exited", () -> !isAlive())
                 .pollInterval(Duration.ofMillis(500))
-                .until(() -> api.get("/actuator/health").statusCode() == 200);
+                .until(this::isHealthy);
+    }
+
+    boolean isHealthy() {
+        try {
+            return api.get("/actuator/health").statusCode() == 200;
+        } catch (UncheckedIOException notListening) {
+            return false;
+        }
     }
 
     /** {@code kill -9}. */

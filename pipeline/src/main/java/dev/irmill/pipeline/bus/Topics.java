@@ -8,9 +8,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
@@ -25,7 +25,10 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.InvalidReplicationFactorException;
+import org.apache.kafka.common.errors.NotEnoughReplicasException;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Creates topics and share groups as they are needed, and looks at their state. */
 public final class Topics implements AutoCloseable {
@@ -46,31 +49,94 @@ public final class Topics implements AutoCloseable {
 
     private final Admin admin;
     private final Set<String> created = ConcurrentHashMap.newKeySet();
+    private final Map<String, Map<String, String>> surveyed = new HashMap<>();
+    private final AtomicInteger losses = new AtomicInteger();
 
     public Topics(KafkaClients clients) {
         this.admin = clients.admin();
     }
 
     /** Makes sure of the topics that irmill's own compiler or a toolchain needs. Only the first call costs anything. */
-    public synchronized void create(String toolchain) {
-        if (created.contains(toolchain)) {
+    public void create(String toolchain) {
+        if (!created.contains(toolchain)) {
+            establish(toolchain);
+            created.add(toolchain);
+        }
+    }
+
+    /**
+     * The id of each topic that this process has made sure of. A cluster that has lost any gets them again, and its
+     * groups their settings. A topic that is made again has another id, whatever the cluster's own id says.
+     */
+    public synchronized Map<String, String> survey() {
+        Map<String, String> ids = new HashMap<>();
+        for (String toolchain : created) {
+            List<String> names = namesOf(toolchain);
+            Map<String, String> found = idsOf(names);
+            if (!found.equals(surveyed.get(toolchain))) {
+                establish(toolchain);
+                found = idsOf(names);
+                if (found.size() < names.size()) {
+                    throw new UnknownTopicOrPartitionException("a new topic is not yet known to every broker");
+                }
+                Map<String, String> before = surveyed.put(toolchain, found);
+                if (before != null && !before.equals(found)) {
+                    losses.incrementAndGet();
+                }
+            }
+            ids.putAll(found);
+        }
+        return ids;
+    }
+
+    /** Grows whenever {@link #survey} finds that topics were lost. A consumer's position from before means nothing. */
+    public int losses() {
+        return losses.get();
+    }
+
+    private void establish(String toolchain) {
+        configureGroups(lanes(toolchain), GROUP_SETTINGS);
+        List<String> missing = new ArrayList<>(namesOf(toolchain));
+        missing.removeAll(idsOf(missing).keySet());
+        if (missing.isEmpty()) {
             return;
         }
-        List<Lane> lanes = lanes(toolchain);
-        configureGroups(lanes, GROUP_SETTINGS);
+        Replication replication = Replication.of(admin);
+        Map<String, String> settings = new HashMap<>(TOPIC_SETTINGS);
+        settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, Integer.toString(replication.inSync()));
         // One partition is enough: a share group spreads its records over any number of workers.
-        List<NewTopic> topics = Stream.concat(
-                        Stream.of(REPORTS, DEAD_LETTERS), lanes.stream().map(Lane::topic))
-                .map(name -> new NewTopic(name, Optional.of(1), Optional.empty()).configs(TOPIC_SETTINGS))
+        List<NewTopic> topics = missing.stream()
+                .map(name -> new NewTopic(name, 1, replication.copies()).configs(settings))
                 .toList();
         for (KafkaFuture<Void> creation : admin.createTopics(topics).values().values()) {
             try {
                 KafkaClients.await(creation);
             } catch (TopicExistsException expected) {
                 // Another service was first.
+            } catch (InvalidReplicationFactorException e) {
+                throw new NotEnoughReplicasException("not all brokers have started: " + e.getMessage());
             }
         }
-        created.add(toolchain);
+    }
+
+    private static List<String> namesOf(String toolchain) {
+        return Stream.concat(
+                        Stream.of(REPORTS, DEAD_LETTERS),
+                        lanes(toolchain).stream().map(Lane::topic))
+                .toList();
+    }
+
+    /** The ids of those of the topics that exist. */
+    private Map<String, String> idsOf(List<String> names) {
+        Map<String, String> ids = new HashMap<>();
+        admin.describeTopics(names).topicNameValues().forEach((name, description) -> {
+            try {
+                ids.put(name, KafkaClients.await(description).topicId().toString());
+            } catch (UnknownTopicOrPartitionException missing) {
+                // It is left out.
+            }
+        });
+        return ids;
     }
 
     /** The lanes of every stage that the toolchain has. */
@@ -88,10 +154,6 @@ public final class Topics implements AutoCloseable {
         Map<ConfigResource, Collection<AlterConfigOp>> groups = new HashMap<>();
         lanes.forEach(lane -> groups.put(new ConfigResource(ConfigResource.Type.GROUP, lane.topic()), changes));
         KafkaClients.await(admin.incrementalAlterConfigs(groups).all());
-    }
-
-    public String clusterId() {
-        return KafkaClients.await(admin.describeCluster().clusterId());
     }
 
     public boolean isReachable() {

@@ -1,6 +1,5 @@
 package dev.irmill.results.flow;
 
-import dev.irmill.pipeline.bus.Topics;
 import dev.irmill.pipeline.service.Outages;
 import dev.irmill.pipeline.service.RoutineBean;
 import dev.irmill.results.StoreProperties;
@@ -33,19 +32,19 @@ public class Dispatcher extends RoutineBean implements HealthIndicator {
     private final Window window;
     private final Batches batches;
     private final Outbox outbox;
-    private final Topics topics;
+    private final BusWatch bus;
     private final Duration resendAfter;
     private final BlockingQueue<Long> woken = new LinkedBlockingQueue<>();
     private final Set<Long> postponed = new HashSet<>();
     private long nextRound = System.nanoTime();
     private volatile boolean connected;
 
-    Dispatcher(Window window, Batches batches, Outbox outbox, Topics topics, StoreProperties properties) {
+    Dispatcher(Window window, Batches batches, Outbox outbox, BusWatch bus, StoreProperties properties) {
         super("dispatcher");
         this.window = window;
         this.batches = batches;
         this.outbox = outbox;
-        this.topics = topics;
+        this.bus = bus;
         this.resendAfter = properties.resendAfter();
     }
 
@@ -57,7 +56,7 @@ public class Dispatcher extends RoutineBean implements HealthIndicator {
     @Override
     protected void step() throws InterruptedException {
         if (!connected) {
-            Outages.run("reach the broker", this::connect);
+            Outages.run("reach the broker", bus::check);
             connected = true;
         }
         if (System.nanoTime() - nextRound >= 0) {
@@ -73,14 +72,6 @@ public class Dispatcher extends RoutineBean implements HealthIndicator {
         }
         woken.drainTo(due);
         due.forEach(this::fill);
-    }
-
-    private void connect() {
-        topics.create("");
-        int recalled = outbox.recallIfReplaced(topics.clusterId());
-        if (recalled > 0) {
-            LOG.info("The Kafka cluster is a new one: sending {} modules again", recalled);
-        }
     }
 
     private void round() {

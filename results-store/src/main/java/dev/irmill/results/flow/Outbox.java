@@ -101,14 +101,9 @@ public class Outbox {
                     FOR UPDATE SKIP LOCKED)""", patience.toSeconds(), MAX_DOUBLINGS);
     }
 
-    /** Notes which Kafka cluster is the bus. If it is another than before, all that was sent must be sent again. */
-    int recallIfReplaced(String clusterId) {
-        return jdbc.update("""
-                WITH replaced AS (
-                    INSERT INTO bus (cluster_id) VALUES (?)
-                    ON CONFLICT (only_row) DO UPDATE SET cluster_id = excluded.cluster_id
-                    WHERE bus.cluster_id <> excluded.cluster_id RETURNING 1)
-                UPDATE outbox SET sent_at = NULL WHERE sent_at IS NOT NULL AND EXISTS (SELECT FROM replaced)""", clusterId);
+    /** Lets all modules that are on the bus be sent again, and returns how many. */
+    int recallAll() {
+        return jdbc.update("UPDATE outbox SET sent_at = NULL WHERE sent_at IS NOT NULL");
     }
 
     long size() {

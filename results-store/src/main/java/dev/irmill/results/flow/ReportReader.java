@@ -41,14 +41,15 @@ public class ReportReader extends RoutineBean implements HealthIndicator {
         this.dispatcher = dispatcher;
     }
 
-    /** Goes on until it is interrupted or fails. A new consumer then starts from the last committed offsets. */
+    /** Goes on until it is interrupted or fails, or topics are lost. A new consumer starts from the committed offsets. */
     @Override
     protected void step() {
         Outages.run("create topics", () -> topics.create(""));
+        int losses = topics.losses();
         Consumer<byte[], byte[]> consumer = clients.joinReports();
         try {
             consuming = true;
-            while (!Thread.currentThread().isInterrupted()) {
+            while (!Thread.currentThread().isInterrupted() && topics.losses() == losses) {
                 ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
                 if (!records.isEmpty()) {
                     record(records);
