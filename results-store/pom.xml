@@ -30,11 +30,7 @@
       <groupId>dev.irmill</groupId>
       <artifactId>irmill-x86</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.irmill</groupId>
-      <artifactId>irmill-amdgpu</artifactId>
-      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

@@ -8,7 +8,11 @@ import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.irmill.codegen.Backend;
+import dev.irmill.ir.io.IrReader;
+import dev.irmill.opt.Optimizer;
 import dev.irmill.pipeline.stage.Stage;
+import dev.irmill.pipeline.toolchain.Toolchain;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
@@ -123,6 +127,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(ProcessBuilder.class, Process.class)
+                .check(product);
+    }
+
+    @Test
+    void theStoreCompilesNothing() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.irmill.results..")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(IrReader.class, Optimizer.class, Backend.class, Stage.class, Toolchain.class)
                 .check(product);
     }
 

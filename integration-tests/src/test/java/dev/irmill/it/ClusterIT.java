@@ -13,7 +13,9 @@ import dev.irmill.it.support.Api;
 import dev.irmill.it.support.FakeLlvm;
 import dev.irmill.it.support.Programs;
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.it.support.SlowReplay;
 import java.io.IOException;
+import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -140,6 +142,38 @@ class ClusterIT {
         assertThat(new String(system.api().artifacts(id, "").get("0.ll"), StandardCharsets.UTF_8))
                 .as("the worker's token, as the toolchain saw it")
                 .contains("token ''");
+    }
+
+    @Test
+    void eachStoreGetsReplaysAndAssemblyFromTheWorkers() {
+        long batch = system.api().compile("", Programs.programs(1, 2)).id();
+
+        for (Node store : system.stores()) {
+            String module = "/api/v1/modules/" + SlowReplay.moduleOf(store.api(), batch);
+            assertThat(Api.text(store.api().get(module + "/replay?function=mix1")))
+                    .contains("\"matchesLog\":true", "\"buildChanged\":false", "\"pass\":\"sroa\"");
+            assertThat(Api.text(store.api().get(module + "/function?name=mix1")))
+                    .contains("alloca", "imul", "\"notes\":[]");
+        }
+    }
+
+    @Test
+    void aJobOutlivesItsWorkerButNotTheStoreThatWaits(@TempDir Path folder) throws IOException {
+        Node store = system.stores().get(1);
+        SlowReplay replay = SlowReplay.prepare(store.api(), folder);
+        try (Socket unused = replay.request()) {
+            replay.awaitProgram();
+            midend.kill();
+            midend.start();
+            ProcessHandle again = replay.awaitProgram();
+
+            store.kill();
+
+            Api.eventually().until(() -> !again.isAlive());
+            assertThat(midend.api().metric(SlowReplay.CANCELLED)).isOne();
+        } finally {
+            store.restartIfDead();
+        }
     }
 
     @Test

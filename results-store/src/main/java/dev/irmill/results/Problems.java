@@ -3,6 +3,7 @@ package dev.irmill.results;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.FailureKind;
 import dev.irmill.pipeline.blob.BucketException;
+import dev.irmill.pipeline.job.JobClient;
 import jakarta.servlet.http.HttpServletResponse;
 import java.sql.SQLException;
 import org.apache.tomcat.util.http.InvalidParameterException;
@@ -49,6 +50,12 @@ public class Problems {
     @ExceptionHandler
     ProblemDetail unreadableQuery(InvalidParameterException refusal) {
         return ProblemDetail.forStatusAndDetail(HttpStatus.BAD_REQUEST, "the query is not percent-encoded UTF-8");
+    }
+
+    @ExceptionHandler
+    ProblemDetail noWorker(JobClient.UnavailableException cause, HttpServletResponse response) {
+        response.setHeader(HttpHeaders.RETRY_AFTER, "2");
+        return ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, cause.getMessage() + ": try again");
     }
 
     @ExceptionHandler({

@@ -26,7 +26,7 @@ public record FakeLlvm(Path folder) {
                 murder) kill -s KILL $PPID ;;
                 nap) touch "$rest"; sleep 3 ;;
                 await)
-                    touch "$rest/started"
+                    echo $$ > "$rest/started"
                     until [ -e "$rest/go" ] || [ ! -d "$rest" ]; do sleep 0.1; done
                     sleep 1 ;;
             esac

@@ -42,6 +42,10 @@ public final class Bus implements AutoCloseable {
         KafkaClients.await(producer.send(new ProducerRecord<>(Topics.REPORTS, key, envelopes.seal(report))));
     }
 
+    public void send(String topic, Object message) {
+        KafkaClients.await(producer.send(new ProducerRecord<>(topic, envelopes.seal(message))));
+    }
+
     /**
      * The record's message. One that cannot be read is moved to the dead letters; the store will send its work again.
      */

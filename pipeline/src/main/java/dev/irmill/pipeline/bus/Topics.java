@@ -34,6 +34,7 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 public final class Topics implements AutoCloseable {
     public static final String REPORTS = "irmill.reports";
     public static final String DEAD_LETTERS = "irmill.dead-letters";
+    public static final String JOBS = "irmill.jobs";
 
     /** The broker gives up on a record after so many deliveries. */
     public static final int DELIVERY_LIMIT = 10;
@@ -121,7 +122,7 @@ public final class Topics implements AutoCloseable {
 
     private static List<String> namesOf(String toolchain) {
         return Stream.concat(
-                        Stream.of(REPORTS, DEAD_LETTERS),
+                        Stream.of(REPORTS, DEAD_LETTERS, JOBS),
                         lanes(toolchain).stream().map(Lane::topic))
                 .toList();
     }

@@ -8,11 +8,19 @@ final class Footprint {
 
     /** The IR alone. */
     static long atRest(Task task) {
-        return 4 * task.weight();
+        return atRest(task.weight());
+    }
+
+    static long atRest(long weight) {
+        return 4 * weight;
     }
 
     /** The input's bytes, the IR as inlining grows it, side tables, and the output with its buffers. */
     static long atWork(Task task) {
-        return 10 * task.weight();
+        return atWork(task.weight());
+    }
+
+    static long atWork(long weight) {
+        return 10 * weight;
     }
 }

@@ -48,6 +48,10 @@ final class TaskRunner implements AutoCloseable {
         this.metrics = metrics;
     }
 
+    Admission admission() {
+        return admission;
+    }
+
     StageMetrics metrics() {
         return metrics;
     }

@@ -4,6 +4,9 @@ import dev.irmill.pipeline.blob.BlobStore;
 import dev.irmill.pipeline.bus.Bus;
 import dev.irmill.pipeline.bus.KafkaClients;
 import dev.irmill.pipeline.bus.Topics;
+import dev.irmill.pipeline.inspect.Inspections;
+import dev.irmill.pipeline.job.JobHandler;
+import dev.irmill.pipeline.job.JobTable;
 import dev.irmill.pipeline.service.LimitProperties;
 import dev.irmill.pipeline.service.Roster;
 import dev.irmill.pipeline.service.ServiceConfiguration;
@@ -40,10 +43,37 @@ public class WorkerConfiguration {
             KafkaClients clients,
             Topics topics,
             Roster roster) {
-        List<Stage> stages = new ArrayList<>(own);
-        own.stream().map(Stage::kind).distinct().forEach(kind -> stages.addAll(toolchains.stagesOf(kind)));
+        List<Stage> stages = withToolchains(own, toolchains);
         HandOvers handOvers = new HandOvers(stages, properties.memory().toBytes() / 2);
         ParcelRunner parcels = new ParcelRunner(tasks, handOvers, blobs, bus);
         return new Worker(stages, properties, parcels, clients, topics, roster);
+    }
+
+    @Bean
+    JobRunner jobRunner(
+            List<Stage> own,
+            Toolchains toolchains,
+            WorkerProperties properties,
+            LimitProperties limits,
+            TaskRunner tasks,
+            JdbcTemplate jdbc,
+            BlobStore blobs,
+            MeterRegistry meters) {
+        List<JobHandler<?, ?>> handlers = new ArrayList<>();
+        for (Stage stage : withToolchains(own, toolchains)) {
+            handlers.addAll(Inspections.of(stage, toolchains, limits.modules()));
+        }
+        return new JobRunner(handlers, properties.threads(), tasks.admission(), new JobTable(jdbc), blobs, meters);
+    }
+
+    @Bean
+    JobListener jobListener(KafkaClients clients, Topics topics, Bus bus, JobRunner runner) {
+        return new JobListener(clients, topics, bus, runner);
+    }
+
+    private static List<Stage> withToolchains(List<Stage> own, Toolchains toolchains) {
+        List<Stage> stages = new ArrayList<>(own);
+        own.stream().map(Stage::kind).distinct().forEach(kind -> stages.addAll(toolchains.stagesOf(kind)));
+        return stages;
     }
 }

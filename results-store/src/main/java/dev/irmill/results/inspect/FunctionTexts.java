@@ -1,28 +1,23 @@
 package dev.irmill.results.inspect;
 
-import dev.irmill.amdgpu.AmdgpuBackend;
-import dev.irmill.codegen.Backend;
-import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.log.PassEntry;
-import dev.irmill.ir.log.PassLog;
 import dev.irmill.ir.log.PassLogJson;
-import dev.irmill.ir.text.IrPrinter;
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.Target;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.blob.Hash;
+import dev.irmill.pipeline.inspect.AssemblyJob;
+import dev.irmill.pipeline.inspect.SourceJob;
+import dev.irmill.pipeline.job.JobClient;
 import dev.irmill.pipeline.summary.Trail;
 import dev.irmill.results.artifact.Artifacts;
 import dev.irmill.results.batch.Batches;
-import dev.irmill.results.query.ModuleTrails;
 import dev.irmill.results.query.StoredModule;
 import dev.irmill.results.query.TrailStore;
-import dev.irmill.x86.X86Backend;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +27,7 @@ import org.springframework.util.ConcurrentLruCache;
 /**
  * A function's source, optimized IR, assembly and log entries. What cannot be had is null, with a note that says why.
  *
- * <p>Assembly is stored only if the batch emitted it. Otherwise the back end runs again on the optimized IR, and its
+ * <p>Assembly is stored only if the batch emitted it. Otherwise a worker runs the back end again on the optimized IR, and its
  * result is shown only where its fingerprint is the stored one.
  */
 @Service
@@ -40,9 +35,9 @@ class FunctionTexts {
     /** A diff looks at two modules, and the next request is most often for another function of the same ones. */
     private static final int REMEMBERED = 4;
 
-    private record Recipe(Hash ir, Target target, CodegenOptions options) {}
+    private record Recipe(Hash ir, Target target, Batch.Options options) {}
 
-    private record Remade(Map<String, String> listings, ModuleTrails trails) {}
+    private record Remade(Map<String, String> listings, Map<String, Long> fingerprints) {}
 
     private final Artifacts artifacts;
     private final Batches batches;
@@ -59,7 +54,7 @@ class FunctionTexts {
         this.trails = trails;
         this.workshop = workshop;
         this.sources = new ConcurrentLruCache<>(
-                REMEMBERED, hash -> workshop.withModule(hash, (module, job) -> Listings.ofIr(IrPrinter.print(module))));
+                REMEMBERED, hash -> Listings.ofIr(workshop.ask(SourceJob.request(hash)).text()));
         this.optimized = new ConcurrentLruCache<>(REMEMBERED, hash -> Listings.ofIr(workshop.bytes(hash)));
         this.assemblies = new ConcurrentLruCache<>(REMEMBERED, hash -> Listings.ofAssembly(workshop.bytes(hash)));
     }
@@ -101,12 +96,10 @@ class FunctionTexts {
         }
         String lacking = "Batch " + batch.id()
                 + " kept no assembly, and this build of irmill does not make the same code again" + advice;
-        CodegenOptions options =
-                new CodegenOptions(batch.options().opt(), batch.options().mcpu(), true, true, true);
         return orNote("assembly", notes, () -> {
-            Remade again = remade.get(new Recipe(ir, Target.ofLabel(target), options));
-            Trail now = again.trails().backEnd().get(function);
-            if (now == null || now.last().fingerprint() != logged.last().fingerprint()) {
+            Remade again = remade.get(new Recipe(ir, Target.ofLabel(target), batch.options()));
+            Long now = again.fingerprints().get(function);
+            if (now == null || now != logged.last().fingerprint()) {
                 notes.add(lacking);
                 return null;
             }
@@ -125,18 +118,8 @@ class FunctionTexts {
     }
 
     private Remade remake(Recipe recipe) {
-        return workshop.withModule(recipe.ir(), (module, job) -> {
-            PassLog log = new PassLog();
-            byte[] text = backEndOf(recipe.target())
-                    .compile(module, recipe.options(), log, job)
-                    .assembly();
-            ModuleTrails made = ModuleTrails.of(List.of(), Trail.of(log.entries()));
-            return new Remade(Listings.ofAssembly(Objects.requireNonNull(text)), made);
-        });
-    }
-
-    private static Backend backEndOf(Target target) {
-        return target == Target.AMDGPU ? new AmdgpuBackend() : new X86Backend();
+        AssemblyJob.Answer made = workshop.ask(AssemblyJob.request(recipe.ir(), recipe.target(), recipe.options()));
+        return new Remade(Listings.ofAssembly(made.text()), made.fingerprints());
     }
 
     private @Nullable Hash blobOf(StoredModule module, ArtifactKind kind) {
@@ -147,7 +130,7 @@ class FunctionTexts {
     private static @Nullable String orNote(String what, Set<String> notes, Supplier<@Nullable String> text) {
         try {
             return text.get();
-        } catch (CompileException e) {
+        } catch (CompileException | JobClient.UnavailableException e) {
             notes.add("The " + what + " cannot be shown: " + e.getMessage());
             return null;
         }

@@ -1,5 +1,7 @@
 package dev.irmill.results.inspect;
 
+import dev.irmill.pipeline.inspect.ReplayJob;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,4 +20,16 @@ record Replay(
      * @param diff against the step before; null for the input
      */
     record Step(String pass, int step, String ir, @Nullable String diff) {}
+
+    /** A worker's steps, each with its diff. */
+    static List<Step> stepsOf(ReplayJob.Answer answer) {
+        List<Step> steps = new ArrayList<>();
+        String before = null;
+        for (ReplayJob.Step step : answer.steps()) {
+            String diff = before == null ? null : ListingDiff.ofIr(before, step.ir(), true);
+            steps.add(new Step(step.pass(), step.step(), step.ir(), diff));
+            before = step.ir();
+        }
+        return steps;
+    }
 }

@@ -1,10 +1,10 @@
 package dev.irmill.results.inspect;
 
 import dev.irmill.ir.CompileException;
-import dev.irmill.pipeline.CompileOptions;
-import dev.irmill.pipeline.toolchain.Toolchain;
-import dev.irmill.pipeline.toolchain.ToolchainReplay;
-import dev.irmill.pipeline.toolchain.Toolchains;
+import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.inspect.ReplayJob;
+import dev.irmill.pipeline.job.JobClient;
+import dev.irmill.pipeline.service.Roster;
 import dev.irmill.results.Problems;
 import dev.irmill.results.batch.Batches;
 import dev.irmill.results.query.StoredModule;
@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -22,14 +21,12 @@ import org.springframework.web.server.ResponseStatusException;
 /** Replay and blame for a module that an LLVM toolchain optimized, from its {@code opt -print-changed}. */
 @Service
 class ToolchainReplayer {
-    private static final Pattern COMMENT_LINE = Pattern.compile("(?m)^;.*\\n");
-
-    private final Toolchains toolchains;
+    private final Roster roster;
     private final Batches batches;
     private final Workshop workshop;
 
-    ToolchainReplayer(Toolchains toolchains, Batches batches, Workshop workshop) {
-        this.toolchains = toolchains;
+    ToolchainReplayer(Roster roster, Batches batches, Workshop workshop) {
+        this.roster = roster;
         this.batches = batches;
         this.workshop = workshop;
     }
@@ -39,29 +36,21 @@ class ToolchainReplayer {
     }
 
     Replay replay(StoredModule module, String function) {
-        CompileOptions options = batches.get(module.item().batch()).options().parse();
-        Toolchain toolchain = toolchains
-                .find(options.toolchain())
-                .orElseThrow(() -> new ResponseStatusException(
-                        HttpStatus.CONFLICT, "to replay, register " + options.toolchain() + " with results-store too"));
+        Batch.Options options = batches.get(module.item().batch()).options();
+        if (!roster.toolchains().contains(options.toolchain())) {
+            throw new ResponseStatusException(
+                    HttpStatus.CONFLICT, "to replay, register " + options.toolchain() + " with a mid-end worker");
+        }
         if (module.source() == null || module.middle() == null) {
             throw Problems.notFound("optimized IR of module " + module.item().id());
         }
-        List<ToolchainReplay.Change> changes = workshop.withBytes(
-                module.source(), (source, job) -> ToolchainReplay.changes(toolchain, source, options, function, job));
+        ReplayJob.Question question = new ReplayJob.Question(function, options, module.passList());
+        ReplayJob.Answer answer = workshop.ask(ReplayJob.request(module.source(), question));
 
-        List<Replay.Step> steps = new ArrayList<>();
-        for (ToolchainReplay.Change change : changes) {
-            String ir = COMMENT_LINE.matcher(change.text()).replaceAll("").strip();
-            String diff = steps.isEmpty()
-                    ? null
-                    : ListingDiff.ofIr(steps.get(steps.size() - 1).ir(), ir, true);
-            steps.add(new Replay.Step(change.pass(), steps.size() + 1, ir, diff));
-        }
-        boolean rebuilt = !toolchain.build().equals(module.middle().build());
+        boolean rebuilt = !answer.build().equals(module.middle().build());
         String note = options.toolchain() + " was rebuilt since batch "
                 + module.item().batch() + " ran: the replay is what its passes do now.";
-        return new Replay(function, rebuilt, null, rebuilt ? List.of(note) : List.of(), steps);
+        return new Replay(function, rebuilt, null, rebuilt ? List.of(note) : List.of(), Replay.stepsOf(answer));
     }
 
     /**
@@ -75,7 +64,7 @@ class ToolchainReplayer {
         try {
             before = replay(base, function);
             after = replay(head, function);
-        } catch (CompileException e) {
+        } catch (CompileException | JobClient.UnavailableException e) {
             notes.add("No pass is named, since a replay failed: " + e.getMessage());
             return null;
         } catch (ResponseStatusException e) {

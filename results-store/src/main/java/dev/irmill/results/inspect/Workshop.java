@@ -1,82 +1,79 @@
 package dev.irmill.results.inspect;
 
 import dev.irmill.ir.CompileException;
-import dev.irmill.ir.IrModule;
-import dev.irmill.ir.Job;
-import dev.irmill.ir.io.IrReader;
 import dev.irmill.ir.io.Limits;
 import dev.irmill.pipeline.blob.Blob;
 import dev.irmill.pipeline.blob.BlobStore;
 import dev.irmill.pipeline.blob.Hash;
-import dev.irmill.pipeline.stage.CompileThreads;
+import dev.irmill.pipeline.bus.Bus;
+import dev.irmill.pipeline.job.JobClient;
+import dev.irmill.pipeline.job.JobRequest;
+import dev.irmill.pipeline.job.JobTable;
+import dev.irmill.pipeline.service.Roster;
 import dev.irmill.results.Problems;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.function.BiFunction;
-import org.springframework.beans.factory.DisposableBean;
-import org.springframework.core.NestedRuntimeException;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
+import org.springframework.http.HttpStatus;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
+import org.springframework.web.server.ResponseStatusException;
 
 /**
- * Runs the compiler inside the store, for answers that are not stored. One module at a time, of a bounded size and for
- * a bounded time, so that looking at history cannot starve the recording of it.
+ * Gets the texts that history shows: stored ones from their blobs, and all others from workers. Either is of a bounded
+ * size, so that looking at history cannot starve the recording of it.
  */
 @Component
-class Workshop implements DisposableBean {
+class Workshop {
     private static final Duration TIME_LIMIT = Duration.ofMinutes(2);
 
-    /** A module in memory takes about 12 times its text, and may have a quarter of the heap. */
-    private static final int HEAP_PER_BYTE = 48;
+    /** A text is copied a few times as it is cut up, and the last few are remembered. */
+    private static final long MAX_TEXT_BYTES =
+            Math.min(Limits.DEFAULT.moduleBytes(), Runtime.getRuntime().maxMemory() / 48);
 
-    private final ExecutorService thread = Executors.newSingleThreadExecutor(new CompileThreads());
+    /** Each holds one of the server's threads. */
+    private static final int MAX_WAITING = 32;
+
     private final BlobStore blobs;
+    private final JobClient jobs;
+    private final Semaphore places = new Semaphore(MAX_WAITING);
 
-    Workshop(BlobStore blobs) {
+    Workshop(BlobStore blobs, JdbcTemplate jdbc, Bus bus, Roster roster) {
         this.blobs = blobs;
+        // A text grows by a third in JSON, and assembly can be longer than its IR.
+        this.jobs = new JobClient(new JobTable(jdbc), bus, roster, 2 * MAX_TEXT_BYTES);
     }
 
-    /** A blob's bytes; a {@link CompileException} if it is too large to work on here. */
+    /** A blob's bytes; a {@link CompileException} if it is too large to open here. */
     byte[] bytes(Hash hash) {
         Blob blob = blobs.get(List.of(hash)).get(hash);
         if (blob == null) {
             throw Problems.notFound("blob " + hash);
         }
-        long most = Math.min(Limits.DEFAULT.moduleBytes(), Runtime.getRuntime().maxMemory() / HEAP_PER_BYTE);
-        if (blob.size() > most) {
+        if (blob.size() > MAX_TEXT_BYTES) {
             throw CompileException.limit("it has " + blob.size() + " bytes, and the store's heap allows it to open "
-                    + most + ": download it instead");
+                    + MAX_TEXT_BYTES + ": download it instead");
         }
         return blob.bytes();
     }
 
-    /** Reads a stored module and works on it. Whatever goes wrong is a {@link CompileException}. */
-    <T> T withModule(Hash hash, BiFunction<IrModule, Job, T> task) {
-        return withBytes(hash, (bytes, job) -> task.apply(IrReader.read(bytes, Limits.DEFAULT, job), job));
-    }
-
-    <T> T withBytes(Hash hash, BiFunction<byte[], Job, T> task) {
-        Callable<T> work = () -> task.apply(bytes(hash), new Job(TIME_LIMIT, Runnable::run, 1));
-        try {
-            return thread.submit(work).get();
-        } catch (ExecutionException e) {
-            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-            if (cause instanceof NestedRuntimeException ofTheStore) {
-                throw ofTheStore;
-            }
-            throw CompileException.during("the store", null, cause);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IllegalStateException("the store is stopping", e);
+    /**
+     * Has a worker do a job, for as long as this thread's client waits.
+     *
+     * @throws CompileException if the job fails
+     * @throws JobClient.UnavailableException if it cannot be done now
+     */
+    <Q, A> A ask(JobRequest<Q, A> request) {
+        if (!places.tryAcquire()) {
+            throw new JobClient.UnavailableException(MAX_WAITING + " other requests are waiting for workers");
         }
-    }
-
-    @Override
-    public void destroy() {
-        thread.shutdownNow();
+        try {
+            return jobs.ask(request, TIME_LIMIT, ClientWatch.ofThisRequest());
+        } catch (CancellationException e) {
+            throw new ResponseStatusException(HttpStatus.REQUEST_TIMEOUT, e.getMessage());
+        } finally {
+            places.release();
+        }
     }
 }

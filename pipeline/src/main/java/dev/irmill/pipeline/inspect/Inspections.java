@@ -1,0 +1,29 @@
+package dev.irmill.pipeline.inspect;
+
+import dev.irmill.pipeline.job.JobHandler;
+import dev.irmill.pipeline.stage.Stage;
+import dev.irmill.pipeline.stage.StageKind;
+import dev.irmill.pipeline.toolchain.Toolchains;
+import dev.irmill.ir.io.Limits;
+import java.util.List;
+
+/** Says which workers do which of these jobs. */
+public final class Inspections {
+    private Inspections() {}
+
+    /** The jobs that go with a stage. */
+    public static List<JobHandler<?, ?>> of(Stage stage, Toolchains toolchains, Limits limits) {
+        if (!stage.toolchain().isEmpty()) {
+            return toolchains
+                    .find(stage.toolchain())
+                    .filter(toolchain -> stage.kind() == StageKind.MIDEND)
+                    .<List<JobHandler<?, ?>>>map(toolchain -> List.of(ReplayJob.byToolchain(stage, toolchain)))
+                    .orElse(List.of());
+        }
+        return switch (stage.kind()) {
+            case FRONTEND -> List.of();
+            case MIDEND -> List.of(ReplayJob.byOptimizer(stage, limits), SourceJob.handler(limits));
+            case BACKEND_X86, BACKEND_AMDGPU -> List.of(AssemblyJob.handler(stage));
+        };
+    }
+}
