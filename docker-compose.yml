@@ -21,6 +21,14 @@ x-service: &service
     SPRING_DATASOURCE_URL: jdbc:postgresql://postgres:5432/postgres
     SPRING_DATASOURCE_USERNAME: irmill
     SPRING_DATASOURCE_PASSWORD: ${IRMILL_DB_PASSWORD:?choose a password for the database}
+    # Passed on if they are set, to keep blobs in S3.
+    IRMILL_BLOBS_S3_ENDPOINT:
+    IRMILL_BLOBS_S3_BUCKET:
+    IRMILL_BLOBS_S3_ACCESS_KEY:
+    IRMILL_BLOBS_S3_SECRET_KEY:
+    IRMILL_BLOBS_S3_REGION:
+    IRMILL_BLOBS_S3_PREFIX:
+    IRMILL_BLOBS_S3_PATH_STYLE:
   healthcheck:
     test: [CMD, curl, --fail, --silent, "http://127.0.0.1:8080/actuator/health"]
     interval: 15s

@@ -47,7 +47,7 @@ class ClusterIT {
         Path folder = Path.of("target", "cluster");
         FileSystemUtils.deleteRecursively(folder);
         FakeLlvm fake = FakeLlvm.in(folder.resolve("fake"));
-        Topology topology = new Topology(1, PgBouncer.isInstalled());
+        Topology topology = new Topology(1, PgBouncer.isInstalled(), false);
         system = new Deployment(
                 folder, topology, Map.of("IRMILL_TOOLCHAINS_FAKE", fake.folder().toString()));
         midend = system.midends().get(0);
@@ -78,10 +78,11 @@ class ClusterIT {
     }
 
     @Test
-    void workGoesOnWhenTheBrokerLosesItsDataUnderRunningServices() throws IOException {
+    void workGoesOnWhenANewClusterTakesTheBrokersPlace() throws IOException {
         Map<String, byte[]> modules = Programs.programs(5, 3);
         long id = strandOnTheBus(modules);
 
+        system.cluster().brokers().chooseId();
         system.cluster().brokers().loseAllData();
         system.x86().start();
 

@@ -14,18 +14,20 @@ import org.apache.commons.io.file.PathUtils;
 /** The commands of {@code bench/pipeline}. Each prints its figures, and exits with 0 only if its goal is met. */
 public final class PipelineBench {
     private static final String USAGE = """
-            usage: bench/pipeline faults [MODULES [KILLS]]   kill each process of a real cluster (5000, 20)
-                   bench/pipeline scale-out [MODULES]        one mid-end worker against two (400)
-                   bench/pipeline many [MODULES]             small modules in a 1 GB heap (100000)
-                   bench/pipeline huge [MEGABYTES]           one module in a 2 GB heap (100)
-                   bench/pipeline resubmit FOLDER            a corpus, and the same again from the cache""";
+            usage: bench/pipeline faults [MODULES [KILLS]]     kill each process of a real cluster (5000, 20)
+                   bench/pipeline faults-s3 [MODULES [KILLS]]  the same, with blobs in S3
+                   bench/pipeline scale-out [MODULES]          one mid-end worker against two (400)
+                   bench/pipeline many [MODULES]               small modules in a 1 GB heap (100000)
+                   bench/pipeline huge [MEGABYTES]             one module in a 2 GB heap (100)
+                   bench/pipeline resubmit FOLDER              a corpus, and the same again from the cache""";
 
     private PipelineBench() {}
 
     public static void main(String[] args) throws Exception {
         Path folder = Files.createTempDirectory("irmill-bench");
         boolean met = switch (args.length == 0 ? "" : args[0]) {
-            case "faults" -> faults(folder, number(args, 1, 5_000), number(args, 2, 20));
+            case "faults" -> faults(folder, new Topology(3, true, false), args);
+            case "faults-s3" -> faults(folder, new Topology(3, true, true), args);
             case "scale-out" -> ScaleOut.run(folder, number(args, 1, 400));
             case "many" -> Volume.many(folder, number(args, 1, 100_000));
             case "huge" -> Volume.huge(folder, number(args, 1, 100));
@@ -46,9 +48,11 @@ public final class PipelineBench {
         return false;
     }
 
-    private static boolean faults(Path folder, int modules, int kills) throws Exception {
+    private static boolean faults(Path folder, Topology topology, String[] args) throws Exception {
+ int modules = number(args, 1, 5_000);
+ int kills = number(args, 2, 20);
         System.out.println("Logs are in " + folder);
-        try (Deployment system = new Deployment(folder, new Topology(3, true), Map.of())) {
+        try (Deployment system = new Deployment(folder, topology, Map.of())) {
             Instant start = Instant.now();
             Consumer<String> narrator = fault -> System.out.printf("%3d s: %s%n", secondsSince(start), fault);
             int ended = new FaultRun(system, modules).run(kills, narrator);

@@ -2,6 +2,7 @@ package dev.irmill.it.cluster;
 
 import dev.irmill.cli.embedded.Broker;
 import dev.irmill.cli.embedded.LogFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -14,8 +15,8 @@ import org.apache.kafka.metadata.storage.Formatter;
  * NAME=VALUE.
  */
 public final class BrokerProcess {
-    /** As with Compose's image, a cluster that has lost all its data still has the same id. */
-    private static final String CLUSTER_ID = "irmill-tests-clusterAQ";
+    /** The file beside the folder that holds the id of the cluster. */
+    static final String CLUSTER_ID = "kafka.id";
 
     private BrokerProcess() {}
 
@@ -29,7 +30,7 @@ public final class BrokerProcess {
         }
         new Formatter()
                 .setIgnoreFormatted(true)
-                .setClusterId(CLUSTER_ID)
+                .setClusterId(Files.readString(folder.resolveSibling(CLUSTER_ID)))
                 .setNodeId(Integer.parseInt(settings.get("node.id")))
                 .setControllerListenerName("CONTROLLER")
                 .addDirectory(folder.toString())

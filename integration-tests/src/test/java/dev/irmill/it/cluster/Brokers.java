@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.apache.kafka.common.Uuid;
 import org.springframework.util.FileSystemUtils;
 
 /** A Kafka cluster on loopback. Each of its processes is a broker and a controller. */
@@ -24,6 +25,7 @@ public final class Brokers implements AutoCloseable {
     /** Returns before they are ready. Kafka's own topics are on all of them, and others on one unless they ask. */
     public Brokers(Path folder, int count, Map<String, String> overrides) throws IOException {
         this.folder = Files.createDirectories(folder.toAbsolutePath());
+        chooseId();
         int[] ports = Ports.free(2 * count);
         StringJoiner voters = new StringJoiner(",");
         for (int i = 0; i < count; i++) {
@@ -69,7 +71,13 @@ public final class Brokers implements AutoCloseable {
         return addresses.toString();
     }
 
-    /** Kills all, and starts them again on empty disks. */
+    /** Gives the cluster a new id, which takes effect when it next has no data. */
+    public void chooseId() throws IOException {
+        Files.writeString(
+                folder.resolve(BrokerProcess.CLUSTER_ID), Uuid.randomUuid().toString());
+    }
+
+    /** Kills all, and starts them again on empty disks. As with Compose's image, the cluster keeps its id. */
     public void loseAllData() throws IOException {
         close();
         for (Node node : nodes) {

@@ -6,6 +6,7 @@ import dev.irmill.cli.embedded.Ports;
 import dev.irmill.cli.embedded.Postgres;
 import dev.irmill.frontend.FrontendApplication;
 import dev.irmill.it.support.Api;
+import dev.irmill.it.support.S3Server;
 import dev.irmill.midend.MidendApplication;
 import dev.irmill.results.ResultsStoreApplication;
 import java.io.IOException;
@@ -55,6 +56,7 @@ public final class Cluster implements AutoCloseable {
     private final Brokers brokers;
     private volatile Postgres postgres;
     private volatile PgBouncer pooler;
+    private volatile S3Server s3;
 
     /** Starts one broker and the database. Every process's log is in the folder. */
     public Cluster(Path folder) throws IOException {
@@ -68,6 +70,9 @@ public final class Cluster implements AutoCloseable {
         startDatabase();
         if (topology.pooled()) {
             pooler = PgBouncer.start(this.folder, databasePort, password());
+        }
+        if (topology.s3()) {
+            s3 = new S3Server(this.folder.resolve("s3"));
         }
     }
 
@@ -124,6 +129,7 @@ public final class Cluster implements AutoCloseable {
                 .replace("postgres:5432", database));
         environment.put("SERVER_ADDRESS", Ports.LOOPBACK);
         environment.put("SERVER_PORT", Integer.toString(port));
+        s3().ifPresent(server -> environment.putAll(server.environment()));
         return environment;
     }
 
@@ -137,6 +143,10 @@ public final class Cluster implements AutoCloseable {
 
     public Brokers brokers() {
         return brokers;
+    }
+
+    Optional<S3Server> s3() {
+        return Optional.ofNullable(s3);
     }
 
     Optional<Node> pooler() {
@@ -185,6 +195,7 @@ public final class Cluster implements AutoCloseable {
     @Override
     public void close() {
         killAll();
+        s3().ifPresent(S3Server::close);
         Runtime.getRuntime().removeShutdownHook(shutdownHook);
     }
 

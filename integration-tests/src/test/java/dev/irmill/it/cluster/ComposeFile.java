@@ -37,10 +37,14 @@ record ComposeFile(Map<String, Map<String, Object>> services) {
     /** A service's environment, with Compose's variables filled in. */
     Map<String, String> environment(String service, Map<String, String> variables) {
         Map<String, String> environment = new TreeMap<>();
-        ((Map<?, ?>) services.get(service).get("environment"))
-                .forEach((name, value) -> environment.put(
-                        name.toString(),
-                        VARIABLE.matcher(value.toString()).replaceAll(use -> variables.get(use.group(1)))));
+        Map<?, ?> given = (Map<?, ?>) services.get(service).get("environment");
+        given.forEach((name, value) -> {
+            // One without a value is passed on from the operator's shell, if it is set there.
+            if (value != null) {
+                String filled = VARIABLE.matcher(value.toString()).replaceAll(use -> variables.get(use.group(1)));
+                environment.put(name.toString(), filled);
+            }
+        });
         return environment;
     }
 }

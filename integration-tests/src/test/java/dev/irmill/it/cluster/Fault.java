@@ -1,6 +1,7 @@
 package dev.irmill.it.cluster;
 
 import dev.irmill.it.support.Api;
+import dev.irmill.it.support.S3Server;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -30,6 +31,7 @@ record Fault(String name, Step strike, Step repair) {
         brokers.stream().skip(2).map(Fault::loss).forEach(faults::add);
         cluster.pooler().map(Fault::restart).ifPresent(faults::add);
         faults.add(loss(system.midends().get(0)));
+        cluster.s3().map(Fault::restart).ifPresent(faults::add);
         return faults;
     }
 
@@ -53,6 +55,14 @@ record Fault(String name, Step strike, Step repair) {
             node.start();
         };
         return new Fault("kill -9 " + node, strike, () -> {});
+    }
+
+    private static Fault restart(S3Server server) {
+        Step strike = () -> {
+            server.kill();
+            server.start();
+        };
+        return new Fault("kill -9 the S3 server", strike, () -> {});
     }
 
     private static void restartDatabase(Cluster cluster) throws Exception {

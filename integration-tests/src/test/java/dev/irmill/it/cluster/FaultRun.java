@@ -77,6 +77,7 @@ public final class FaultRun {
             fault.repair().run();
         }
         checkBatches();
+        checkBucket();
         system.awaitHealth();
         return batches.stream().mapToInt(batch -> batch.counts().total()).sum();
     }
@@ -126,6 +127,13 @@ public final class FaultRun {
             expected.keySet().removeIf(path -> !names.contains(path.substring(0, path.indexOf('.')) + ".ll"));
             check(system.api().awaitEnd(batch.id()), names.size(), expected);
         }
+    }
+
+    private void checkBucket() {
+        system.cluster()
+                .s3()
+                .ifPresent(server ->
+                        assertThat(server.objects("")).as("objects in S3").isNotEmpty());
     }
 
     private void check(Batch batch, int modules, Map<String, byte[]> expected) throws IOException {

@@ -75,6 +75,7 @@ public final class KafkaClients {
     public KafkaShareConsumer<byte[], byte[]> join(Lane lane, String clientId) {
         Map<String, Object> properties = properties(clientId);
         properties.put(ConsumerConfig.GROUP_ID_CONFIG, lane.topic());
+        properties.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         properties.put(ConsumerConfig.SHARE_ACKNOWLEDGEMENT_MODE_CONFIG, "explicit");
         properties.put(ConsumerConfig.SHARE_ACQUIRE_MODE_CONFIG, "record_limit");
         properties.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1);
@@ -89,6 +90,7 @@ public final class KafkaClients {
     public KafkaConsumer<byte[], byte[]> joinReports() {
         Map<String, Object> properties = properties("irmill-store-" + UUID.randomUUID());
         properties.put(ConsumerConfig.GROUP_ID_CONFIG, Topics.REPORTS);
+        properties.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         properties.put(ConsumerConfig.GROUP_PROTOCOL_CONFIG, "classic");
         properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         properties.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);

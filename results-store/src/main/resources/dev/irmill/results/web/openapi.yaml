@@ -196,7 +196,7 @@ paths:
     parameters: [$ref: "#/components/parameters/id"]
     get:
       operationId: replayFunction
-      summary: One function's IR after each pass that changes it, made by running the passes again
+      summary: One function's IR after each pass that changes it, made by a worker that runs the passes again
       parameters:
         - {name: function, in: query, required: true, schema: {type: string}}
       responses:
