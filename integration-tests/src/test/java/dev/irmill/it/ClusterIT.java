@@ -8,12 +8,12 @@ import dev.irmill.it.cluster.FaultRun;
 import dev.irmill.it.cluster.Node;
 import dev.irmill.it.cluster.PgBouncer;
 import dev.irmill.it.cluster.Topology;
-import dev.irmill.it.support.Local;
 import dev.irmill.it.support.Api;
 import dev.irmill.it.support.FakeLlvm;
+import dev.irmill.it.support.Local;
 import dev.irmill.it.support.Programs;
-import dev.irmill.pipeline.api.Batch;
 import dev.irmill.it.support.SlowReplay;
+import dev.irmill.pipeline.api.Batch;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
@@ -40,7 +40,7 @@ class ClusterIT {
     private static final String FAKE = "toolchain=fake&emit=ll&cache=false";
 
     private static Deployment system;
- private static Node midend;
+    private static Node midend;
 
     @BeforeAll
     static void start() throws IOException {

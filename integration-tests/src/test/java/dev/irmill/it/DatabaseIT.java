@@ -66,7 +66,7 @@ class DatabaseIT {
         postgres = Postgres.start(folder.resolve("postgres"), port);
         password = Postgres.password(folder.resolve("postgres"));
         operator = new JdbcTemplate(new DriverManagerDataSource(Postgres.url(port), Postgres.USER, password));
- operator.execute("""
+        operator.execute("""
                 ALTER DATABASE postgres SET default_transaction_isolation = 'serializable';
                 ALTER DATABASE postgres SET idle_in_transaction_session_timeout = '2s'""");
         Files.writeString(
@@ -119,12 +119,10 @@ class DatabaseIT {
                 "--spring.datasource.username=" + Postgres.USER,
                 "--spring.datasource.password=" + password,
                 "--spring.flyway.locations=filesystem:" + folder.resolve("migrations"));
-                                
     }
 
     /** Two replicas start at once on a migration that outlasts the server's timeout. */
-    private static void assertMigratedOnce(
-            ConfigurableApplicationContext one, ConfigurableApplicationContext other) {
+    private static void assertMigratedOnce(ConfigurableApplicationContext one, ConfigurableApplicationContext other) {
         List<CompletableFuture<Integer>> starts = Stream.of(one, other)
                 .map(store -> CompletableFuture.supplyAsync(
                         () -> store.getBean(Flyway.class).migrate().migrationsExecuted,
@@ -132,8 +130,7 @@ class DatabaseIT {
                 .toList();
 
         assertThat(starts.stream().map(CompletableFuture::join)).containsExactlyInAnyOrder(0, 1);
-        assertThat(operator.queryForList("SELECT idle FROM made", String.class))
-                .containsExactly("0");
+        assertThat(operator.queryForList("SELECT idle FROM made", String.class)).containsExactly("0");
         assertThat(other.getBean(Flyway.class).getConfiguration().getLockRetryCount())
                 .as("a replica's tries for the lock, which have no end")
                 .isNegative();

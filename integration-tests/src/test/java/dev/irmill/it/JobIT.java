@@ -107,8 +107,8 @@ class JobIT {
     @Test
     void aJobEndsAtItsDeadline() throws IOException {
         SlowReplay replay = SlowReplay.prepare(api, signals);
-        Hash source = Hash.of(
-                api.get("/api/v1/modules/" + replay.module() + "/artifacts/source").body());
+        Hash source = Hash.of(api.get("/api/v1/modules/" + replay.module() + "/artifacts/source")
+                .body());
         Batch.Options options = new Batch.Options(2, null, null, "", "ll", true, "fake");
         var request = ReplayJob.request(source, new ReplayJob.Question("f", options, ""));
 

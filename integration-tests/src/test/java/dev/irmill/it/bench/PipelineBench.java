@@ -49,8 +49,8 @@ public final class PipelineBench {
     }
 
     private static boolean faults(Path folder, Topology topology, String[] args) throws Exception {
- int modules = number(args, 1, 5_000);
- int kills = number(args, 2, 20);
+        int modules = number(args, 1, 5_000);
+        int kills = number(args, 2, 20);
         System.out.println("Logs are in " + folder);
         try (Deployment system = new Deployment(folder, topology, Map.of())) {
             Instant start = Instant.now();

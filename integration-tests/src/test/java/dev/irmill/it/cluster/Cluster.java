@@ -125,8 +125,8 @@ public final class Cluster implements AutoCloseable {
         Map<String, String> environment =
                 compose.environment(service, Map.of("IRMILL_TOKEN", TOKEN, "IRMILL_DB_PASSWORD", password()));
         String database = Ports.LOOPBACK + ":" + (pooler == null ? databasePort : pooler.port());
-        environment.replaceAll((name, value) -> value.replace("kafka:9092", brokers.addresses())
-                .replace("postgres:5432", database));
+        environment.replaceAll((name, value) ->
+                value.replace("kafka:9092", brokers.addresses()).replace("postgres:5432", database));
         environment.put("SERVER_ADDRESS", Ports.LOOPBACK);
         environment.put("SERVER_PORT", Integer.toString(port));
         s3().ifPresent(server -> environment.putAll(server.environment()));
@@ -166,7 +166,8 @@ public final class Cluster implements AutoCloseable {
     /** Every process of the cluster but those of one service. */
     public List<ProcessHandle> processesBut(String service) throws IOException {
         Stream<Node> others = services.stream().filter(node -> !node.toString().startsWith(service));
-        Stream<ProcessHandle> jvms = Stream.concat(brokers.nodes().stream(), others).map(Node::handle);
+        Stream<ProcessHandle> jvms =
+                Stream.concat(brokers.nodes().stream(), others).map(Node::handle);
         return Stream.concat(jvms, databaseProcesses().stream()).toList();
     }
 

@@ -61,7 +61,8 @@ public final class FaultRun {
      */
     public int run(int kills, Consumer<String> narrator) throws Exception {
         List<Fault> round = Fault.kills(system);
-        List<Fault> faults = new ArrayList<>(List.of(Fault.freeze(system.midends().get(1))));
+        List<Fault> faults =
+                new ArrayList<>(List.of(Fault.freeze(system.midends().get(1))));
         IntStream.range(0, kills).forEach(i -> faults.add(round.get(i % round.size())));
 
         submit(sources.size());
@@ -108,8 +109,8 @@ public final class FaultRun {
     private long awaitProgress(int faultsLeft) throws IOException {
         JdbcTemplate jdbc = system.cluster().jdbc();
         long batch = batches.get(batches.size() - 1).id();
-        Callable<Long> pending =
-                () -> jdbc.queryForObject("SELECT total - succeeded - failed FROM batch WHERE id = ?", Long.class, batch);
+        Callable<Long> pending = () ->
+                jdbc.queryForObject("SELECT total - succeeded - failed FROM batch WHERE id = ?", Long.class, batch);
         long before = Api.eventually().until(pending, Objects::nonNull);
         long share = Math.max(1, before / (2L * (faultsLeft + 1)));
         return Api.eventually()

@@ -1,10 +1,10 @@
 package dev.irmill.pipeline.inspect;
 
+import dev.irmill.ir.io.Limits;
 import dev.irmill.pipeline.job.JobHandler;
 import dev.irmill.pipeline.stage.Stage;
 import dev.irmill.pipeline.stage.StageKind;
 import dev.irmill.pipeline.toolchain.Toolchains;
-import dev.irmill.ir.io.Limits;
 import java.util.List;
 
 /** Says which workers do which of these jobs. */

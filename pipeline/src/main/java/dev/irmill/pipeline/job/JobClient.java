@@ -97,7 +97,8 @@ public final class JobClient {
             throw state.failure();
         }
         if (!state.held() && state.runs() >= JobTable.MAX_RUNS) {
-            String message = "internal error in %s: %d workers died while they ran it".formatted(order.kind(), state.runs());
+            String message =
+                    "internal error in %s: %d workers died while they ran it".formatted(order.kind(), state.runs());
             throw new CompileException(FailureKind.INTERNAL_ERROR, message, null, null);
         }
         if (System.nanoTime() - deadline >= 0) {

@@ -10,6 +10,7 @@ import java.time.Duration;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 
 /** Hears the announcements of jobs. One that it misses is made again. */
 final class JobListener extends RoutineBean {
@@ -34,8 +35,13 @@ final class JobListener extends RoutineBean {
         Consumer<byte[], byte[]> consumer = clients.listen(Topics.JOBS);
         try {
             while (!Thread.currentThread().isInterrupted()) {
-                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+                ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+                for (ConsumerRecord<byte[], byte[]> record : records) {
                     bus.open(record, JobOrder.class).ifPresent(runner::offer);
+                }
+                if (records.isEmpty()) {
+                    // A consumer whose topic is lost fetches without pause, and there may be no store to make it again.
+                    Outages.run("look at the topics", topics::survey);
                 }
             }
         } finally {

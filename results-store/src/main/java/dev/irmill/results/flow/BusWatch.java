@@ -64,7 +64,8 @@ class BusWatch extends RoutineBean {
         });
         boolean lost = known.isEmpty()
                 || known.keySet().stream()
-                        .anyMatch(name -> ids.containsKey(name) && !ids.get(name).equals(known.get(name)));
+                        .anyMatch(
+                                name -> ids.containsKey(name) && !ids.get(name).equals(known.get(name)));
         if (lost) {
             jdbc.update("DELETE FROM topic");
             int recalled = outbox.recallAll();

@@ -40,7 +40,8 @@ class ClientWatch implements WebServerFactoryCustomizer<ConfigurableTomcatWebSer
     /** Says whether the client of this thread's request is still there. Only this thread may ask it. */
     static BooleanSupplier ofThisRequest() {
         RequestAttributes request = RequestContextHolder.currentRequestAttributes();
-        return (BooleanSupplier) Objects.requireNonNull(request.getAttribute(ATTRIBUTE, RequestAttributes.SCOPE_REQUEST));
+        return (BooleanSupplier)
+                Objects.requireNonNull(request.getAttribute(ATTRIBUTE, RequestAttributes.SCOPE_REQUEST));
     }
 
     /** A pipelined request is reported once, as it arrives, and the end each time. So would an unread body be. */

@@ -54,7 +54,8 @@ class FunctionTexts {
         this.trails = trails;
         this.workshop = workshop;
         this.sources = new ConcurrentLruCache<>(
-                REMEMBERED, hash -> Listings.ofIr(workshop.ask(SourceJob.request(hash)).text()));
+                REMEMBERED,
+                hash -> Listings.ofIr(workshop.ask(SourceJob.request(hash)).text()));
         this.optimized = new ConcurrentLruCache<>(REMEMBERED, hash -> Listings.ofIr(workshop.bytes(hash)));
         this.assemblies = new ConcurrentLruCache<>(REMEMBERED, hash -> Listings.ofAssembly(workshop.bytes(hash)));
     }
