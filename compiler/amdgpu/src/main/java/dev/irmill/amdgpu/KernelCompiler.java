@@ -106,7 +106,7 @@ final class KernelCompiler {
         PrivateAtomics.separate(function);
         new Legalizer(new GpuLegality()).run(function, refusals);
         NarrowAtomics.widen(function);
-        AddressSpaces.infer(function); // again, for the accesses that a memcpy has become
+        AddressSpaces.inferAfterLegalizer(function); // for the accesses that a memcpy has become
         Regularizer.run(function, job, refusals); // after the legalizer, which makes loops
         return new KernelInterface(function, processor, settings, arguments, refusals);
     }

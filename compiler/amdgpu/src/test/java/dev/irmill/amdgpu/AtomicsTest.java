@@ -61,6 +61,22 @@ class AtomicsTest {
     }
 
     @Test
+    void anAtomicThatIsKnownToBePrivateIsALoadAndAStore() throws IOException {
+        Compilation compiled = Compilation.ofText("""
+                define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+                  %slot = alloca i32, addrspace(5)
+                  %p = addrspacecast ptr addrspace(5) %slot to ptr
+                  store i32 4, ptr %p
+                  %old = atomicrmw add ptr %p, i32 3 monotonic
+                  %new = load i32, ptr %p
+                  store i32 %new, ptr addrspace(1) %out
+                  ret void
+                }""");
+        assertThat(compiled.assembly()).doesNotContain("atomic");
+        assertThat(compiled.run().getInt(0)).isEqualTo(7);
+    }
+
+    @Test
     void onlyAddAndSwapsCrossTheBus() throws IOException {
         Compilation compiled = Compilation.ofDemand("system-atomic");
         assertThat(compiled.assembly()).contains("atomic_cmpswap").doesNotContain("atomic_or", "atomic_max");

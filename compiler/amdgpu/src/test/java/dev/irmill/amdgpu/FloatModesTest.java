@@ -114,6 +114,22 @@ class FloatModesTest {
     }
 
     @Test
+    void halvesAndConstantsTakeTheSameWay() throws IOException {
+        ByteBuffer out = Compilation.ofText("""
+                define amdgpu_kernel void @k(ptr addrspace(1) %out, half %h) {
+                  %constant = call float @llvm.sin.f32(float 0x4400000000000000)
+                  store float %constant, ptr addrspace(1) %out
+                  %cosine = call half @llvm.cos.f16(half %h)
+                  %wide = fpext half %cosine to float
+                  %second = getelementptr float, ptr addrspace(1) %out, i32 1
+                  store float %wide, ptr addrspace(1) %second
+                  ret void
+                }""").run(0xfbff);
+        assertThat(Math.abs(out.getFloat(0) - Math.sin(0x1p65))).isLessThan(0x1p-23);
+        assertThat(Math.abs(out.getFloat(4) - Math.cos(-65_504))).isLessThan(0x1p-13);
+    }
+
+    @Test
     void divisionAndRootsStillRoundCorrectlyWhenSubnormalsAreFlushed() throws IOException {
         float[] inputs = samples();
         for (int i = SAMPLES / 2; i < SAMPLES; i++) {

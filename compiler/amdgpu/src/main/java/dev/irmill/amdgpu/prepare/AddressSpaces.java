@@ -42,11 +42,20 @@ public final class AddressSpaces {
 
     /** Returns whether any access changed. */
     public static boolean infer(Function function) {
+        return run(function, false);
+    }
+
+    /** Leaves updates of private memory flat: scratch has no instruction for them, and it is too late for a loop. */
+    public static void inferAfterLegalizer(Function function) {
+        run(function, true);
+    }
+
+    private static boolean run(Function function, boolean legalized) {
         CfgEdits.removeUnreachable(function);
         AddressSpaces pass = new AddressSpaces(function);
         pass.solve();
         pass.makeTwins();
-        return pass.redirectAccesses();
+        return pass.redirectAccesses(legalized);
     }
 
     private static boolean isFlat(Value value) {
@@ -131,15 +140,14 @@ public final class AddressSpaces {
         return Constants.gep(expression.sourceType(), expression.flags(), operands, null);
     }
 
-    private boolean redirectAccesses() {
+    private boolean redirectAccesses(boolean legalized) {
         boolean changed = false;
         for (Block block : function.blocks()) {
             for (Instruction at : block) {
                 boolean access =
                         at.is(Opcode.LOAD) || at.is(Opcode.STORE) || at.is(Opcode.CMPXCHG) || at.is(Opcode.ATOMIC_RMW);
                 int space = access && isFlat(at.pointer()) ? spaceOf(at.pointer()) : FLAT;
-                // Scratch has no instruction to update memory, and the legalizer may have run already.
-                if (space > FLAT && !(at.is(Opcode.ATOMIC_RMW) && space == Space.PRIVATE_ADDRESS_SPACE)) {
+                if (space > FLAT && !(legalized && at.is(Opcode.ATOMIC_RMW) && space == Space.PRIVATE_ADDRESS_SPACE)) {
                     at.setOperand(
                             at.is(Opcode.STORE) ? 1 : 0,
                             twinOf(at.pointer(), function.types().pointer(space)));

@@ -1,17 +1,12 @@
 package dev.irmill.amdgpu.prepare;
 
-import dev.irmill.amdgpu.flow.ModeSwitches;
 import dev.irmill.amdgpu.isa.FloatMode;
 import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.Alias;
-import dev.irmill.ir.Attr;
-import dev.irmill.ir.Attribute;
-import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
-import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.Symbol;
 import dev.irmill.opt.ipo.CallInliner;
@@ -20,11 +15,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /** Inlines every call that a kernel makes, so that there is no calling convention and no call stack. */
 public final class Flattener {
@@ -37,8 +30,7 @@ public final class Flattener {
     /** The instructions of each function once all its calls are inlined. */
     private final Map<Function, Long> sizes = new HashMap<>();
 
-    /** The functions whose results may depend on the denormal mode, through their calls too. */
-    private final Set<Function> withFloats = new HashSet<>();
+    private final CalleeModes modes = new CalleeModes();
 
     public Flattener(Job job, Refusals refusals) {
         this.job = job;
@@ -51,9 +43,7 @@ public final class Flattener {
         int denormals = FloatMode.of(kernel).denormals();
         boolean changed = false;
         for (List<Instruction> calls = callsOf(kernel); !calls.isEmpty(); calls = callsOf(kernel)) {
-            if (ModeSwitches.encloseAll(kernel, denormals, this::modeFor)) {
-                shieldFromOptimizer(kernel);
-            }
+            modes.encloseCalls(kernel, denormals);
             // From the end, so that splitting a block at a call moves only what lies before the next one.
             Collections.reverse(calls);
             for (Instruction call : calls) {
@@ -63,43 +53,6 @@ public final class Flattener {
             changed = true;
         }
         return changed;
-    }
-
-    /** A function keeps its way with subnormal numbers when it is inlined, unless it has no use for one. */
-    private int modeFor(Instruction instruction, int around) {
-        Function callee = instruction.calledFunction();
-        return callee != null && withFloats.contains(callee) ? FloatMode.denormalsOf(callee, around) : around;
-    }
-
-    /** The optimizer knows one mode for a function, and would move arithmetic past a switch. */
-    private static void shieldFromOptimizer(Function kernel) {
-        AttributeSet attributes = kernel.attributes()
-                .function()
-                .without(Attr.ALWAYSINLINE)
-                .with(Attr.OPTNONE)
-                .with(Attribute.string("denormal-fp-math", "dynamic"))
-                .with(Attribute.string("denormal-fp-math-f32", "dynamic"));
-        kernel.setAttributes(kernel.attributes().withFunction(attributes));
-    }
-
-    private boolean computesWithFloats(Function function) {
-        for (Block block : function.blocks()) {
-            for (Instruction at : block) {
-                boolean computes = switch (at.opcode()) {
-                    case FADD, FSUB, FMUL, FDIV, FCMP, FPEXT, FPTRUNC -> true;
-                    case ATOMIC_RMW -> at.type().scalar().isFloat();
-                    case CALL ->
-                        at.intrinsic() == Intrinsic.NONE
-                                ? withFloats.contains(at.calledFunction())
-                                : at.operand(0).type().scalar().isFloat();
-                    default -> false;
-                };
-                if (computes) {
-                    return true;
-                }
-            }
-        }
-        return false;
     }
 
     /** Walks the call graph, and refuses recursion and a result that is too large before any work is done. */
@@ -128,9 +81,7 @@ public final class Flattener {
             }
             if (unmeasured == null) {
                 sizes.put(path.pop(), size);
-                if (computesWithFloats(function)) {
-                    withFloats.add(function);
-                }
+                modes.survey(function);
             } else {
                 path.push(unmeasured);
             }
