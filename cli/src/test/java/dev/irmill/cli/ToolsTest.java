@@ -74,6 +74,30 @@ class ToolsTest {
         assertThat(piped("opt", "-O2").exited(0).err()).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"x86_64-linux-gnu, ccc, regalloc", "amdgcn-amd-amdhsa, amdgpu_kernel, amdgpu-regalloc"})
+    void llcPrintsAndBisectsItsPasses(String triple, String convention, String allocator) {
+        String module = """
+                target triple = "%s"
+                define %s void @f(ptr %%p) {
+                  store i32 7, ptr %%p
+                  ret void
+                }
+                """.formatted(triple, convention);
+
+        Run printed = Run.with(module, Map.of(), "llc", "-print-changed", "-verify-machineinstrs")
+                .exited(0);
+        Run bisected = Run.with(module, Map.of(), "llc", "-opt-bisect-limit=1").exited(0);
+
+        assertThat(printed.err())
+                .contains("*** IR Dump After " + allocator + " on f ***")
+                .doesNotContain("split-slots");
+        assertThat(bisected.err())
+                .contains("BISECT: running pass (1) split-slots on f", "BISECT: NOT running pass (2) ")
+                .doesNotContain(allocator);
+        assertThat(bisected.out()).isEqualTo(printed.out());
+    }
+
     @Test
     void optRunsNoPassUnlessAsked() {
         assertThat(piped("opt").exited(0).out()).contains("alloca");

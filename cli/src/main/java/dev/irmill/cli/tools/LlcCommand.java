@@ -42,10 +42,6 @@ public final class LlcCommand extends ModuleTool {
     @Option(names = "-relocation-model", paramLabel = "MODEL", description = "pic (the default) or static.")
     String relocationModel = "pic";
 
-    /** Asks LLVM to check itself and changes no output. Many RUN lines carry it. */
-    @Option(names = "-verify-machineinstrs", hidden = true)
-    boolean verifyMachineInstructions;
-
     public LlcCommand(Console console) {
         super(console);
     }
@@ -66,7 +62,7 @@ public final class LlcCommand extends ModuleTool {
         Backend backend = target == Target.AMDGPU ? new AmdgpuBackend() : new X86Backend();
         boolean assembly = fileType.equals("asm");
         CodegenOptions options = new CodegenOptions(level(2), cpu, relocationModel.equals("pic"), !assembly, assembly);
-        Artifacts artifacts = backend.compile(module, options, log, job);
+        Artifacts artifacts = backend.compile(module, options, log, job, trace.of(module, console.err()));
         if (!fileType.equals("null")) {
             byte[] bytes = Objects.requireNonNull(assembly ? artifacts.assembly() : artifacts.object());
             writeArtifact(assembly ? ArtifactKind.ASM : ArtifactKind.OBJ, target, bytes);

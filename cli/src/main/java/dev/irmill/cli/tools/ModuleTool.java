@@ -49,6 +49,9 @@ abstract class ModuleTool extends Subcommand {
     @Mixin
     LevelFlags level = new LevelFlags();
 
+    @Mixin
+    TraceFlags trace = new TraceFlags();
+
     ModuleTool(Console console) {
         super(console);
     }

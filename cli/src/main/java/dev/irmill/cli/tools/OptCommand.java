@@ -10,14 +10,10 @@ import dev.irmill.ir.log.RemarksYaml;
 import dev.irmill.ir.text.IrPrinter;
 import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
-import dev.irmill.opt.Tracing;
 import dev.irmill.pipeline.stage.StageModules;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -50,28 +46,6 @@ public final class OptCommand extends ModuleTool {
     @Option(names = "-disable-output", description = "Do not print the module.")
     boolean disableOutput;
 
-    @Option(names = "-verify-each", description = "Verify each function after every pass that changes it.")
-    boolean verifyEach;
-
-    @Option(
-            names = {"-print-changed", "-print-changed=quiet", "-print-changed=verbose"},
-            description = "Print a function to standard error after every pass that changes it.")
-    boolean printChanged;
-
-    @Option(
-            names = "-filter-print-funcs",
-            paramLabel = "NAME",
-            split = ",",
-            description = "Print the changes of these functions only.")
-    List<String> printedFunctions = new ArrayList<>();
-
-    @Option(
-            names = "-opt-bisect-limit",
-            paramLabel = "N",
-            description = "Skip every run of a pass after the first N, and list the runs; -1 only lists them.")
-    @Nullable
-    Integer bisectLimit;
-
     @Option(names = "-pass-remarks-output", paramLabel = "FILE", description = "Write remarks in LLVM's YAML format.")
     @Nullable
     String remarksFile;
@@ -99,7 +73,7 @@ public final class OptCommand extends ModuleTool {
                     + " and says so in its output; compile would use x86-64's layout, which differs for them."
                     + " Give -mtriple=x86_64-linux-gnu for that one");
         }
-        Optimizer.run(module, list, log, job, tracing(module));
+        Optimizer.run(module, list, log, job, trace.of(module, console.err()));
         if (remarksFile != null) {
             write(remarksFile, RemarksYaml.write(log.entries()).getBytes(StandardCharsets.UTF_8));
         }
@@ -117,17 +91,5 @@ public final class OptCommand extends ModuleTool {
         } catch (IllegalArgumentException e) {
             throw new Refusal(e.getMessage(), e);
         }
-    }
-
-    private Tracing tracing(IrModule module) {
-        if (!printChanged && bisectLimit == null) {
-            return new Tracing(verifyEach, Tracing.NO_LIMIT, null);
-        }
-        TracePrinter printer = new TracePrinter(console.err(), printChanged, Set.copyOf(printedFunctions));
-        printer.printStart(module);
-        if (bisectLimit == null) {
-            return new Tracing(verifyEach, Tracing.NO_LIMIT, printer);
-        }
-        return new Tracing(verifyEach, bisectLimit < 0 ? Integer.MAX_VALUE : bisectLimit, printer);
     }
 }

@@ -9,7 +9,7 @@ import java.io.PrintStream;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Prints the optimizer's progress under the headings that scripts written for LLVM look for. */
+/** Prints the progress of passes under the headings that scripts written for LLVM look for. */
 final class TracePrinter implements Tracing.Listener {
     private final PrintStream err;
     private final boolean printChanges;
@@ -38,6 +38,14 @@ final class TracePrinter implements Tracing.Listener {
         err.println("*** IR " + verb + " After " + pass + " on " + Names.display(function.name()) + " ***");
         if (!function.isDeclaration()) {
             print(function);
+        }
+    }
+
+    @Override
+    public void lowered(String pass, Function function, String listing) {
+        if (isShown(function)) {
+            err.println("*** IR Dump After " + pass + " on " + Names.display(function.name()) + " ***");
+            err.println(listing.strip());
         }
     }
 

@@ -13,6 +13,8 @@ import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.codegen.TargetBackend;
 import dev.irmill.codegen.demand.ForbiddenCalls;
 import dev.irmill.codegen.demand.Refusals;
+import dev.irmill.codegen.pass.MachinePass;
+import dev.irmill.codegen.pass.MachinePassRunner;
 import dev.irmill.ir.CallingConventions;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Function;
@@ -23,9 +25,13 @@ import dev.irmill.ir.log.PassLog;
 import dev.irmill.ir.schema.ConventionNames;
 import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
+import dev.irmill.opt.Tracing;
 import dev.irmill.opt.flow.ConstantQueries;
-import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Compiles the kernels of an {@code amdgcn-amd-amdhsa} module to an HSA code object. */
 public final class AmdgpuBackend extends TargetBackend {
@@ -35,19 +41,14 @@ public final class AmdgpuBackend extends TargetBackend {
 
     private static final int SPIR_KERNEL = ConventionNames.number("spir_kernel");
 
-    private final boolean keepAnnotations;
+    private final List<MachinePass<KernelUnit>> passes;
 
     public AmdgpuBackend() {
-        this(true);
+        this(GpuPasses.TABLE);
     }
 
-    private AmdgpuBackend(boolean keepAnnotations) {
-        this.keepAnnotations = keepAnnotations;
-    }
-
-    /** A back end that drops all memory annotations before the machine passes. Its code must be just as right. */
-    static AmdgpuBackend withoutAnnotations() {
-        return new AmdgpuBackend(false);
+    AmdgpuBackend(List<MachinePass<KernelUnit>> passes) {
+        this.passes = passes;
     }
 
     @Override
@@ -60,7 +61,8 @@ public final class AmdgpuBackend extends TargetBackend {
     }
 
     @Override
-    protected Artifacts generate(IrModule module, CodegenOptions options, PassLog log, Job job, Refusals refusals) {
+    protected Artifacts generate(
+            IrModule module, CodegenOptions options, PassLog log, Job job, Tracing tracing, Refusals refusals) {
         Target target = GpuTarget.of(module, options.cpu());
         GpuTarget.supplyMissingLayout(module);
         boolean optimize = options.level() > 0;
@@ -75,29 +77,27 @@ public final class AmdgpuBackend extends TargetBackend {
         if (kernels.isEmpty()) {
             log.warn("the module has no kernel, so its code object has no code: other functions are only inlined");
         }
-        List<KernelSettings> settings = kernels.stream()
-                .map(kernel -> KernelSettings.of(kernel, target.processor()))
-                .toList();
+        // A kernel's settings are its own, whatever its callees' attributes add when they are inlined.
+        Map<Function, KernelSettings> settings = new HashMap<>();
+        kernels.forEach(kernel -> settings.put(kernel, KernelSettings.of(kernel, target.processor())));
         flatten(module, kernels, optimize, log, job, refusals);
         ModuleData data = new ModuleData(module, refusals);
 
-        KernelCode[] compiled = new KernelCode[kernels.size()];
-        Refusals[] met = new Refusals[kernels.size()];
-        Arrays.setAll(met, i -> new Refusals());
-        try {
-            job.forEach(kernels, i -> {
-                KernelCompiler compiler = new KernelCompiler(kernels.get(i), settings.get(i), log, job, met[i]);
-                compiler.compile(target.processor(), optimize, keepAnnotations).ifPresent(code -> compiled[i] = code);
-            });
-        } finally {
-            Arrays.stream(met).forEach(refusals::addAll);
+        Map<Function, KernelUnit> units = new LinkedHashMap<>();
+        for (Function kernel : kernels) {
+            KernelSettings own = Objects.requireNonNull(settings.get(kernel));
+            units.put(kernel, new KernelUnit(kernel, own, target.processor(), log, job));
         }
+        new MachinePassRunner<>(passes, optimize, log, job, tracing)
+                .run(kernels, kernel -> Objects.requireNonNull(units.get(kernel)), refusals);
         if (!refusals.isEmpty()) {
             return new Artifacts(null, null);
         }
+        List<KernelCode> compiled =
+                units.values().stream().map(KernelUnit::result).toList();
         return new Artifacts(
-                options.object() ? CodeObjectWriter.write(List.of(compiled), data, target) : null,
-                options.assembly() ? AssemblyWriter.write(List.of(compiled), data, target) : null);
+                options.object() ? CodeObjectWriter.write(compiled, data, target) : null,
+                options.assembly() ? AssemblyWriter.write(compiled, data, target) : null);
     }
 
     private static boolean isKernel(Function function) {

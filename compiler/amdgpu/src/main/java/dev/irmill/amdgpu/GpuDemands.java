@@ -84,7 +84,7 @@ final class GpuDemands {
                 STRING_ATTRIBUTE.honoured(DENORMALS, "by FloatMode and ModeSwitches"),
                 STRING_ATTRIBUTE.honoured("amdgpu-dx10-clamp, amdgpu-ieee", "by FloatMode; no result depends on them"),
                 STRING_ATTRIBUTE.honoured("no-jump-tables", "a switch is always a tree of compares"),
-                STRING_ATTRIBUTE.honoured("warn-stack-size", "by KernelCompiler"),
+                STRING_ATTRIBUTE.honoured("warn-stack-size", "by GpuPasses"),
                 STRING_ATTRIBUTE.harmless(
                         "disable-tail-calls, frame-pointer, no-realign-stack, stack-probe-size, stackrealign", INLINED),
                 STRING_ATTRIBUTE.harmless(

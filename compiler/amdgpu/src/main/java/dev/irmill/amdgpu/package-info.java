@@ -1,4 +1,4 @@
-/** The AMDGPU back end. {@link dev.irmill.amdgpu.KernelCompiler} lists its passes. */
+/** The AMDGPU back end. {@link dev.irmill.amdgpu.GpuPasses} lists its passes. */
 @NullMarked
 package dev.irmill.amdgpu;
 

@@ -32,8 +32,7 @@ class BranchFoldingTest {
             text.append(ARM.formatted(arm, widths[arm], factor(arm), widths[arm] == 32 ? "bitcast" : "trunc"));
         }
         text.append("done:\n ret void\n}\n");
-        return Compilation.ofText(
-                text.toString(), annotated ? new AmdgpuBackend() : AmdgpuBackend.withoutAnnotations());
+        return Compilation.ofText(text.toString(), annotated ? new AmdgpuBackend() : Compilation.withoutAnnotations());
     }
 
     private static int factor(int arm) {

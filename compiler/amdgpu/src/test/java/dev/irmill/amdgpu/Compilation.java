@@ -5,6 +5,7 @@ import dev.irmill.amdgpu.emulator.Dispatch;
 import dev.irmill.codegen.Artifacts;
 import dev.irmill.codegen.Backend;
 import dev.irmill.codegen.CodegenOptions;
+import dev.irmill.codegen.pass.MachinePass;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.io.IrReader;
@@ -13,6 +14,7 @@ import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
+import dev.irmill.opt.Tracing;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -26,12 +28,24 @@ import java.util.List;
 record Compilation(Artifacts artifacts, PassLog log) {
     private static final Dispatch.Shape ONE_WAVE = new Dispatch.Shape(List.of(32, 1, 1), List.of(32, 1, 1));
 
+    private static final Tracing VERIFYING = new Tracing(true, Tracing.NO_LIMIT, null);
+
+    /** A back end that drops all memory annotations after selection. Its code must be just as right. */
+    static Backend withoutAnnotations() {
+        List<MachinePass<KernelUnit>> passes = new ArrayList<>(GpuPasses.TABLE);
+        int selection = passes.stream().map(MachinePass::name).toList().indexOf("amdgpu-select");
+        passes.add(
+                selection + 1, MachinePass.required("strip", unit -> unit.code().stripAnnotations()));
+        return new AmdgpuBackend(passes);
+    }
+
     static Compilation of(byte[] ir, int level, Backend backend) {
         IrModule module = IrReader.read(ir, Limits.DEFAULT, Job.UNLIMITED);
         PassLog log = new PassLog();
         Optimizer.run(module, PassList.level(level), log, Job.UNLIMITED);
         return new Compilation(
-                backend.compile(module, new CodegenOptions(level, "", true, true, true), log, Job.UNLIMITED), log);
+                backend.compile(module, new CodegenOptions(level, "", true, true, true), log, Job.UNLIMITED, VERIFYING),
+                log);
     }
 
     static Compilation of(Path ir, int level) throws IOException {
@@ -48,7 +62,8 @@ record Compilation(Artifacts artifacts, PassLog log) {
         IrModule module = IrReader.parse("target triple = \"amdgcn-amd-amdhsa\"\n" + functions);
         PassLog log = new PassLog();
         return new Compilation(
-                backend.compile(module, new CodegenOptions(2, "", true, true, true), log, Job.UNLIMITED), log);
+                backend.compile(module, new CodegenOptions(2, "", true, true, true), log, Job.UNLIMITED, VERIFYING),
+                log);
     }
 
     static Compilation ofText(String functions) {

@@ -34,7 +34,7 @@ final class Variants {
         String name = sample.name();
         Path byLlvm = work.resolve(name + ".ll");
         Command.run(Llvm.tool("opt"), "-O2", "-S", sample.ir(), "-o", byLlvm).succeeded();
-        Compilation stripped = Compilation.of(Files.readAllBytes(sample.ir()), 2, AmdgpuBackend.withoutAnnotations());
+        Compilation stripped = Compilation.of(Files.readAllBytes(sample.ir()), 2, Compilation.withoutAnnotations());
         return List.of(
                 Compilation.of(sample.ir(), 2).write(work, name + "-O2"),
                 Compilation.of(sample.ir(), 0).write(work, name + "-O0"),

@@ -8,6 +8,7 @@ import dev.irmill.ir.Job;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
+import dev.irmill.opt.Tracing;
 
 /** A back end that names all causes of a refusal at once: those that its table has, and those that it meets. */
 public abstract class TargetBackend implements Backend {
@@ -19,7 +20,7 @@ public abstract class TargetBackend implements Backend {
 
     /** Generates code, and goes on past what it must refuse. If there are refusals at its end, its result is unused. */
     protected abstract Artifacts generate(
-            IrModule module, CodegenOptions options, PassLog log, Job job, Refusals refusals);
+            IrModule module, CodegenOptions options, PassLog log, Job job, Tracing tracing, Refusals refusals);
 
     @Override
     public final void admit(IrModule module, CodegenOptions options, Job job) {
@@ -28,22 +29,22 @@ public abstract class TargetBackend implements Backend {
         if (!refusals.isEmpty()) {
             // Instructions count as causes only if they outlive the optimizer.
             Optimizer.run(module, PassList.level(options.level()), new PassLog(), job);
-            generateOrRefuse(module, options, new PassLog(), job, refusals);
+            generateOrRefuse(module, options, new PassLog(), job, Tracing.NONE, refusals);
         }
     }
 
     @Override
-    public final Artifacts compile(IrModule module, CodegenOptions options, PassLog log, Job job) {
+    public final Artifacts compile(IrModule module, CodegenOptions options, PassLog log, Job job, Tracing tracing) {
         Refusals refusals = new Refusals();
         check(module, options, refusals);
-        return generateOrRefuse(module, options, log, job, refusals);
+        return generateOrRefuse(module, options, log, job, tracing, refusals);
     }
 
     private Artifacts generateOrRefuse(
-            IrModule module, CodegenOptions options, PassLog log, Job job, Refusals refusals) {
+            IrModule module, CodegenOptions options, PassLog log, Job job, Tracing tracing, Refusals refusals) {
         Artifacts artifacts;
         try {
-            artifacts = generate(module, options, log, job, refusals);
+            artifacts = generate(module, options, log, job, tracing, refusals);
         } catch (RuntimeException | AssertionError failure) {
             throw blame(failure, refusals);
         }

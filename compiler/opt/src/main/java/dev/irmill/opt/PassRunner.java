@@ -123,14 +123,6 @@ final class PassRunner {
     }
 
     private boolean mayRun(Step step, @Nullable Function function) {
-        if (tracing.bisectLimit() == Tracing.NO_LIMIT) {
-            return true;
-        }
-        boolean allowed = ++runs <= tracing.bisectLimit();
-        Tracing.Listener listener = tracing.listener();
-        if (listener != null) {
-            listener.bisected(runs, step.name(), function, allowed);
-        }
-        return allowed;
+        return tracing.bisectLimit() == Tracing.NO_LIMIT || tracing.allows(++runs, step.name(), function);
     }
 }

@@ -4,7 +4,7 @@ import dev.irmill.ir.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ways to watch the optimizer. With a limit or a listener it keeps to one thread, so that events have one order.
+ * Ways to watch the optimizer or a back end. With a limit or a listener it keeps to one thread, so that events have one order.
  *
  * @param verifyEach whether to verify a function after each pass that changed it
  * @param bisectLimit how many runs of a pass on a function or module to allow, or {@link #NO_LIMIT}
@@ -19,11 +19,23 @@ public record Tracing(
         /** A pass has changed this function. One that it deleted is a declaration by now. */
         void changed(String pass, int step, Function function);
 
+        /** A back end's pass has changed this function, which now reads as the listing. */
+        default void lowered(String pass, Function function, String listing) {}
+
         /** Under a limit: the run of this number, on a function or else the module, is about to be made or skipped. */
         default void bisected(int number, String pass, @Nullable Function function, boolean runs) {}
     }
 
-    boolean needsOneThread() {
+    /** Under a limit: whether the run of this number is made, which the listener is told. */
+    public boolean allows(int number, String pass, @Nullable Function function) {
+        boolean allowed = number <= bisectLimit;
+        if (listener != null) {
+            listener.bisected(number, pass, function, allowed);
+        }
+        return allowed;
+    }
+
+    public boolean needsOneThread() {
         return bisectLimit != NO_LIMIT || listener != null;
     }
 }

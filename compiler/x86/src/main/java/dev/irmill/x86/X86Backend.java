@@ -6,40 +6,32 @@ import dev.irmill.codegen.LocalCopies;
 import dev.irmill.codegen.TargetBackend;
 import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.object.ObjectEmitter;
+import dev.irmill.codegen.pass.MachinePass;
+import dev.irmill.codegen.pass.MachinePassRunner;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.Linkage;
 import dev.irmill.ir.log.PassLog;
+import dev.irmill.opt.Tracing;
 import dev.irmill.x86.settings.ModuleSettings;
 import dev.irmill.x86.settings.X86Demands;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Compiles modules to x86-64 ELF objects and assembly text for the System V ABI. */
 public final class X86Backend extends TargetBackend {
-    /** What tests can have done besides. */
-    public enum Check {
-        /** Prove each register allocation right, which is slow. */
-        ALLOCATION,
-        /** Remove every memory annotation after selection, which must leave the code right. */
-        WITHOUT_ANNOTATIONS
-    }
-
     private static final String LAYOUT =
             "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
 
-    private final Set<Check> checks;
+    private final List<MachinePass<X86Unit>> passes;
 
     public X86Backend() {
-        this(Set.of());
+        this(X86Passes.TABLE);
     }
 
-    public X86Backend(Set<Check> checks) {
-        this.checks = Set.copyOf(checks);
+    X86Backend(List<MachinePass<X86Unit>> passes) {
+        this.passes = passes;
     }
 
     @Override
@@ -48,7 +40,8 @@ public final class X86Backend extends TargetBackend {
     }
 
     @Override
-    protected Artifacts generate(IrModule module, CodegenOptions options, PassLog log, Job job, Refusals refusals) {
+    protected Artifacts generate(
+            IrModule module, CodegenOptions options, PassLog log, Job job, Tracing tracing, Refusals refusals) {
         if (module.layout().text().isEmpty()) {
             module.setLayout(DataLayout.parse(LAYOUT));
         }
@@ -58,14 +51,9 @@ public final class X86Backend extends TargetBackend {
         ObjectEmitter emitter = new ObjectEmitter(module, options.positionIndependent());
         List<Function> functions = module.definitions();
         functions.removeIf(function -> function.linkage() == Linkage.AVAILABLE_EXTERNALLY);
-        Map<Function, Refusals> refused = new ConcurrentHashMap<>();
-        job.forEachRun(
-                functions, run -> new FunctionCompiler(run, options, settings, checks, log, refused).compile(emitter));
-        for (Function function : functions) {
-            if (refused.containsKey(function)) {
-                refusals.addAll(refused.get(function));
-            }
-        }
+        X86Unit.Context context = new X86Unit.Context(settings, options, tracing.verifyEach(), log, emitter);
+        new MachinePassRunner<>(passes, options.level() > 0, log, job, tracing)
+                .run(functions, function -> new X86Unit(function, context), refusals);
         module.sortFunctionsFrom(declared);
 
         long start = System.nanoTime();

@@ -24,7 +24,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,11 +49,11 @@ class DemandsTest {
 
     private static Artifacts compile(String source, String cpu, PassLog log) {
         IrModule module = IrReader.parse(source);
-        Backend backend = new X86Backend(Set.of(X86Backend.Check.ALLOCATION));
+        Backend backend = new X86Backend();
         CodegenOptions options = new CodegenOptions(2, cpu, true, true, true);
         backend.admit(module, options, Job.UNLIMITED);
         Optimizer.run(module, PassList.level(2), log, Job.UNLIMITED);
-        return backend.compile(module, options, log, Job.UNLIMITED);
+        return backend.compile(module, options, log, Job.UNLIMITED, Workbench.VERIFYING);
     }
 
     private static List<String> directives(String source, String name) {

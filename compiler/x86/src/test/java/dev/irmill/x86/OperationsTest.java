@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,7 +33,7 @@ class OperationsTest {
     @ValueSource(strings = {"integers", "floats", "vectors"})
     void eachOperationOnEachType(String topic) throws IOException {
         OperationTable table = new OperationTable(Files.readString(Workbench.resource("operations/" + topic + ".txt")));
-        assertAgrees(table, Map.of("verify", Set.of(X86Backend.Check.ALLOCATION)));
+        assertAgrees(table, Map.of("verify", new X86Backend()));
     }
 
     @Test
@@ -44,24 +43,24 @@ class OperationsTest {
                 table,
                 new TreeMap<>(Map.of(
                         "sroa",
-                        Set.of(X86Backend.Check.ALLOCATION),
+                        new X86Backend(),
                         "sroa,simplifycfg",
-                        Set.of(X86Backend.Check.WITHOUT_ANNOTATIONS),
+                        Workbench.withoutAnnotations(),
                         PassList.level(2).toString(),
-                        Set.of())));
+                        new X86Backend())));
     }
 
-    private void assertAgrees(OperationTable table, Map<String, Set<X86Backend.Check>> checksByPasses)
-            throws IOException {
+    private void assertAgrees(OperationTable table, Map<String, X86Backend> backendsByPasses) throws IOException {
         Workbench bench = new Workbench(folder);
         Path theirs = bench.compileWithLlvm("theirs", table.module("theirs"));
         Path driver =
                 bench.write("driver.c", Files.readString(Workbench.resource("operations/driver.c")) + table.list());
-        for (String passes : checksByPasses.keySet()) {
-            Set<X86Backend.Check> checks = checksByPasses.get(passes);
+        for (String passes : backendsByPasses.keySet()) {
             IrModule module = IrReader.parse(table.module("ours"));
             Optimizer.run(module, PassList.parse(passes), new PassLog(), Job.UNLIMITED);
-            Artifacts artifacts = new X86Backend(checks).compile(module, OPTIONS, new PassLog(), Job.UNLIMITED);
+            Artifacts artifacts = backendsByPasses
+                    .get(passes)
+                    .compile(module, OPTIONS, new PassLog(), Job.UNLIMITED, Workbench.VERIFYING);
             Path ours = bench.write("ours.o", artifacts.object());
 
             assertThat(bench.run(driver, ours, theirs)).as("after %s", passes).isEqualTo(table.count() + " agree\n");

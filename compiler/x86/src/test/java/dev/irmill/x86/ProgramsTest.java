@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -67,7 +66,7 @@ class ProgramsTest {
     @Test
     void storesOfDifferentWidthsStayApartWithoutAnnotations() throws IOException {
         IrModule module = IrReader.parse(irOf("tails-differ-in-store-width.ll"));
-        X86Backend backend = new X86Backend(Set.of(X86Backend.Check.WITHOUT_ANNOTATIONS));
+        X86Backend backend = Workbench.withoutAnnotations();
         CodegenOptions options = new CodegenOptions(2, "", true, true, false);
         Workbench bench = new Workbench(folder);
         bench.run(bench.write(

@@ -2,10 +2,12 @@ package dev.irmill.x86;
 
 import dev.irmill.codegen.Artifacts;
 import dev.irmill.codegen.CodegenOptions;
+import dev.irmill.codegen.pass.MachinePass;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.io.IrReader;
 import dev.irmill.ir.log.PassLog;
+import dev.irmill.opt.Tracing;
 import dev.irmill.testing.Command;
 import dev.irmill.testing.Llvm;
 import java.io.IOException;
@@ -15,11 +17,25 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Compiles, links and runs programs in one test's folder. */
 record Workbench(Path folder) {
+    static final Tracing VERIFYING = new Tracing(true, Tracing.NO_LIMIT, null);
+
+    /** The back end, with one more pass after the one of this name. */
+    static X86Backend withPassAfter(String name, java.util.function.Consumer<X86Unit> pass) {
+        List<MachinePass<X86Unit>> passes = new ArrayList<>(X86Passes.TABLE);
+        int position = passes.stream().map(MachinePass::name).toList().indexOf(name);
+        passes.add(position + 1, MachinePass.required("added", pass));
+        return new X86Backend(passes);
+    }
+
+    /** Its code must be just as right. */
+    static X86Backend withoutAnnotations() {
+        return withPassAfter("select", unit -> unit.code().stripAnnotations());
+    }
+
     static Path resource(String name) {
         try {
             return Path.of(Workbench.class.getResource("/" + name).toURI());
@@ -30,7 +46,7 @@ record Workbench(Path folder) {
 
     static Artifacts compile(IrModule module, int level, boolean positionIndependent, PassLog log) {
         CodegenOptions options = new CodegenOptions(level, "", positionIndependent, true, true);
-        return new X86Backend(Set.of(X86Backend.Check.ALLOCATION)).compile(module, options, log, Job.UNLIMITED);
+        return new X86Backend().compile(module, options, log, Job.UNLIMITED, VERIFYING);
     }
 
     static Artifacts compile(String ir, int level) {

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * call with the same pad.
  */
 public final class BranchFolder {
+    /** The pass's name, on every target. */
+    public static final String NAME = "branch-folder";
+
     /**
      * What was done.
      *

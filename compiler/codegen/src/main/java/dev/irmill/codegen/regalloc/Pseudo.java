@@ -15,4 +15,8 @@ public final class Pseudo {
     public static final int REMAKE = -3;
 
     private Pseudo() {}
+
+    public static String nameOf(int opcode) {
+        return opcode == MOVE ? "MOVE" : opcode == SWAP ? "SWAP" : "REMAKE";
+    }
 }

@@ -11,10 +11,10 @@ import dev.irmill.ir.FloatType;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Type;
 import dev.irmill.x86.frame.FrameLayout;
+import dev.irmill.x86.isa.Feature;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.isa.Sequence;
-import dev.irmill.x86.isa.Trait;
 import dev.irmill.x86.settings.Subtarget;
 import dev.irmill.x86.settings.VectorLevel;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,7 @@ public final class RegisterZeroing {
         chosen &= generalOnly ? ~ALL_SSE : -1;
         chosen &= argumentsOnly ? ARGUMENTS : -1;
         registers = chosen & Registers.CALLER_SAVED & ~frame.extraPreserved();
-        x87 = !mode.contains("gpr") && !argumentsOnly && (all ? subtarget.x87() : Op.anyHas(function, Trait.X87));
+        x87 = !mode.contains("gpr") && !argumentsOnly && (all ? subtarget.x87() : Op.anyNeeds(function, Feature.X87));
         upperHalves = subtarget.hasAvx() && (registers & ALL_SSE) != 0 && (frame.extraPreserved() & ALL_SSE) == 0;
     }
 

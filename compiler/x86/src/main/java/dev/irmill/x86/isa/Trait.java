@@ -25,9 +25,6 @@ public final class Trait {
     /** It works on 64 bits without a prefix. */
     public static final int NATIVE = 1 << 7;
 
-    /** It needs the x87 unit. */
-    public static final int X87 = 1 << 8;
-
     public static final int SIZED = SUFFIX | BYTE_FORM;
     public static final int INTEGER = SIZED | WRITES_FLAGS;
     public static final int BINARY = INTEGER | TWO_ADDRESS;

@@ -19,9 +19,9 @@ import dev.irmill.x86.harden.ProfilerCalls;
 import dev.irmill.x86.harden.RegisterZeroing;
 import dev.irmill.x86.harden.StackProtector;
 import dev.irmill.x86.isa.Condition;
+import dev.irmill.x86.isa.Feature;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
-import dev.irmill.x86.isa.Trait;
 import dev.irmill.x86.settings.ModuleSettings;
 import dev.irmill.x86.settings.Subtarget;
 import java.util.ArrayList;
@@ -107,7 +107,7 @@ public final class InstructionSelector {
                 throw selection.unsupported("floating point in a function without SSE2");
             }
         }
-        if (!subtarget.x87() && Op.anyHas(function, Trait.X87)) {
+        if (!subtarget.x87() && Op.anyNeeds(function, Feature.X87)) {
             throw selection.unsupported("x86_fp80 or a rounding mode in a function without x87");
         }
         boolean keepsVectors = (selection.frame.extraPreserved() & Registers.ALL_SSE) != 0;

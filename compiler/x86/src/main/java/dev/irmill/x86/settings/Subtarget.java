@@ -3,6 +3,7 @@ package dev.irmill.x86.settings;
 import dev.irmill.codegen.demand.Features;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
+import dev.irmill.x86.isa.Feature;
 import java.util.Map;
 import java.util.Objects;
 
@@ -28,6 +29,16 @@ public record Subtarget(VectorLevel vectors, boolean implicitVectors, boolean x8
                 vectors != VectorLevel.NONE && !attributes.has(Attr.NOIMPLICITFLOAT),
                 !soft && features.getOrDefault("x87", true),
                 features.getOrDefault("popcnt", false));
+    }
+
+    public boolean has(Feature feature) {
+        return switch (feature) {
+            case BASE -> true;
+            case SSE2 -> hasSse();
+            case X87 -> x87;
+            case POPCNT -> popcnt;
+            case AVX -> hasAvx();
+        };
     }
 
     public boolean hasSse() {

@@ -49,7 +49,7 @@ public final class X86Demands {
                     .forValues("all, non-leaf, non-leaf-no-reserve, none, reserved"),
             STRING_ATTRIBUTE.honoured("stackrealign", "by FrameNeeds"),
             STRING_ATTRIBUTE.harmless("no-realign-stack", "a slot that wants more alignment is made larger instead"),
-            STRING_ATTRIBUTE.honoured("warn-stack-size", "by FunctionCompiler").when(X86Demands::isCount),
+            STRING_ATTRIBUTE.honoured("warn-stack-size", "by X86Passes").when(X86Demands::isCount),
             MODULE_FLAG.honoured("override-stack-alignment", "by FrameNeeds").when(X86Demands::isAlignment),
 
             // Hardening

@@ -1,0 +1,111 @@
+package dev.irmill.x86;
+
+import dev.irmill.codegen.CodegenOptions;
+import dev.irmill.codegen.mir.MachineFunction;
+import dev.irmill.codegen.object.FunctionCode;
+import dev.irmill.codegen.object.ObjectEmitter;
+import dev.irmill.codegen.pass.MachineUnit;
+import dev.irmill.codegen.regalloc.Pseudo;
+import dev.irmill.codegen.regalloc.RegisterAllocator;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.log.PassLog;
+import dev.irmill.x86.emit.RowCheck;
+import dev.irmill.x86.frame.FrameLayout;
+import dev.irmill.x86.isa.Op;
+import dev.irmill.x86.select.SelectedFunction;
+import dev.irmill.x86.settings.ModuleSettings;
+import dev.irmill.x86.settings.Subtarget;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One function on its way through {@link X86Passes}, with what each pass leaves for later ones. */
+final class X86Unit extends MachineUnit {
+    /** What all functions of a module share. */
+    record Context(ModuleSettings settings, CodegenOptions options, boolean verifies, PassLog log, ObjectEmitter out) {}
+
+    final Context context;
+    final Subtarget subtarget;
+    boolean mergedTails;
+    private @Nullable SelectedFunction selected;
+    private RegisterAllocator.@Nullable Result allocation;
+    private @Nullable FrameLayout frame;
+    private byte @Nullable [] bytes;
+
+    X86Unit(Function source, Context context) {
+        super(source);
+        this.context = context;
+        subtarget = context.settings().subtargetOf(source);
+    }
+
+    ModuleSettings settings() {
+        return context.settings();
+    }
+
+    boolean isOptimizing() {
+        return context.options().level() > 0;
+    }
+
+    FunctionCode out() {
+        return context.out().begin(source());
+    }
+
+    SelectedFunction selected() {
+        return Objects.requireNonNull(selected);
+    }
+
+    void setSelected(SelectedFunction selected) {
+        this.selected = selected;
+    }
+
+    RegisterAllocator.Result allocation() {
+        return Objects.requireNonNull(allocation);
+    }
+
+    void setAllocation(RegisterAllocator.Result allocation) {
+        this.allocation = allocation;
+    }
+
+    FrameLayout frame() {
+        return Objects.requireNonNull(frame);
+    }
+
+    void setFrame(FrameLayout frame) {
+        this.frame = frame;
+    }
+
+    void setBytes(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    @Override
+    public MachineFunction code() {
+        return selected().function();
+    }
+
+    @Override
+    protected long fingerprint() {
+        if (bytes == null) {
+            return hashOfCode(0);
+        }
+        long hash = bytes.length;
+        for (byte next : bytes) {
+            hash = mix(hash, Byte.toUnsignedInt(next));
+        }
+        return hash;
+    }
+
+    @Override
+    protected String nameOf(int opcode) {
+        return opcode < 0 ? Pseudo.nameOf(opcode) : Op.nameOf(opcode);
+    }
+
+    @Override
+    protected boolean isImplicit(int register) {
+        return selected().recipes().contains(register);
+    }
+
+    @Override
+    protected @Nullable String faultOf(int instruction) {
+        return RowCheck.faultOf(code(), instruction, frame(), subtarget);
+    }
+}
