@@ -44,6 +44,10 @@ public final class Linking {
             return false;
         }
         boolean definedHere = !global.isDeclaration() && global.linkage() != Linkage.AVAILABLE_EXTERNALLY;
+        if (!definedHere && global instanceof Function && global.visibility() == Global.Visibility.DEFAULT) {
+            // Even if it is dso_local it may be a shared library's, and a relative address would be its stub's.
+            return false;
+        }
         return global.isDsoLocal() || (!positionIndependent && definedHere);
     }
 
