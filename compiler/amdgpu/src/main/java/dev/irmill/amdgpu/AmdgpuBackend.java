@@ -86,7 +86,7 @@ public final class AmdgpuBackend extends TargetBackend {
         Map<Function, KernelUnit> units = new LinkedHashMap<>();
         for (Function kernel : kernels) {
             KernelSettings own = Objects.requireNonNull(settings.get(kernel));
-            units.put(kernel, new KernelUnit(kernel, own, target.processor(), log, job));
+            units.put(kernel, new KernelUnit(kernel, own, target.processor(), log, job, tracing.verifyEach()));
         }
         new MachinePassRunner<>(passes, optimize, log, job, tracing)
                 .run(kernels, kernel -> Objects.requireNonNull(units.get(kernel)), refusals);

@@ -26,6 +26,7 @@ import dev.irmill.amdgpu.prepare.NarrowAtomics;
 import dev.irmill.amdgpu.prepare.PrivateAtomics;
 import dev.irmill.amdgpu.prepare.RefusedCalls;
 import dev.irmill.amdgpu.regalloc.Allocator;
+import dev.irmill.amdgpu.regalloc.WaveAllocationChecker;
 import dev.irmill.amdgpu.select.Selector;
 import dev.irmill.codegen.branch.BranchFolder;
 import dev.irmill.codegen.legalize.Legalizer;
@@ -92,7 +93,11 @@ final class GpuPasses {
     }
 
     private static void allocate(KernelUnit unit) {
+        WaveAllocationChecker checker = unit.verifies ? new WaveAllocationChecker(unit.wave()) : null;
         unit.setSpills(Allocator.run(unit.wave(), unit.kernel(), unit.job));
+        if (checker != null) {
+            checker.check();
+        }
         int bytes = unit.kernel().privateBytes();
         for (long limit : KernelSettings.numbers(unit.source(), "warn-stack-size")) {
             if (bytes > limit) {

@@ -25,14 +25,16 @@ final class KernelUnit extends MachineUnit {
     final Processor processor;
     final PassLog log;
     final Job job;
+    final boolean verifies;
     private @Nullable KernelArguments arguments;
     private @Nullable KernelInterface kernel;
     private @Nullable WaveCode wave;
     private Allocator.@Nullable Spills spills;
     private @Nullable KernelCode result;
 
-    KernelUnit(Function source, KernelSettings settings, Processor processor, PassLog log, Job job) {
+    KernelUnit(Function source, KernelSettings settings, Processor processor, PassLog log, Job job, boolean verifies) {
         super(source);
+        this.verifies = verifies;
         this.processor = processor;
         this.log = log;
         this.job = job;

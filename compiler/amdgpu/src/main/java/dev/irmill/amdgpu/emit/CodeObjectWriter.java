@@ -4,6 +4,7 @@ import dev.irmill.amdgpu.emit.SharedObject.Part;
 import dev.irmill.amdgpu.isa.Target;
 import dev.irmill.codegen.object.ByteSink;
 import dev.irmill.codegen.object.Elf;
+import dev.irmill.codegen.object.ElfImage;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Names;
@@ -63,7 +64,7 @@ public final class CodeObjectWriter {
 
     private long addressOf(String name) {
         Definition definition = Objects.requireNonNull(definitions.get(name));
-        return file.section(definition.part).address() + definition.offset;
+        return file.section(definition.part).address + definition.offset;
     }
 
     private void note(byte[] contents) {
@@ -76,7 +77,7 @@ public final class CodeObjectWriter {
 
     /** Starts a definition, whose bytes the caller appends. */
     private void define(String name, Part part, long alignment, long size, boolean exported) {
-        SharedObject.Section section = file.section(part);
+        ElfImage.Entry section = file.section(part);
         section.alignment = Math.max(section.alignment, alignment);
         long offset = DataLayout.alignUp(section.size(), alignment);
         if (part == Part.BSS) {
@@ -157,17 +158,17 @@ public final class CodeObjectWriter {
     private ByteSink dynamic() {
         ByteSink entries = new ByteSink();
         entries.u64(DT_SYMTAB)
-                .u64(file.section(Part.DYNSYM).address())
+                .u64(file.section(Part.DYNSYM).address)
                 .u64(DT_SYMENT)
                 .u64(Elf.SYMBOL_SIZE);
         entries.u64(DT_STRTAB)
-                .u64(file.section(Part.DYNSTR).address())
+                .u64(file.section(Part.DYNSTR).address)
                 .u64(DT_STRSZ)
                 .u64(bytes(Part.DYNSTR).size());
-        entries.u64(DT_HASH).u64(file.section(Part.HASH).address());
+        entries.u64(DT_HASH).u64(file.section(Part.HASH).address);
         if (bytes(Part.RELA_DYN).size() > 0) {
             entries.u64(DT_RELA)
-                    .u64(file.section(Part.RELA_DYN).address())
+                    .u64(file.section(Part.RELA_DYN).address)
                     .u64(DT_RELASZ)
                     .u64(bytes(Part.RELA_DYN).size());
             entries.u64(DT_RELAENT).u64(Elf.RELOCATION_SIZE);
@@ -201,11 +202,11 @@ public final class CodeObjectWriter {
     /** Sets a section's contents, or overwrites them by as many bytes. */
     private void fill(Part part, ByteSink contents) {
         bytes(part).fill(0, contents.size() - bytes(part).size());
-        patch(part, file.section(part).address(), contents.toArray());
+        patch(part, file.section(part).address, contents.toArray());
     }
 
     private void patch(Part part, long address, byte[] contents) {
-        int offset = (int) (address - file.section(part).address());
+        int offset = (int) (address - file.section(part).address);
         for (int i = 0; i < contents.length; i++) {
             bytes(part).patch(offset + i, contents[i], 1);
         }

@@ -3,9 +3,11 @@ package dev.irmill.amdgpu.emit;
 import dev.irmill.amdgpu.isa.Target;
 import dev.irmill.codegen.object.ByteSink;
 import dev.irmill.codegen.object.Elf;
-import dev.irmill.ir.DataLayout;
-import java.util.Arrays;
+import dev.irmill.codegen.object.ElfImage;
+import java.util.EnumMap;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 
 /** The container of a code object: an ELF shared object with a fixed set of sections, and the tables that load it. */
 final class SharedObject {
@@ -24,7 +26,6 @@ final class SharedObject {
     private static final int READ = 4;
     private static final int WRITE = 2;
     private static final int EXECUTE = 1;
-    private static final int PROGRAM_HEADERS = 5;
     private static final int WRITABLE = Elf.SHF_ALLOC | Elf.SHF_WRITE;
 
     /** The sections in file order, each in the first, second or third loaded segment or in none. */
@@ -69,104 +70,45 @@ final class SharedObject {
         }
     }
 
-    /** A section's contents and place. */
-    static final class Section {
-        final ByteSink bytes = new ByteSink();
-        long alignment = 4;
-
-        /** Beyond the bytes: only in .bss. */
-        long zeros;
-
-        /** For a symbol table, the index of its first global. */
-        int info;
-
-        private int name;
-        private long offset;
-        private long address;
-
-        long size() {
-            return bytes.size() + zeros;
-        }
-
-        long address() {
-            return address;
-        }
-    }
-
-    private final Section[] sections = new Section[Part.values().length];
+    private final ElfImage image = new ElfImage();
+    private final Map<Part, ElfImage.Entry> sections = new EnumMap<>(Part.class);
 
     SharedObject() {
-        Arrays.setAll(sections, index -> new Section());
-        ByteSink names = section(Part.SHSTRTAB).bytes.u8(0);
+        ByteSink names = new ByteSink().u8(0);
         for (Part part : Part.values()) {
-            section(part).name = names.size();
-            section(part).alignment = part.entrySize >= Long.BYTES ? Long.BYTES : Integer.BYTES;
+            ByteSink contents = part == Part.SHSTRTAB ? names : new ByteSink();
+            ElfImage.Entry section = image.add(names.size(), part.type, part.flags, contents);
+            section.alignment = part.entrySize >= Long.BYTES ? Long.BYTES : Integer.BYTES;
+            section.entrySize = part.entrySize;
+            section.link = part.link();
+            sections.put(part, section);
             names.string("." + part.name().toLowerCase(Locale.ROOT).replace('_', '.'));
         }
     }
 
-    Section section(Part part) {
-        return sections[part.ordinal()];
+    ElfImage.Entry section(Part part) {
+        return Objects.requireNonNull(sections.get(part));
     }
 
     /**
      * Gives the sections addresses. Their sizes are final from now on. Each segment is a page further than in the file.
      */
     void layOut() {
-        long offset = Elf.HEADER_SIZE + PROGRAM_HEADERS * Elf.PROGRAM_HEADER_SIZE;
-        for (Part part : Part.values()) {
-            Section section = section(part);
-            section.offset = DataLayout.alignUp(offset, section.alignment);
-            section.address = part.segment < 0 ? 0 : section.offset + (long) part.segment * ModuleData.PAGE;
-            offset = section.offset + section.bytes.size();
-        }
+        ElfImage.Entry dynamic = section(Part.DYNAMIC);
+        ElfImage.Entry note = section(Part.NOTE);
+        image.addSegment(PT_LOAD, READ, null, section(Part.RODATA), ModuleData.PAGE);
+        image.addSegment(PT_LOAD, READ | EXECUTE, section(Part.TEXT), section(Part.TEXT), ModuleData.PAGE);
+        image.addSegment(PT_LOAD, READ | WRITE, dynamic, section(Part.BSS), ModuleData.PAGE);
+        image.addSegment(PT_DYNAMIC, READ | WRITE, dynamic, dynamic, dynamic.alignment);
+        image.addSegment(PT_NOTE, READ, note, note, note.alignment);
+        image.layOut(section(Part.SHSTRTAB));
+        sections.forEach((part, section) ->
+                section.address = part.segment < 0 ? 0 : section.offset() + (long) part.segment * ModuleData.PAGE);
     }
 
     byte[] write(Target target) {
-        Section last = section(Part.SHSTRTAB);
-        long table = DataLayout.alignUp(last.offset + last.size(), Long.BYTES);
-        ByteSink out = new ByteSink();
-        new Elf.Header(
-                        Elf.ET_DYN,
-                        EM_AMDGPU,
-                        OSABI_HSA,
-                        target.version() - FIRST_VERSION,
-                        target.processor().elfFlags(),
-                        PROGRAM_HEADERS,
-                        table,
-                        sections.length + 1,
-                        Part.SHSTRTAB.index())
-                .write(out);
-        programHeader(out, PT_LOAD, READ, new Section(), section(Part.RODATA));
-        programHeader(out, PT_LOAD, READ | EXECUTE, section(Part.TEXT), section(Part.TEXT));
-        programHeader(out, PT_LOAD, READ | WRITE, section(Part.DYNAMIC), section(Part.BSS));
-        programHeader(out, PT_DYNAMIC, READ | WRITE, section(Part.DYNAMIC), section(Part.DYNAMIC));
-        programHeader(out, PT_NOTE, READ, section(Part.NOTE), section(Part.NOTE));
-        for (Section section : sections) {
-            out.fill(0, section.offset - out.size()).bytes(section.bytes);
-        }
-        out.align(Long.BYTES).fill(0, Elf.SECTION_HEADER_SIZE);
-        for (Part part : Part.values()) {
-            Section section = section(part);
-            new Elf.SectionHeader(
-                            section.name,
-                            part.type,
-                            part.flags,
-                            section.address,
-                            section.offset,
-                            section.size(),
-                            part.link(),
-                            section.info,
-                            section.alignment,
-                            part.entrySize)
-                    .write(out);
-        }
-        return out.toArray();
-    }
-
-    private static void programHeader(ByteSink out, int type, int flags, Section first, Section last) {
-        long inFile = last.offset + last.bytes.size() - first.offset;
-        out.u32(type).u32(flags).u64(first.offset).u64(first.address).u64(first.address);
-        out.u64(inFile).u64(inFile + last.zeros).u64(type == PT_LOAD ? ModuleData.PAGE : first.alignment);
+        int abiVersion = target.version() - FIRST_VERSION;
+        return image.write(new ElfImage.Identity(
+                Elf.ET_DYN, EM_AMDGPU, OSABI_HSA, abiVersion, target.processor().elfFlags()));
     }
 }

@@ -65,49 +65,9 @@ public final class Elf {
     public static final int STV_HIDDEN = 2;
     public static final int STV_PROTECTED = 3;
 
-    private static final byte[] IDENTIFICATION = {0x7f, 'E', 'L', 'F', 2, 1, 1};
+    static final byte[] IDENTIFICATION = {0x7f, 'E', 'L', 'F', 2, 1, 1};
 
     private Elf() {}
-
-    /** The file's header. Program headers, if there are any, follow it at once. */
-    public record Header(
-            int type,
-            int machine,
-            int osAbi,
-            int abiVersion,
-            int flags,
-            int programHeaders,
-            long sectionHeaderOffset,
-            int sections,
-            int sectionNames) {
-        public void write(ByteSink out) {
-            out.bytes(IDENTIFICATION).u8(osAbi).u8(abiVersion).fill(0, 7);
-            out.u16(type).u16(machine).u32(1).u64(0);
-            out.u64(programHeaders == 0 ? 0 : HEADER_SIZE).u64(sectionHeaderOffset);
-            out.u32(flags).u16(HEADER_SIZE);
-            out.u16(programHeaders == 0 ? 0 : PROGRAM_HEADER_SIZE).u16(programHeaders);
-            out.u16(SECTION_HEADER_SIZE).u16(sections < SHN_LORESERVE ? sections : 0);
-            out.u16(sectionNames < SHN_LORESERVE ? sectionNames : SHN_XINDEX);
-        }
-    }
-
-    /** One entry of the section table. The name is an offset into the table of section names. */
-    public record SectionHeader(
-            int name,
-            int type,
-            long flags,
-            long address,
-            long offset,
-            long size,
-            int link,
-            int info,
-            long alignment,
-            long entrySize) {
-        public void write(ByteSink out) {
-            out.u32(name).u32(type).u64(flags).u64(address).u64(offset).u64(size);
-            out.u32(link).u32(info).u64(alignment).u64(entrySize);
-        }
-    }
 
     /** One entry of a symbol table. The name is an offset into its string table. */
     public record SymbolEntry(int name, int binding, int type, int visibility, int section, long value, long size) {

@@ -25,8 +25,7 @@ final class ElfFile {
     /** One string table serves both sections and symbols. */
     private final ByteSink names = new ByteSink().u8(0);
 
-    private final ByteSink body = new ByteSink();
-    private final ByteSink headers = new ByteSink();
+    private final ElfImage image = new ElfImage();
     private boolean usesGnuExtension;
 
     ElfFile(@Nullable String sourceName, List<Section> sections, List<Label> symbols) {
@@ -45,27 +44,20 @@ final class ElfFile {
             usesGnuExtension |= section.has(Elf.SHF_GNU_RETAIN);
         }
         boolean extended = SYMBOL_SECTIONS_INDEX + groups.size() + 2 * sections.size() >= Elf.SHN_LORESERVE;
-        int count = number(extended ? SYMBOL_SECTIONS_INDEX + 1 : SYMBOL_SECTIONS_INDEX);
-
+        number(extended ? SYMBOL_SECTIONS_INDEX + 1 : SYMBOL_SECTIONS_INDEX);
+        ElfImage.Entry strings = image.add(0, Elf.SHT_STRTAB, 0, names);
         writeSymbols(extended);
         groups.forEach(this::writeGroup);
         sections.forEach(this::writeSection);
-        int namesName = name(".strtab");
-        long namesOffset = append(names, 1);
-        body.align(Long.BYTES);
+        strings.name = name(".strtab");
 
-        ByteSink file = new ByteSink();
+        image.layOut(strings);
         int osAbi = usesGnuExtension ? Elf.OSABI_GNU : Elf.OSABI_NONE;
-        long tableOffset = (long) Elf.HEADER_SIZE + body.size();
-        new Elf.Header(Elf.ET_REL, Elf.EM_X86_64, osAbi, 0, 0, 0, tableOffset, count, NAMES_INDEX).write(file);
-        file.bytes(body);
-        new Elf.SectionHeader(0, 0, 0, 0, 0, count < Elf.SHN_LORESERVE ? 0 : count, 0, 0, 0, 0).write(file);
-        new Elf.SectionHeader(namesName, Elf.SHT_STRTAB, 0, 0, namesOffset, names.size(), 0, 0, 1, 0).write(file);
-        return file.bytes(headers).toArray();
+        return image.write(new ElfImage.Identity(Elf.ET_REL, Elf.EM_X86_64, osAbi, 0, 0));
     }
 
-    /** Groups come before their members, and relocations right after their section. Returns the number of all. */
-    private int number(int first) {
+    /** Groups come before their members, and relocations right after their section. */
+    private void number(int first) {
         int next = first;
         for (Section.Group group : groups.keySet()) {
             groupIndices.put(group, next++);
@@ -74,7 +66,6 @@ final class ElfFile {
             section.index = next;
             next += section.references.isEmpty() ? 1 : 2;
         }
-        return next;
     }
 
     /** Fills in the fields whose value is known, and leaves the others with a target that is in the symbol table. */
@@ -183,22 +174,14 @@ final class ElfFile {
     }
 
     private void writeSection(Section section) {
-        long offset = append(section.contents, Math.min(section.alignment, Elf.HEADER_SIZE));
         boolean relocated = !section.references.isEmpty();
         String prefix = relocated ? ".rela" : "";
         int longName = name(prefix + section.name);
-        new Elf.SectionHeader(
-                        longName + prefix.length(),
-                        section.type,
-                        Integer.toUnsignedLong(section.flags),
-                        0,
-                        offset,
-                        section.size(),
-                        section.link == null || section.link.section == null ? 0 : section.link.section.index,
-                        0,
-                        section.alignment,
-                        section.entrySize)
-                .write(headers);
+        ElfImage.Entry entry = image.add(longName + prefix.length(), section.type, section.flags, section.contents);
+        entry.zeros = section.reservedSize;
+        entry.link = section.link == null || section.link.section == null ? 0 : section.link.section.index;
+        entry.alignment = section.alignment;
+        entry.entrySize = section.entrySize;
         if (relocated) {
             ByteSink table = new ByteSink();
             section.references.sort(Comparator.comparingInt(Section.Reference::offset));
@@ -216,17 +199,11 @@ final class ElfFile {
     }
 
     private void writeTable(int name, int type, int flags, ByteSink table, int link, int info, int entrySize) {
-        int alignment = Math.min(entrySize, Long.BYTES);
-        long offset = append(table, alignment);
-        new Elf.SectionHeader(name, type, flags, 0, offset, table.size(), link, info, alignment, entrySize)
-                .write(headers);
-    }
-
-    /** Adds contents to the file, and returns their offset in it. */
-    private long append(ByteSink contents, long alignment) {
-        long offset = (long) Elf.HEADER_SIZE + body.align(alignment).size();
-        body.bytes(contents);
-        return offset;
+        ElfImage.Entry entry = image.add(name, type, flags, table);
+        entry.link = link;
+        entry.info = info;
+        entry.alignment = Math.min(entrySize, Long.BYTES);
+        entry.entrySize = entrySize;
     }
 
     private int name(String name) {

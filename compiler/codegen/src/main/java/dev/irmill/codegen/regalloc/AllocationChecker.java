@@ -5,18 +5,16 @@ import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 
 /**
  * Proves an allocation right by running the code on symbols: it follows which virtual registers each register and slot
  * holds, on every path, and demands that each operand finds the value that it named before allocation.
  *
- * <p>It shares nothing with the allocator but the code before and after. It is slow, and meant for tests.
+ * <p>It shares nothing with the allocator but the code before and after. It is slow, and runs only under {@code -verify-machineinstrs}.
  */
 public final class AllocationChecker {
     private final MachineFunction function;
@@ -46,31 +44,17 @@ public final class AllocationChecker {
 
     /** Checks the function as it is now. A fault is an {@link IllegalStateException} that names the instruction. */
     public void check() {
-        List<MachineBlock> blocks = function.blocks();
-        Map<MachineBlock, Integer> positions = new HashMap<>();
-        blocks.forEach(block -> positions.put(block, positions.size()));
-        Map<MachineBlock, Contents> entries = new HashMap<>();
-        entries.put(blocks.get(0), new Contents());
-        TreeSet<Integer> work = new TreeSet<>(Set.of(0));
-        while (!work.isEmpty()) {
-            MachineBlock block = blocks.get(work.first());
-            work.remove(work.first());
-            Contents contents = Objects.requireNonNull(entries.get(block)).copy();
-            for (int instruction : block.code().toArray()) {
-                execute(block, instruction, contents);
-            }
-            for (MachineBlock target : block.successors()) {
-                Contents arriving = crossEdge(block, target, contents);
-                Contents known = entries.putIfAbsent(target, arriving);
-                if (known == null || known.keepCommon(arriving)) {
-                    work.add(Objects.requireNonNull(positions.get(target)));
-                }
-            }
+        Holdings.follow(function.blocks(), new Holdings(), MachineBlock::successors, this::run, this::crossEdge);
+    }
+
+    private void run(MachineBlock block, Holdings holdings) {
+        for (int instruction : block.code().toArray()) {
+            execute(block, instruction, holdings);
         }
     }
 
-    private Contents crossEdge(MachineBlock source, MachineBlock target, Contents contents) {
-        Contents arriving = contents.copy();
+    private Holdings crossEdge(MachineBlock source, MachineBlock target, Holdings holdings) {
+        Holdings arriving = holdings.copy();
         int[] names = parameters.get(target);
         if (names != null && names.length > 0) {
             MachineBlock origin = parameters.containsKey(source)
@@ -81,46 +65,46 @@ public final class AllocationChecker {
                 arriving.forget(name);
             }
             for (int i = 0; i < names.length; i++) {
-                arriving.alsoName(contents, values[i], names[i]);
-                arriving.setUndefined(names[i], recipes.isUndefined(values[i]) || contents.isUndefined(values[i]));
+                arriving.alsoName(holdings, values[i], names[i]);
+                arriving.setUndefined(names[i], recipes.isUndefined(values[i]) || holdings.isUndefined(values[i]));
             }
         }
         return arriving;
     }
 
-    private void execute(MachineBlock block, int instruction, Contents contents) {
+    private void execute(MachineBlock block, int instruction, Holdings holdings) {
         int opcode = function.opcode(instruction);
         long[] original = originals.get(instruction);
         if (original != null) {
-            executeOriginal(block, instruction, original, contents);
+            executeOriginal(block, instruction, original, holdings);
             return;
         }
         long first = place(function.operand(instruction, 0));
         if (opcode == Pseudo.REMAKE) {
-            contents.set(first, Set.of((int) Operand.value(function.operand(instruction, 1))));
+            holdings.set(first, Set.of((int) Operand.value(function.operand(instruction, 1))));
         } else if (opcode == Pseudo.MOVE || opcode == Pseudo.SWAP) {
             long second = place(function.operand(instruction, 1));
-            Set<Integer> former = contents.get(first);
-            contents.set(first, contents.get(second));
+            Set<Integer> former = holdings.get(first);
+            holdings.set(first, holdings.get(second));
             if (opcode == Pseudo.SWAP) {
-                contents.set(second, former);
+                holdings.set(second, former);
             }
         }
     }
 
-    private void executeOriginal(MachineBlock block, int instruction, long[] original, Contents contents) {
-        if (!findsInputs(instruction, original, contents)) {
+    private void executeOriginal(MachineBlock block, int instruction, long[] original, Holdings holdings) {
+        if (!findsInputs(instruction, original, holdings)) {
             long[] commuted = original.clone();
             boolean commutes = Operand.isVirtual(original[0]) && Operand.has(original[0], Operand.COMMUTES);
             if (commutes && Operand.isVirtual(original[2]) && Operand.has(original[2], Operand.FOLDABLE)) {
                 commuted[1] = Operand.withIndex(original[1], Operand.index(original[2]));
                 commuted[2] = Operand.withIndex(original[2], Operand.index(original[1]));
             }
-            require(findsInputs(instruction, commuted, contents), "an input is missing", block, original);
+            require(findsInputs(instruction, commuted, holdings), "an input is missing", block, original);
         }
         int clobbers = file.clobbers(function.opcode(instruction));
         for (int rest = clobbers; rest != 0; rest &= rest - 1) {
-            contents.set(Operand.physical(Integer.numberOfTrailingZeros(rest), 0), Set.of());
+            holdings.set(Operand.physical(Integer.numberOfTrailingZeros(rest), 0), Set.of());
         }
         for (int i = 0; i < original.length; i++) {
             if (!Operand.isVirtual(original[i])) {
@@ -128,16 +112,16 @@ public final class AllocationChecker {
             }
             require(meetsConstraints(instruction, original, i), "a constraint is broken", block, original);
             if (Operand.has(original[i], Operand.DEF)) {
-                contents.forget(Operand.index(original[i]));
-                contents.set(place(function.operand(instruction, i)), Set.of(Operand.index(original[i])));
+                holdings.forget(Operand.index(original[i]));
+                holdings.set(place(function.operand(instruction, i)), Set.of(Operand.index(original[i])));
             }
         }
     }
 
-    private boolean findsInputs(int instruction, long[] original, Contents contents) {
+    private boolean findsInputs(int instruction, long[] original, Holdings holdings) {
         for (int i = 0; i < original.length; i++) {
             boolean input = Operand.isVirtual(original[i]) && Operand.has(original[i], Operand.USE);
-            if (input && !contents.holds(place(function.operand(instruction, i)), Operand.index(original[i]))) {
+            if (input && !holdings.holds(place(function.operand(instruction, i)), Operand.index(original[i]))) {
                 return false;
             }
         }
@@ -184,86 +168,6 @@ public final class AllocationChecker {
             List<String> operands =
                     Arrays.stream(original).mapToObj(Operand::toString).toList();
             throw new IllegalStateException("register allocation: " + fault + " in " + block + " at " + operands);
-        }
-    }
-
-    /** The virtual registers that each place is known to hold. The sets never change, so copies share them. */
-    private static final class Contents {
-        private final Map<Long, Set<Integer>> places = new HashMap<>();
-
-        /** The values that are undefined on every path here, which any place may be taken to hold. */
-        private final Set<Integer> undefined = new HashSet<>();
-
-        boolean holds(long place, int value) {
-            return get(place).contains(value) || isUndefined(value);
-        }
-
-        boolean isUndefined(int value) {
-            return undefined.contains(value);
-        }
-
-        void setUndefined(int value, boolean isUndefined) {
-            if (isUndefined) {
-                undefined.add(value);
-            } else {
-                undefined.remove(value);
-            }
-        }
-
-        Contents copy() {
-            Contents copy = new Contents();
-            copy.places.putAll(places);
-            copy.undefined.addAll(undefined);
-            return copy;
-        }
-
-        Set<Integer> get(long place) {
-            return places.getOrDefault(place, Set.of());
-        }
-
-        void set(long place, Set<Integer> values) {
-            places.put(place, values);
-        }
-
-        /** A value is defined anew, so that older copies of it are void. */
-        void forget(int value) {
-            places.replaceAll((place, values) -> {
-                if (!values.contains(value)) {
-                    return values;
-                }
-                Set<Integer> fewer = new HashSet<>(values);
-                fewer.remove(value);
-                return fewer;
-            });
-        }
-
-        /** Each place that held a value in an earlier state holds the same under another name. */
-        void alsoName(Contents earlier, int value, int name) {
-            earlier.places.forEach((place, values) -> {
-                if (values.contains(value)) {
-                    Set<Integer> more = new HashSet<>(get(place));
-                    more.add(name);
-                    set(place, more);
-                }
-            });
-        }
-
-        /** Keeps what both states know, and tells whether that is less than before. */
-        boolean keepCommon(Contents other) {
-            Set<Integer> defined = new HashSet<>(undefined);
-            defined.removeAll(other.undefined);
-            boolean changed = undefined.removeAll(defined);
-            for (int value : defined) {
-                alsoName(other, value, value);
-            }
-            for (Map.Entry<Long, Set<Integer>> entry : places.entrySet()) {
-                Set<Integer> common = new HashSet<>(entry.getValue());
-                if (common.removeIf(value -> !other.holds(entry.getKey(), value))) {
-                    entry.setValue(common);
-                    changed = true;
-                }
-            }
-            return changed;
         }
     }
 }
