@@ -77,7 +77,7 @@ public final class StableHash {
         if (constant instanceof Symbol symbol) {
             return symbolContents(symbol);
         }
-        long hash = of(constant.getClass().getSimpleName());
+        long hash = of(kindOf(constant));
         if (constant instanceof ConstantExpr expression) {
             hash = mix(of(expression.opcode().keyword()), expression.flags());
             hash = expression.opcode() == Opcode.GEP ? mix(hash, of(expression.sourceType())) : hash;
@@ -86,6 +86,32 @@ public final class StableHash {
             hash = mix(hash, of(operand));
         }
         return hash;
+    }
+
+    /** These words are part of stored hashes, and stay when a class is renamed. */
+    private static String kindOf(Constant constant) {
+        if (constant instanceof ConstantZero) {
+            return "ConstantZero";
+        }
+        if (constant instanceof ConstantExpr) {
+            return "ConstantExpr";
+        }
+        if (constant instanceof ConstantAggregate) {
+            return "ConstantAggregate";
+        }
+        if (constant instanceof ConstantSplat) {
+            return "ConstantSplat";
+        }
+        if (constant instanceof Poison) {
+            return "Poison";
+        }
+        if (constant instanceof Undef) {
+            return "Undef";
+        }
+        if (constant instanceof BlockAddress) {
+            return "BlockAddress";
+        }
+        throw new IllegalArgumentException("no stable name for a " + constant.getClass());
     }
 
     private static long symbolContents(Symbol symbol) {

@@ -94,6 +94,10 @@ final class PassRunner {
         boolean changed;
         try {
             changed = pass.run(function, context);
+            if (changed) {
+                // Side tables are as long as the largest id, so ids are kept dense.
+                function.renumber();
+            }
             if (changed && tracing.verifyEach() && !function.isDeclaration()) {
                 verifyOwnWork(function);
             }

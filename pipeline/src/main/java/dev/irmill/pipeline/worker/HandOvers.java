@@ -1,5 +1,6 @@
 package dev.irmill.pipeline.worker;
 
+import dev.irmill.pipeline.stage.Builds;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.codec.ModuleCodec;
@@ -41,7 +42,7 @@ final class HandOvers {
     /** Keeps the module for the next stage, or returns the blob that must be stored instead. */
     @Nullable
     Blob give(Task task, StageKind next, IrModule module) {
-        return hosted.contains(next) && keep(task, next, module) ? null : Blob.of(ModuleCodec.encode(module));
+        return hosted.contains(next) && keep(task, next, module) ? null : Blob.of(ModuleCodec.encode(module, Builds.shared()));
     }
 
     private synchronized boolean keep(Task task, StageKind next, IrModule module) {
@@ -59,7 +60,7 @@ final class HandOvers {
         return waiting.containsKey(new Key(task.module(), stage));
     }
 
-    /** The module that waits here, else the one in the blob; null if there is none, or it is of another version. */
+    /** The module that waits here, else the one in the blob; null if there is none, or it is of another build. */
     @Nullable
     IrModule take(Task task, StageKind stage, @Nullable Blob stored, Job job) {
         Waiting kept;
@@ -69,6 +70,6 @@ final class HandOvers {
         if (kept != null) {
             return kept.module();
         }
-        return stored == null ? null : ModuleCodec.decode(stored.bytes(), job);
+        return stored == null ? null : ModuleCodec.decode(stored.bytes(), Builds.shared(), job);
     }
 }

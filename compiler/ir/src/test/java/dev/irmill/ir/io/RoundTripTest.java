@@ -55,19 +55,19 @@ class RoundTripTest {
     @MethodSource(MODULES)
     void theCodecLosesNothing(Path file) {
         IrModule module = ReaderContract.read(Samples.bytes(file));
-        byte[] encoded = ModuleCodec.encode(module);
-        IrModule decoded = ModuleCodec.decode(encoded, Job.UNLIMITED);
+        byte[] encoded = ModuleCodec.encode(module, "test");
+        IrModule decoded = ModuleCodec.decode(encoded, "test", Job.UNLIMITED);
         Verifier.verify(decoded);
         assertThat(IrPrinter.toText(decoded)).isEqualTo(IrPrinter.toText(module));
-        assertThat(ModuleCodec.encode(decoded)).isEqualTo(encoded);
+        assertThat(ModuleCodec.encode(decoded, "test")).isEqualTo(encoded);
     }
 
     @Test
-    void theCodecDeclinesAnotherVersion() {
-        byte[] encoded = ModuleCodec.encode(new IrModule());
-        assertThat(ModuleCodec.decode(encoded, Job.UNLIMITED)).isNotNull();
-        encoded[3]++;
-        assertThat(ModuleCodec.decode(encoded, Job.UNLIMITED)).isNull();
+    void theCodecDeclinesWhatAnotherBuildWrote() {
+        byte[] encoded = ModuleCodec.encode(new IrModule(), "build-12");
+        assertThat(ModuleCodec.decode(encoded, "build-12", Job.UNLIMITED)).isNotNull();
+        assertThat(ModuleCodec.decode(encoded, "build-13", Job.UNLIMITED)).isNull();
+        assertThat(ModuleCodec.decode(encoded, "build-1", Job.UNLIMITED)).isNull();
     }
 
     @ParameterizedTest
@@ -127,7 +127,7 @@ class RoundTripTest {
 
         String text = IrPrinter.toText(module);
         assertThat(text).contains("!DIArgList(i32 poison, i32 1)", "= !{null}");
-        assertThat(IrPrinter.toText(ModuleCodec.decode(ModuleCodec.encode(module), Job.UNLIMITED)))
+        assertThat(IrPrinter.toText(ModuleCodec.decode(ModuleCodec.encode(module, "test"), "test", Job.UNLIMITED)))
                 .isEqualTo(text);
     }
 }

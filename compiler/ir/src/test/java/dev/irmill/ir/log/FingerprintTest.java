@@ -2,6 +2,7 @@ package dev.irmill.ir.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.irmill.ir.Block;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Attributes;
@@ -72,6 +73,21 @@ class FingerprintTest {
                     .isNotEqualTo(before)
                     .isEqualTo(of(IrPrinter.toText(function.module())));
         }
+    }
+
+    @Test
+    void readsAFunctionWhoseIdsAreOutOfOrderAndLeavesThem() {
+        Function function = IrReader.parse(FUNCTION).definitions().get(0);
+        Block yes = function.entry().next();
+        Block no = yes.next();
+        yes.placeAfter(no);
+        Instruction sum = function.entry().first();
+        Instruction copy = sum.copy().insertBefore(sum);
+        sum.replaceWith(copy);
+        List<Integer> ids = List.of(yes.id(), no.id(), copy.id(), function.valueCount());
+
+        assertThat(Fingerprint.of(function)).isEqualTo(of(IrPrinter.toText(function.module())));
+        assertThat(List.of(yes.id(), no.id(), copy.id(), function.valueCount())).isEqualTo(ids);
     }
 
     @ParameterizedTest
