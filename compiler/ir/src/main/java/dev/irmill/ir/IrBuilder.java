@@ -1,9 +1,9 @@
 package dev.irmill.ir;
 
-import dev.irmill.ir.fold.ConstantFolder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /** Inserts instructions at a position, passing each by a {@link Folder} first. */
@@ -13,6 +13,13 @@ public final class IrBuilder {
     private @Nullable Block block;
     private @Nullable Instruction before;
     private @Nullable MetadataNode location;
+
+    /** Constant folding is built on this package, so it is found as a service, on first use, rather than imported. */
+    private static final class Evaluating {
+        static final Folder FOLDER = ServiceLoader.load(Folder.class, IrBuilder.class.getClassLoader())
+                .findFirst()
+                .orElseThrow();
+    }
 
     public IrBuilder(IrModule module, Folder folder) {
         this.module = module;
@@ -24,7 +31,7 @@ public final class IrBuilder {
      * of vectors too, that is a constant expression.
      */
     public static IrBuilder folding(IrModule module) {
-        return new IrBuilder(module, ConstantFolder::fold);
+        return new IrBuilder(module, Evaluating.FOLDER);
     }
 
     /** A builder that inserts exactly the instructions that it is asked for, also when their operands are constants. */

@@ -1,11 +1,11 @@
 package dev.irmill.pipeline.worker;
 
-import dev.irmill.pipeline.stage.Builds;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.codec.ModuleCodec;
 import dev.irmill.pipeline.blob.Blob;
 import dev.irmill.pipeline.bus.Task;
+import dev.irmill.pipeline.stage.Builds;
 import dev.irmill.pipeline.stage.Stage;
 import dev.irmill.pipeline.stage.StageKind;
 import java.time.Duration;
@@ -42,7 +42,9 @@ final class HandOvers {
     /** Keeps the module for the next stage, or returns the blob that must be stored instead. */
     @Nullable
     Blob give(Task task, StageKind next, IrModule module) {
-        return hosted.contains(next) && keep(task, next, module) ? null : Blob.of(ModuleCodec.encode(module, Builds.shared()));
+        return hosted.contains(next) && keep(task, next, module)
+                ? null
+                : Blob.of(ModuleCodec.encode(module, Builds.shared()));
     }
 
     private synchronized boolean keep(Task task, StageKind next, IrModule module) {

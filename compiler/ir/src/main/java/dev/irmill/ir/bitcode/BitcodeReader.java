@@ -3,7 +3,7 @@ package dev.irmill.ir.bitcode;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.Names;
-import dev.irmill.ir.io.Limits;
+import dev.irmill.ir.schema.ReadLimits;
 import dev.irmill.ir.upgrade.Upgrades;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -48,7 +48,7 @@ public final class BitcodeReader {
     }
 
     /** Fills the upgrades' module, which is empty. The file's names come after its module, so they are found first. */
-    public static void read(byte[] bytes, Upgrades upgrades, Limits limits, Job job) {
+    public static void read(byte[] bytes, Upgrades upgrades, ReadLimits limits, Job job) {
         Bits bits = unwrap(bytes);
         if ((int) bits.fixed(Integer.SIZE) != MAGIC) {
             throw Bits.malformed("the wrapper holds no bitcode");

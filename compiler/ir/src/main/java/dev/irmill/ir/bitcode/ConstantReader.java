@@ -16,7 +16,7 @@ import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
-import dev.irmill.ir.io.Limits;
+import dev.irmill.ir.schema.ReadLimits;
 import dev.irmill.ir.schema.TypeRules;
 import dev.irmill.ir.upgrade.ExpressionUpgrades;
 import java.util.ArrayList;
@@ -76,12 +76,12 @@ final class ConstantReader {
     private final TypeTable types;
     private final ValueTable values;
     private final ExpressionUpgrades expressions;
-    private final Limits limits;
+    private final ReadLimits limits;
     private final Map<Long, Pending> pending = new HashMap<>();
     private final IdentityHashMap<Constant, Extent> extents = new IdentityHashMap<>();
     private int depth;
 
-    ConstantReader(TypeTable types, ValueTable values, ExpressionUpgrades expressions, Limits limits) {
+    ConstantReader(TypeTable types, ValueTable values, ExpressionUpgrades expressions, ReadLimits limits) {
         this.types = types;
         this.values = values;
         this.expressions = expressions;

@@ -4,7 +4,7 @@ import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
-import dev.irmill.ir.io.Limits;
+import dev.irmill.ir.schema.ReadLimits;
 import dev.irmill.ir.upgrade.Upgrades;
 import java.util.List;
 
@@ -33,7 +33,7 @@ final class ModuleReader {
     private final ConstantReader constants;
     private final BodyReader bodies;
 
-    ModuleReader(Cursor cursor, byte[] strings, Upgrades upgrades, Limits limits, Job job) {
+    ModuleReader(Cursor cursor, byte[] strings, Upgrades upgrades, ReadLimits limits, Job job) {
         this.cursor = cursor;
         this.upgrades = upgrades;
         this.tables = Tables.of(upgrades.module(), limits);

@@ -1,7 +1,7 @@
 package dev.irmill.ir.bitcode;
 
 import dev.irmill.ir.IrModule;
-import dev.irmill.ir.io.Limits;
+import dev.irmill.ir.schema.ReadLimits;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,7 +15,7 @@ record Tables(
         List<String> bundleTags,
         List<String> syncScopes) {
 
-    static Tables of(IrModule module, Limits limits) {
+    static Tables of(IrModule module, ReadLimits limits) {
         TypeTable types = new TypeTable(module.types(), limits);
         ValueTable values = new ValueTable();
         MetadataTable metadata = new MetadataTable(module, types, values);

@@ -5,7 +5,7 @@ import dev.irmill.ir.FunctionType;
 import dev.irmill.ir.StructType;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Types;
-import dev.irmill.ir.io.Limits;
+import dev.irmill.ir.schema.ReadLimits;
 import dev.irmill.ir.schema.TypeRules;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,7 +53,7 @@ final class TypeTable {
     private String nextName = "";
     private boolean sawTypedPointer;
 
-    TypeTable(Types types, Limits limits) {
+    TypeTable(Types types, ReadLimits limits) {
         this.types = types;
         this.rules = new TypeRules(types, limits);
     }

@@ -10,7 +10,6 @@ import dev.irmill.ir.TargetType;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Types;
 import dev.irmill.ir.VectorType;
-import dev.irmill.ir.io.Limits;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -31,10 +30,10 @@ public final class TypeRules {
     private static final Extent BEING_MEASURED = new Extent(-1, 0);
 
     private final Types types;
-    private final Limits limits;
+    private final ReadLimits limits;
     private IdentityHashMap<Type, Extent> extents = new IdentityHashMap<>();
 
-    public TypeRules(Types types, Limits limits) {
+    public TypeRules(Types types, ReadLimits limits) {
         this.types = types;
         this.limits = limits;
     }

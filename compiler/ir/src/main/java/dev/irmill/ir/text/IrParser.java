@@ -3,7 +3,7 @@ package dev.irmill.ir.text;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
-import dev.irmill.ir.io.Limits;
+import dev.irmill.ir.schema.ReadLimits;
 import dev.irmill.ir.upgrade.Upgrades;
 
 /** Parses a module's text. The result is neither upgraded nor verified: {@code IrReader} does all three. */
@@ -17,7 +17,7 @@ public final class IrParser {
     private final SourceMap positions;
     private final StringBuilder inlineAsm = new StringBuilder();
 
-    private IrParser(byte[] source, Upgrades upgrades, Limits limits, Job job) {
+    private IrParser(byte[] source, Upgrades upgrades, ReadLimits limits, Job job) {
         this.lexer = new Lexer(source, limits);
         this.module = upgrades.module();
         this.upgrades = upgrades;
@@ -28,7 +28,7 @@ public final class IrParser {
     }
 
     /** Fills the upgrades' module, which is empty, and returns where its parts stand in the text. */
-    public static SourceMap parse(byte[] source, Upgrades upgrades, Limits limits, Job job) {
+    public static SourceMap parse(byte[] source, Upgrades upgrades, ReadLimits limits, Job job) {
         IrParser parser = new IrParser(source, upgrades, limits, job);
         parser.lexer.advance();
         while (!parser.lexer.at(Token.END)) {

@@ -2,7 +2,7 @@ package dev.irmill.ir.text;
 
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.FailureKind;
-import dev.irmill.ir.io.Limits;
+import dev.irmill.ir.schema.ReadLimits;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
@@ -48,11 +48,11 @@ final class Lexer {
 
     private final byte[] source;
     private final WordTable words;
-    private final Limits limits;
+    private final ReadLimits limits;
     private int position;
     private int depth;
 
-    Lexer(byte[] source, Limits limits) {
+    Lexer(byte[] source, ReadLimits limits) {
         this.source = source;
         this.limits = limits;
         this.words = new WordTable(source.length);

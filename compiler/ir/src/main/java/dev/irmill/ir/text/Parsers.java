@@ -1,7 +1,7 @@
 package dev.irmill.ir.text;
 
 import dev.irmill.ir.IrModule;
-import dev.irmill.ir.io.Limits;
+import dev.irmill.ir.schema.ReadLimits;
 import dev.irmill.ir.schema.TypeRules;
 import dev.irmill.ir.upgrade.ExpressionUpgrades;
 
@@ -17,7 +17,7 @@ record Parsers(
         ValueParser values,
         MetadataParser metadata) {
 
-    static Parsers of(Lexer lexer, IrModule module, Limits limits, ExpressionUpgrades expressions) {
+    static Parsers of(Lexer lexer, IrModule module, ReadLimits limits, ExpressionUpgrades expressions) {
         TypeRules rules = new TypeRules(module.types(), limits);
         TypeParser types = new TypeParser(lexer, module, rules);
         LocalScope locals = new LocalScope(lexer);

@@ -25,7 +25,9 @@ final class ReaderContract {
             return false;
         }
         byte[] printed = IrPrinter.print(module);
-        if (!Arrays.equals(printed, IrPrinter.print(ModuleCodec.decode(ModuleCodec.encode(module, "test"), "test", Job.UNLIMITED)))) {
+        if (!Arrays.equals(
+                printed,
+                IrPrinter.print(ModuleCodec.decode(ModuleCodec.encode(module, "test"), "test", Job.UNLIMITED)))) {
             throw new AssertionError("the decoded module differs");
         }
         try {

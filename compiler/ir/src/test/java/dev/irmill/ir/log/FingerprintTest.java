@@ -2,10 +2,10 @@ package dev.irmill.ir.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.irmill.ir.Block;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Attributes;
+import dev.irmill.ir.Block;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;

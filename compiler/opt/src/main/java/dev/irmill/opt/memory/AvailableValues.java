@@ -11,6 +11,7 @@ import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
+import dev.irmill.ir.fold.EvaluatingFolder;
 import dev.irmill.opt.PassContext;
 import dev.irmill.opt.ssa.Phis;
 import java.util.ArrayList;
@@ -61,7 +62,7 @@ public final class AvailableValues {
         Function function = context.function();
         this.context = context;
         alias = new AliasAnalysis(context);
-        builder = IrBuilder.folding(function.module());
+        builder = new IrBuilder(function.module(), new EvaluatingFolder());
         lastAccess = new Instruction[function.blockCount()];
         previousAccess = new Instruction[function.valueCount()];
         stamps = new int[function.blockCount()];

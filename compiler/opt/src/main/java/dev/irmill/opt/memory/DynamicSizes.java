@@ -9,6 +9,7 @@ import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
+import dev.irmill.ir.fold.EvaluatingFolder;
 import dev.irmill.opt.analysis.Forms;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,7 +38,7 @@ final class DynamicSizes {
     private DynamicSizes(Instruction query) {
         this.query = query;
         this.layout = query.function().module().layout();
-        this.builder = IrBuilder.folding(query.function().module());
+        this.builder = new IrBuilder(query.function().module(), new EvaluatingFolder());
         this.type = layout.indexType(query.operand(0).type());
     }
 

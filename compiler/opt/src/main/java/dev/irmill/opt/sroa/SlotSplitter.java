@@ -18,6 +18,7 @@ import dev.irmill.ir.PointerType;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Types;
 import dev.irmill.ir.Value;
+import dev.irmill.ir.fold.EvaluatingFolder;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
@@ -44,7 +45,7 @@ final class SlotSplitter {
         this.work = work;
         IrModule module = slot.alloca.function().module();
         this.layout = module.layout();
-        this.builder = IrBuilder.folding(module);
+        this.builder = new IrBuilder(module, new EvaluatingFolder());
         this.parts = new ValueParts(builder);
     }
 
