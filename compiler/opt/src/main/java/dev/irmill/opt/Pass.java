@@ -1,16 +1,22 @@
 package dev.irmill.opt;
 
+import dev.irmill.opt.pass.Analysis;
+import dev.irmill.opt.pass.FunctionPass;
+import dev.irmill.opt.pass.ModulePass;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A row of the pass table: a name, and a pass of one of two sorts.
  *
  * @param required whether it also runs on {@code optnone} functions and past a bisection limit
+ * @param keeps the analyses that are still true after it has changed a function, unless it edited a block or an edge
  */
 record Pass(
         String name,
         Scope scope,
         boolean required,
+        List<Analysis<?>> keeps,
         @Nullable FunctionPass onFunction,
         @Nullable ModulePass onModule) {
     /** What a pass reads and writes, which decides how it is scheduled. */
@@ -28,18 +34,22 @@ record Pass(
     }
 
     static Pass function(String name, FunctionPass pass) {
-        return new Pass(name, Scope.FUNCTION, false, pass, null);
+        return new Pass(name, Scope.FUNCTION, false, List.of(), pass, null);
     }
 
     static Pass bottomUp(String name, Scope scope, FunctionPass pass) {
-        return new Pass(name, scope, false, pass, null);
+        return new Pass(name, scope, false, List.of(), pass, null);
     }
 
     static Pass module(String name, ModulePass pass) {
-        return new Pass(name, Scope.MODULE, false, null, pass);
+        return new Pass(name, Scope.MODULE, false, List.of(), null, pass);
     }
 
     Pass asRequired() {
-        return new Pass(name, scope, true, onFunction, onModule);
+        return new Pass(name, scope, true, keeps, onFunction, onModule);
+    }
+
+    Pass keeping(List<Analysis<?>> analyses) {
+        return new Pass(name, scope, required, analyses, onFunction, onModule);
     }
 }

@@ -9,6 +9,10 @@ import dev.irmill.ir.log.Fingerprint;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.ir.verify.Verifier;
+import dev.irmill.opt.pass.Analysis;
+import dev.irmill.opt.pass.FunctionPass;
+import dev.irmill.opt.pass.ModuleContext;
+import dev.irmill.opt.pass.PassContext;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one pass at a time on one module, and does what surrounds each run: timing, logging, tracing and blame. */
 final class PassRunner {
+    /** The analyses that read nothing of other functions and variables, which may change before the next passes. */
+    private static final List<Analysis<?>> SELF_CONTAINED = List.of(Analysis.DOMINATORS, Analysis.LOOPS);
+
     private final IrModule module;
     private final PassLog log;
     private final Job job;
@@ -62,6 +69,9 @@ final class PassRunner {
             log.addTime(step.name(), System.nanoTime() - start);
             job.poll();
         }
+        for (PassContext context : running) {
+            context.keepOnly(SELF_CONTAINED);
+        }
     }
 
     void runOnModule(Step step) {
@@ -69,7 +79,10 @@ final class PassRunner {
             return;
         }
         long start = System.nanoTime();
-        ModuleContext context = new ModuleContext(this, step);
+        ModuleContext context = new ModuleContext((function, change) -> {
+            apply(step, change, contextOf(function));
+            contextOf(function).keepOnly(SELF_CONTAINED);
+        });
         try {
             Objects.requireNonNull(step.pass().onModule()).run(module, context);
         } catch (RuntimeException | StackOverflowError | AssertionError thrown) {
@@ -84,10 +97,6 @@ final class PassRunner {
         job.poll();
     }
 
-    void apply(Step step, FunctionPass pass, Function function) {
-        apply(step, pass, contextOf(function));
-    }
-
     private void apply(Step step, FunctionPass pass, PassContext context) {
         Function function = context.function();
         int before = function.instructionCount();
@@ -97,9 +106,13 @@ final class PassRunner {
             if (changed) {
                 // Side tables are as long as the largest id, so ids are kept dense.
                 function.renumber();
+                context.keepOnly(step.pass().keeps());
             }
-            if (changed && tracing.verifyEach() && !function.isDeclaration()) {
-                verifyOwnWork(function);
+            if (tracing.verifyEach() && !function.isDeclaration()) {
+                if (changed) {
+                    verifyOwnWork(function);
+                }
+                context.verifyAnalyses();
             }
             if (changed || context.hasRemarks()) {
                 log.add(context.takeEntry(step.name(), step.number(), before, Fingerprint.of(function)));

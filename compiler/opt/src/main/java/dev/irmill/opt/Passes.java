@@ -11,6 +11,9 @@ import dev.irmill.opt.ipo.Inliner;
 import dev.irmill.opt.loop.InvariantMotion;
 import dev.irmill.opt.loop.LoopRotation;
 import dev.irmill.opt.memory.DeadStores;
+import dev.irmill.opt.pass.Analysis;
+import dev.irmill.opt.pass.FunctionPass;
+import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.peephole.AggressiveInstCombine;
 import dev.irmill.opt.peephole.InstCombine;
 import dev.irmill.opt.peephole.InstSimplify;
@@ -27,29 +30,34 @@ import java.util.TreeMap;
 final class Passes {
     private static final Map<String, Pass> BY_NAME = new TreeMap<>();
 
+    /** What a pass keeps that seldom or never edits a block or an edge. */
+    private static final List<Analysis<?>> CONTROL_FLOW = List.of(Analysis.DOMINATORS, Analysis.LOOPS);
+
+    private static final List<Analysis<?>> NOTHING = List.of();
+
     static final Pass VERIFY = add(Pass.function("verify", Passes::verify).asRequired());
 
-    private static final Pass SROA = function("sroa", ScalarReplacement::run);
-    private static final Pass INSTCOMBINE = function("instcombine", new InstCombine());
-    private static final Pass AGGRESSIVE_INSTCOMBINE = function("aggressive-instcombine", new AggressiveInstCombine());
-    private static final Pass SIMPLIFY_CFG = function("simplifycfg", SimplifyCfg::run);
-    private static final Pass GVN = function("gvn", ValueNumbering::run);
-    private static final Pass SCCP = function("sccp", ConstantPropagation::run);
-    private static final Pass JUMP_THREADING = function("jump-threading", JumpThreading::run);
-    private static final Pass LOOP_ROTATE = function("loop-rotate", LoopRotation::run);
-    private static final Pass LICM = function("licm", InvariantMotion::run);
-    private static final Pass DSE = function("dse", DeadStores::run);
-    private static final Pass ADCE = function("adce", DeadCode::run);
-    private static final Pass TAIL_CALLS = function("tailcallelim", TailCalls::run);
+    private static final Pass SROA = function("sroa", ScalarReplacement::run, CONTROL_FLOW);
+    private static final Pass INSTCOMBINE = function("instcombine", new InstCombine(), CONTROL_FLOW);
+    private static final Pass AGGRESSIVE_INSTCOMBINE = function("aggressive-instcombine", new AggressiveInstCombine(), CONTROL_FLOW);
+    private static final Pass SIMPLIFY_CFG = function("simplifycfg", SimplifyCfg::run, NOTHING);
+    private static final Pass GVN = function("gvn", ValueNumbering::run, CONTROL_FLOW);
+    private static final Pass SCCP = function("sccp", ConstantPropagation::run, CONTROL_FLOW);
+    private static final Pass JUMP_THREADING = function("jump-threading", JumpThreading::run, NOTHING);
+    private static final Pass LOOP_ROTATE = function("loop-rotate", LoopRotation::run, NOTHING);
+    private static final Pass LICM = function("licm", InvariantMotion::run, CONTROL_FLOW);
+    private static final Pass DSE = function("dse", DeadStores::run, CONTROL_FLOW);
+    private static final Pass ADCE = function("adce", DeadCode::run, CONTROL_FLOW);
+    private static final Pass TAIL_CALLS = function("tailcallelim", TailCalls::run, CONTROL_FLOW);
     private static final Pass INLINE = add(Pass.bottomUp("inline", Pass.Scope.READS_CALLEES, Inliner::inlineByCost));
     private static final Pass FUNCTION_ATTRS =
-            add(Pass.bottomUp("function-attrs", Pass.Scope.INFORMS_CALLERS, AttributeInference::run));
+            add(Pass.bottomUp("function-attrs", Pass.Scope.INFORMS_CALLERS, AttributeInference::run).keeping(CONTROL_FLOW));
     private static final Pass GLOBAL_OPT = add(Pass.module("globalopt", GlobalOptimizer::run));
     private static final Pass CONSTANT_QUERIES = add(Pass.module("lower-constant-intrinsics", ConstantQueries::run));
     private static final Pass GLOBAL_DCE = add(Pass.module("globaldce", DeadGlobals::run));
 
     static {
-        function("instsimplify", new InstSimplify());
+        function("instsimplify", new InstSimplify(), CONTROL_FLOW);
         add(Pass.bottomUp("always-inline", Pass.Scope.READS_CALLEES, Inliner::inlineForced)
                 .asRequired());
     }
@@ -93,8 +101,8 @@ final class Passes {
 
     private Passes() {}
 
-    private static Pass function(String name, FunctionPass pass) {
-        return add(Pass.function(name, pass));
+    private static Pass function(String name, FunctionPass pass, List<Analysis<?>> keeps) {
+        return add(Pass.function(name, pass).keeping(keeps));
     }
 
     private static Pass add(Pass pass) {

@@ -1,4 +1,4 @@
-/** The optimizer's entry point, the table of passes, and what a pass is given. */
+/** The optimizer's entry point, the table of passes, and their runner. No pass imports this package. */
 @NullMarked
 package dev.irmill.opt;
 

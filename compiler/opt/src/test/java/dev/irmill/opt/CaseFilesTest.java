@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.TestFactory;
  */
 class CaseFilesTest {
     private static final Path CASES = Path.of("src/test/resources/cases");
+    private static final Set<String> REGISTERED = RewriteRegistry.names();
 
     @TestFactory
     List<DynamicTest> cases() throws IOException {
@@ -44,6 +46,7 @@ class CaseFilesTest {
 
         CheckLines.verify(source, IrPrinter.toText(module));
         List<PassEntry> entries = log.entries();
+        entries.forEach(entry -> assertThat(REGISTERED).containsAll(entry.rules().keySet()));
         for (String rule : directives(source, "FIRES")) {
             assertThat(entries.stream().flatMap(entry -> entry.rules().keySet().stream()))
                     .contains(rule);

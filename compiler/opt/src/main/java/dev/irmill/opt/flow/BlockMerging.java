@@ -6,6 +6,8 @@ import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.ssa.Phis;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,27 +22,29 @@ final class BlockMerging {
     private BlockMerging() {}
 
     /** Joins a block with the one that it jumps to, if nothing else leads there. The longer of the two stays put. */
-    static @Nullable String absorbSuccessor(Block block) {
+    static boolean absorbSuccessor(Block block, PassContext context) {
         Instruction jump = block.terminator();
         if (jump.opcode() != Opcode.BR) {
-            return null;
+            return false;
         }
         Block next = jump.successor(0);
         if (next == block || next.predecessorCount() != 1 || next.isAddressTaken()) {
-            return null;
+            return false;
         }
         Phis.removeTrivial(next);
         jump.erase();
         if (isShorter(block, next) && !block.isEntry() && !block.isAddressTaken() && block.predecessorCount() <= 2) {
             moveInto(block, next);
-            return "merge-blocks";
+            context.fired(Rewrite.MERGE_BLOCKS);
+            return true;
         }
         for (Instruction instruction : next) {
             instruction.moveToEnd(block);
         }
         CfgEdits.renamePredecessor(next, block);
         next.erase();
-        return "merge-blocks";
+        context.fired(Rewrite.MERGE_BLOCKS);
+        return true;
     }
 
     /** Whether the first has far fewer instructions, found in time that follows its own length. */
@@ -69,14 +73,14 @@ final class BlockMerging {
     }
 
     /** Leads the edges into a block that holds only phis and a jump straight to its target. */
-    static @Nullable String bypassEmpty(Block block) {
+    static boolean bypassEmpty(Block block, PassContext context) {
         Instruction jump = block.terminator();
         if (jump.opcode() != Opcode.BR || block.firstNonPhi() != jump || block.isEntry() || block.isAddressTaken()) {
-            return null;
+            return false;
         }
         Block target = jump.successor(0);
         if (target == block || !phisOnlyFeed(block, target)) {
-            return null;
+            return false;
         }
         List<Instruction> phis = target.phis();
         List<Value> passed = new ArrayList<>(phis.size());
@@ -85,7 +89,7 @@ final class BlockMerging {
         }
         for (int edge = 0; edge < block.predecessorCount(); edge++) {
             if (!canRedirect(block.predecessor(edge), block, phis, passed)) {
-                return null;
+                return false;
             }
         }
         CfgEdits.dropPhiEntries(block, target);
@@ -103,7 +107,8 @@ final class BlockMerging {
             }
         }
         block.erase();
-        return "bypass-empty-block";
+        context.fired(Rewrite.BYPASS_EMPTY_BLOCK);
+        return true;
     }
 
     /** Whether the block's phis are used only as its own entries in the target's phis. */

@@ -9,7 +9,10 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.scalar.DeadCode;
+import dev.irmill.opt.ssa.DeadValues;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -63,11 +66,11 @@ final class BranchMerging {
     }
 
     /** {@code if (x == 1) ... else if (x == 2) ...} becomes one switch. */
-    static @Nullable String compareChainToSwitch(Block block) {
+    static boolean compareChainToSwitch(Block block, PassContext context) {
         Instruction end = block.terminator();
         int slot = otherwiseSlot(end);
         if (slot < 0) {
-            return null;
+            return false;
         }
         Block next = end.successor(slot);
         Instruction nextEnd = next.terminator();
@@ -76,15 +79,15 @@ final class BranchMerging {
                         && next.first() == nextEnd.operand(0)
                         && nextEnd.previous() == next.first());
         if (next.singlePredecessor() != block || next == block || next.isAddressTaken() || !onlyChooses) {
-            return null;
+            return false;
         }
         Choice first = Choice.of(end);
         Choice second = Choice.of(nextEnd);
         if (first == null || second == null || first.value() != second.value()) {
-            return null;
+            return false;
         }
         if (end.metadata().has("prof") || nextEnd.metadata().has("prof") || !sharedTargetsAgree(block, next)) {
-            return null;
+            return false;
         }
         Instruction merged = Instructions.switchOn(first.value(), second.otherwise());
         merged.setLocation(end.location());
@@ -102,8 +105,9 @@ final class BranchMerging {
         block.append(merged);
         CfgEdits.renamePredecessor(next, block);
         next.erase();
-        DeadCode.eraseIfDead(end.operand(0));
-        return "compare-chain-to-switch";
+        DeadValues.eraseIfDead(end.operand(0));
+        context.fired(Rewrite.COMPARE_CHAIN_TO_SWITCH);
+        return true;
     }
 
     private static boolean sharedTargetsAgree(Block block, Block next) {
@@ -117,10 +121,10 @@ final class BranchMerging {
     }
 
     /** Two branches in a row with a target in common become one, on a logical "and" or "or" of their conditions. */
-    static @Nullable String joinConditions(Block block) {
+    static boolean joinConditions(Block block, PassContext context) {
         Instruction first = block.terminator();
         if (first.opcode() != Opcode.COND_BR || first.metadata().has("prof")) {
-            return null;
+            return false;
         }
         for (int slot = 0; slot < 2; slot++) {
             Block next = first.successor(slot);
@@ -135,10 +139,11 @@ final class BranchMerging {
                     && Speculation.cost(next) <= BUDGET
                     && Branches.phisAgree(common, block, next)) {
                 join(first, second, common);
-                return "join-conditions";
+                context.fired(Rewrite.JOIN_CONDITIONS);
+                return true;
             }
         }
-        return null;
+        return false;
     }
 
     private static void join(Instruction first, Instruction second, Block common) {

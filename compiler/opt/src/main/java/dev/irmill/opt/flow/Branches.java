@@ -12,6 +12,7 @@ import dev.irmill.opt.analysis.Implication;
 import dev.irmill.opt.analysis.Truth;
 import dev.irmill.opt.analysis.ValueFacts;
 import dev.irmill.opt.scalar.DeadCode;
+import dev.irmill.opt.ssa.DeadValues;
 import org.jspecify.annotations.Nullable;
 
 /** Questions about conditional branches and switches, and the edits that their rewrites share. */
@@ -45,11 +46,11 @@ public final class Branches {
     public static void keepOnly(Block block, int slot) {
         Value condition = block.terminator().operand(0);
         CfgEdits.keepOnlyEdge(block, slot);
-        DeadCode.eraseIfDead(condition.resolve());
+        DeadValues.eraseIfDead(condition.resolve());
     }
 
     /** What taking the edge between two blocks says of a condition. */
-    static Truth truthOnEdge(Value condition, Block source, Block target) {
+    static Truth truthOnEdge(Value condition, Block source, Block target, ValueFacts facts) {
         Instruction end = source.terminator();
         if (end.opcode() != Opcode.COND_BR || end.successor(0) == end.successor(1)) {
             return Truth.UNKNOWN;
@@ -57,7 +58,7 @@ public final class Branches {
         if (testsOtherValue(end.operand(0), condition)) {
             return Truth.UNKNOWN;
         }
-        return Implication.of(end.operand(0), end.successor(0) == target, condition, new ValueFacts(source.function()));
+        return Implication.of(end.operand(0), end.successor(0) == target, condition, facts);
     }
 
     /** A quick answer for the usual case: two compares of unrelated loads, calls, phis or arguments with constants. */

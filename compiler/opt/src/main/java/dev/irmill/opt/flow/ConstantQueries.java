@@ -13,9 +13,10 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.ir.fold.ConstantFolder;
-import dev.irmill.opt.ModuleContext;
-import dev.irmill.opt.PassContext;
 import dev.irmill.opt.memory.ObjectSizes;
+import dev.irmill.opt.pass.ModuleContext;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.peephole.InstCombine;
 import dev.irmill.opt.peephole.Simplifier;
 import dev.irmill.opt.ssa.Phis;
@@ -104,17 +105,17 @@ public final class ConstantQueries {
         int taken = end.operandCount() == 0 ? -1 : Branches.takenSlot(end, end.operand(0));
         if (taken >= 0) {
             Branches.keepOnly(block, taken);
-            context.fired("constant-branch");
+            context.fired(Rewrite.CONSTANT_BRANCH);
         }
         return changed || taken >= 0;
     }
 
     private static Value answer(Instruction query, PassContext context) {
         if (query.intrinsic() == Intrinsic.OBJECTSIZE) {
-            context.fired("object-size");
+            context.fired(Rewrite.OBJECT_SIZE);
             return ObjectSizes.answer(query);
         }
-        context.fired("is-constant");
+        context.fired(Rewrite.IS_CONSTANT);
         Constant folded = ConstantFolder.fold(query, context.layout());
         return folded != null ? folded : query.type().zero();
     }

@@ -6,7 +6,10 @@ import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.scalar.DeadCode;
+import dev.irmill.opt.ssa.DeadValues;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,22 +22,22 @@ final class IfConversion {
 
     private IfConversion() {}
 
-    static @Nullable String convert(Block head) {
+    static boolean convert(Block head, PassContext context) {
         Instruction branch = head.terminator();
         if (branch.opcode() != Opcode.COND_BR) {
-            return null;
+            return false;
         }
         Block ifTrue = branch.successor(0);
         Block ifFalse = branch.successor(1);
         Block afterTrue = leadsOnTo(ifTrue);
         Block afterFalse = leadsOnTo(ifFalse);
         if (afterTrue == ifFalse) {
-            return convert(head, ifTrue, head, ifFalse);
+            return convert(head, ifTrue, head, ifFalse, context);
         }
         if (afterFalse == ifTrue) {
-            return convert(head, head, ifFalse, ifTrue);
+            return convert(head, head, ifFalse, ifTrue, context);
         }
-        return afterTrue != null && afterTrue == afterFalse ? convert(head, ifTrue, ifFalse, afterTrue) : null;
+        return afterTrue != null && afterTrue == afterFalse && convert(head, ifTrue, ifFalse, afterTrue, context);
     }
 
     /** Where an arm jumps to, if only the branch leads into it. */
@@ -46,12 +49,12 @@ final class IfConversion {
     }
 
     /** An arm that is missing is given as the head itself. */
-    private static @Nullable String convert(Block head, Block trueArm, Block falseArm, Block join) {
+    private static boolean convert(Block head, Block trueArm, Block falseArm, Block join, PassContext context) {
         Instruction branch = head.terminator();
         int cost =
                 (trueArm == head ? 0 : Speculation.cost(trueArm)) + (falseArm == head ? 0 : Speculation.cost(falseArm));
         if (cost > BUDGET || join == head || (cost > 0 && Branches.isLopsided(branch))) {
-            return null;
+            return false;
         }
         List<Instruction> phis = join.phis();
         for (Instruction phi : phis) {
@@ -60,7 +63,7 @@ final class IfConversion {
             }
         }
         if (cost > BUDGET) {
-            return null;
+            return false;
         }
         for (Block arm : List.of(trueArm, falseArm)) {
             if (arm != head) {
@@ -83,8 +86,9 @@ final class IfConversion {
                 arm.erase();
             }
         }
-        DeadCode.eraseIfDead(branch.operand(0));
-        return "if-to-select";
+        DeadValues.eraseIfDead(branch.operand(0));
+        context.fired(Rewrite.IF_TO_SELECT);
+        return true;
     }
 
     private static int selectCost(Type type) {

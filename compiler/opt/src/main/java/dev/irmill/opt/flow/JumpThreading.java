@@ -13,9 +13,10 @@ import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.ir.cfg.Dominators;
 import dev.irmill.ir.fold.ConstantFolder;
-import dev.irmill.opt.PassContext;
 import dev.irmill.opt.analysis.Pointers;
 import dev.irmill.opt.analysis.Truth;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.ssa.BlockDuplicator;
 import dev.irmill.opt.ssa.Phis;
 import java.util.ArrayList;
@@ -79,7 +80,7 @@ public final class JumpThreading {
         }
         for (Shortcut shortcut : shortcuts) {
             duplicator.copyFor(shortcut.block(), shortcut.sources(), shortcut.target());
-            context.fired("thread-jump");
+            context.fired(Rewrite.THREAD_JUMP);
         }
         return duplicator.finish(context);
     }
@@ -158,11 +159,11 @@ public final class JumpThreading {
     }
 
     /** A condition's value by the branches on the way to the block; the fallback if they do not tell. */
-    private static Value decide(Value condition, Value fallback, Block source, Block block) {
+    private Value decide(Value condition, Value fallback, Block source, Block block) {
         Block from = source;
         Block to = block;
         for (int step = 0; from != null && step < MAX_BLOCKS_BACK; step++) {
-            Truth truth = Branches.truthOnEdge(condition, from, to);
+            Truth truth = Branches.truthOnEdge(condition, from, to, context.facts());
             if (truth != Truth.UNKNOWN) {
                 return condition.type().types().bool(truth == Truth.TRUE);
             }

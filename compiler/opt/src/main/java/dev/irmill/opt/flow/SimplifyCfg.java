@@ -9,7 +9,8 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.cfg.CfgEdits;
-import dev.irmill.opt.PassContext;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.ssa.Phis;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -56,25 +57,21 @@ public final class SimplifyCfg {
         return changed;
     }
 
+    /** Applies the first rewrite that fits, and returns whether one did. */
     private static boolean simplify(Block block, PassContext context) {
         if (block.predecessorCount() == 0 && !block.isEntry()) {
             return false;
         }
-        String name = Phis.removeTrivial(block) ? "trivial-phi" : rewrite(block);
-        if (name != null) {
-            context.fired(name);
+        if (Phis.removeTrivial(block)) {
+            context.fired(Rewrite.TRIVIAL_PHI);
+            return true;
         }
-        return name != null;
-    }
-
-    /** Applies the first rewrite that fits, and returns its name for the log; null if none does. */
-    private static @Nullable String rewrite(Block block) {
-        String name = TerminatorFolding.fold(block);
-        name = name != null ? name : BlockMerging.absorbSuccessor(block);
-        name = name != null ? name : BlockMerging.bypassEmpty(block);
-        name = name != null ? name : BranchMerging.compareChainToSwitch(block);
-        name = name != null ? name : IfConversion.convert(block);
-        return name != null ? name : BranchMerging.joinConditions(block);
+        return TerminatorFolding.fold(block, context)
+                || BlockMerging.absorbSuccessor(block, context)
+                || BlockMerging.bypassEmpty(block, context)
+                || BranchMerging.compareChainToSwitch(block, context)
+                || IfConversion.convert(block, context)
+                || BranchMerging.joinConditions(block, context);
     }
 
     private static boolean cutAfterNoReturn(Function function, PassContext context) {
@@ -87,7 +84,7 @@ public final class SimplifyCfg {
                         && next.opcode() != Opcode.UNREACHABLE
                         && neverReturns(at)) {
                     CfgEdits.makeUnreachable(next);
-                    context.fired("cut-after-noreturn");
+                    context.fired(Rewrite.CUT_AFTER_NORETURN);
                     changed = true;
                 }
             }

@@ -15,7 +15,10 @@ import dev.irmill.ir.Undef;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.opt.analysis.Truth;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.scalar.DeadCode;
+import dev.irmill.opt.ssa.DeadValues;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces a block's terminator by a simpler one. */
@@ -24,28 +27,30 @@ final class TerminatorFolding {
 
     private TerminatorFolding() {}
 
-    static @Nullable String fold(Block block) {
+    static boolean fold(Block block, PassContext context) {
         Instruction end = block.terminator();
         return switch (end.opcode()) {
-            case COND_BR -> foldBranch(block, end);
-            case SWITCH -> foldSwitch(block, end);
-            case INVOKE -> foldInvoke(end);
-            case INDIRECT_BR -> foldIndirect(block, end);
-            case UNREACHABLE -> eraseBeforeUnreachable(end);
-            default -> null;
+            case COND_BR -> foldBranch(block, end, context);
+            case SWITCH -> foldSwitch(block, end, context);
+            case INVOKE -> foldInvoke(end, context);
+            case INDIRECT_BR -> foldIndirect(block, end, context);
+            case UNREACHABLE -> eraseBeforeUnreachable(end, context);
+            default -> false;
         };
     }
 
-    private static @Nullable String foldBranch(Block block, Instruction branch) {
+    private static boolean foldBranch(Block block, Instruction branch, PassContext context) {
         Value condition = branch.operand(0);
         if (condition instanceof ConstantInt || condition instanceof Undef || condition instanceof Poison) {
             Branches.keepOnly(block, Math.max(0, Branches.takenSlot(branch, condition)));
-            return "constant-branch";
+            context.fired(Rewrite.CONSTANT_BRANCH);
+            return true;
         }
         for (int slot = 0; slot < 2; slot++) {
             if (branch.successor(0) == branch.successor(1) || Branches.isUnreachable(branch.successor(1 - slot))) {
                 Branches.keepOnly(block, slot);
-                return "one-way-branch";
+                context.fired(Rewrite.ONE_WAY_BRANCH);
+                return true;
             }
         }
         Block at = block;
@@ -54,33 +59,37 @@ final class TerminatorFolding {
             if (source == null
                     || source == block
                     || (condition instanceof Instruction made && made.block() == at && made.opcode() != Opcode.ICMP)) {
-                return null;
+                return false;
             }
-            Truth truth = Branches.truthOnEdge(condition, source, at);
+            Truth truth = Branches.truthOnEdge(condition, source, at, context.facts());
             if (truth != Truth.UNKNOWN) {
                 Branches.keepOnly(block, truth == Truth.TRUE ? 0 : 1);
-                return "implied-branch";
+                context.fired(Rewrite.IMPLIED_BRANCH);
+                return true;
             }
             at = source;
         }
-        return null;
+        return false;
     }
 
-    private static @Nullable String foldSwitch(Block block, Instruction choice) {
+    private static boolean foldSwitch(Block block, Instruction choice, PassContext context) {
         Value value = choice.operand(0);
         if (value instanceof ConstantInt || choice.operandCount() == 1) {
             Branches.keepOnly(block, Math.max(0, Branches.takenSlot(choice, value)));
-            return "constant-switch";
+            context.fired(Rewrite.CONSTANT_SWITCH);
+            return true;
         }
         if (dropNeedlessCases(block, choice)) {
-            return "needless-case";
+            context.fired(Rewrite.NEEDLESS_CASE);
+            return true;
         }
         IrBuilder builder = IrBuilder.exact(block.function().module()).before(choice);
         if (choice.operandCount() == 2) {
             builder.condBr(
                     builder.compare(Predicate.EQ, value, choice.operand(1)), choice.successor(1), choice.successor(0));
             choice.erase();
-            return "one-case-switch";
+            context.fired(Rewrite.ONE_CASE_SWITCH);
+            return true;
         }
         if (value instanceof Instruction select
                 && select.opcode() == Opcode.SELECT
@@ -89,10 +98,11 @@ final class TerminatorFolding {
             int ifTrue = Branches.takenSlot(choice, select.operand(1));
             int ifFalse = Branches.takenSlot(choice, select.operand(2));
             replaceByBranch(choice, select.operand(0), ifTrue, ifFalse);
-            DeadCode.eraseIfDead(select);
-            return "switch-on-select";
+            DeadValues.eraseIfDead(select);
+            context.fired(Rewrite.SWITCH_ON_SELECT);
+            return true;
         }
-        return foldRange(choice, builder);
+        return foldRange(choice, builder, context);
     }
 
     private static boolean dropNeedlessCases(Block block, Instruction choice) {
@@ -109,7 +119,7 @@ final class TerminatorFolding {
     }
 
     /** Consecutive cases with one target are a range check. */
-    private static @Nullable String foldRange(Instruction choice, IrBuilder builder) {
+    private static boolean foldRange(Instruction choice, IrBuilder builder, PassContext context) {
         Value value = choice.operand(0);
         int cases = choice.operandCount() - 1;
         long lowest = Long.MAX_VALUE;
@@ -117,18 +127,19 @@ final class TerminatorFolding {
         for (int slot = 1; slot <= cases; slot++) {
             ConstantInt label = (ConstantInt) choice.operand(slot);
             if (choice.successor(slot) != choice.successor(1) || !label.fitsLong()) {
-                return null;
+                return false;
             }
             lowest = Math.min(lowest, label.signed());
             highest = Math.max(highest, label.signed());
         }
         if (highest - lowest != cases - 1) {
-            return null;
+            return false;
         }
         Value distance =
                 lowest == 0 ? value : builder.binary(Opcode.SUB, value, Constants.integer(value.type(), lowest));
         replaceByBranch(choice, builder.compare(Predicate.ULE, distance, cases - 1), 1, 0);
-        return "range-switch";
+        context.fired(Rewrite.RANGE_SWITCH);
+        return true;
     }
 
     private static void replaceByBranch(Instruction choice, Value condition, int ifTrue, int ifFalse) {
@@ -148,14 +159,15 @@ final class TerminatorFolding {
         choice.erase();
     }
 
-    private static @Nullable String foldInvoke(Instruction invoke) {
+    private static boolean foldInvoke(Instruction invoke, PassContext context) {
         Instruction pad = invoke.successor(1).firstNonPhi();
         if (pad.opcode() != Opcode.LANDING_PAD) {
-            return null;
+            return false;
         }
         if (!Effects.mayUnwind(invoke) && invoke.intrinsic() != Intrinsic.OTHER) {
             Calls.dropUnwindEdge(invoke);
-            return "invoke-of-nounwind";
+            context.fired(Rewrite.INVOKE_OF_NOUNWIND);
+            return true;
         }
         Instruction next = pad.next();
         while (next != null && next.intrinsic().isLifetimeMarker()) {
@@ -163,28 +175,31 @@ final class TerminatorFolding {
         }
         if (pad.operandCount() == 0 && next != null && next.opcode() == Opcode.RESUME && next.operand(0) == pad) {
             Calls.dropUnwindEdge(invoke);
-            return "empty-cleanup";
+            context.fired(Rewrite.EMPTY_CLEANUP);
+            return true;
         }
-        return null;
+        return false;
     }
 
-    private static @Nullable String foldIndirect(Block block, Instruction branch) {
+    private static boolean foldIndirect(Block block, Instruction branch, PassContext context) {
         for (int slot = 0; slot < branch.successorCount(); slot++) {
             if (branch.operand(0) instanceof BlockAddress address && address.block() == branch.successor(slot)) {
                 Branches.keepOnly(block, slot);
-                return "constant-indirect-branch";
+                context.fired(Rewrite.CONSTANT_INDIRECT_BRANCH);
+                return true;
             }
         }
-        return null;
+        return false;
     }
 
     /** What is sure to run into {@code unreachable} never runs. */
-    private static @Nullable String eraseBeforeUnreachable(Instruction end) {
+    private static boolean eraseBeforeUnreachable(Instruction end, PassContext context) {
         Instruction last = end.previous();
         if (last == null || last.opcode().isExceptionPad() || !Effects.alwaysContinues(last)) {
-            return null;
+            return false;
         }
         last.replaceWith(last.type().poison());
-        return "before-unreachable";
+        context.fired(Rewrite.BEFORE_UNREACHABLE);
+        return true;
     }
 }

@@ -19,6 +19,8 @@ import dev.irmill.ir.fp.FloatUnit;
 import dev.irmill.ir.fp.FloatValue;
 import dev.irmill.ir.fp.Rounding;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Reporter;
+import dev.irmill.opt.pass.Rewrite;
 import java.math.BigInteger;
 import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;
@@ -29,28 +31,28 @@ final class Compares {
 
     private Compares() {}
 
-    static @Nullable Rewrite simplify(Instruction compare, FloatFacts facts) {
+    static @Nullable Value simplify(Instruction compare, FloatFacts facts, Reporter reporter) {
         Value left = compare.operand(0);
         Value right = compare.operand(1);
         if (left instanceof Poison || right instanceof Poison) {
-            return new Rewrite("poison-operand", compare.type().poison());
+            return reporter.fired(Rewrite.POISON_OPERAND, compare.type().poison());
         }
         int possible = left instanceof Undef || right instanceof Undef
                 ? Predicate.UNORDERED
                 : outcomes(left, right, compare.flags(), facts);
-        return decided("fcmp-decided", compare, possible, compare.predicate().outcomes());
+        return decided(Rewrite.FCMP_DECIDED, compare, possible, compare.predicate().outcomes(), reporter);
     }
 
-    static @Nullable Rewrite simplifyClassTest(Instruction test, FloatFacts facts) {
+    static @Nullable Value simplifyClassTest(Instruction test, FloatFacts facts, Reporter reporter) {
         int wanted = (int) ((ConstantInt) test.operand(1)).unsigned();
-        return decided("class-decided", test, facts.classes(test.operand(0)), wanted);
+        return decided(Rewrite.CLASS_DECIDED, test, facts.classes(test.operand(0)), wanted, reporter);
     }
 
-    private static @Nullable Rewrite decided(String name, Instruction test, int possible, int accepted) {
+    private static @Nullable Value decided(Rewrite name, Instruction test, int possible, int accepted, Reporter reporter) {
         if ((possible & accepted) != 0 && (possible & ~accepted) != 0) {
             return null;
         }
-        return new Rewrite(name, Constants.integer(test.type(), (possible & accepted) == 0 ? 0 : 1));
+        return reporter.fired(name, Constants.integer(test.type(), (possible & accepted) == 0 ? 0 : 1));
     }
 
     /** The outcomes that comparing two values may have, other than those that the flags make poison. */
@@ -87,7 +89,7 @@ final class Compares {
         return order == Predicate.EQUAL ? beyond : beyond | Predicate.EQUAL;
     }
 
-    static @Nullable Rewrite combine(Instruction compare, FloatFacts facts, IrBuilder builder) {
+    static @Nullable Value combine(Instruction compare, FloatFacts facts, IrBuilder builder, Reporter reporter) {
         Value left = compare.operand(0);
         Value right = compare.operand(1);
         Predicate predicate = compare.predicate();
@@ -95,21 +97,21 @@ final class Compares {
         boolean testsNaN = predicate == Predicate.F_ORD || predicate == Predicate.F_UNO;
         if (left == right) {
             boolean ordered = (predicate.outcomes() & Predicate.EQUAL) != 0;
-            return rebuild("fcmp-self", compare, ordered ? Predicate.F_ORD : Predicate.F_UNO, left, zero, builder);
+            return rebuild(Rewrite.FCMP_SELF, compare, ordered ? Predicate.F_ORD : Predicate.F_UNO, left, zero, builder, reporter);
         }
         if (testsNaN && right != zero && facts.isNever(right, FloatClass.NAN)) {
-            return rebuild("nan-test", compare, predicate, left, zero, builder);
+            return rebuild(Rewrite.NAN_TEST, compare, predicate, left, zero, builder, reporter);
         }
         if (testsNaN && right != zero && facts.isNever(left, FloatClass.NAN)) {
-            return rebuild("nan-test", compare, predicate, right, zero, builder);
+            return rebuild(Rewrite.NAN_TEST, compare, predicate, right, zero, builder, reporter);
         }
         if (FloatForms.isNumber(right, -0.0) || FloatForms.operandOf(right, FloatOperation.FNEG) == left) {
-            return rebuild("fcmp-with-zero", compare, predicate, left, zero, builder);
+            return rebuild(Rewrite.FCMP_WITH_ZERO, compare, predicate, left, zero, builder, reporter);
         }
         if (FloatForms.operandOf(left, FloatOperation.FNEG) == right) {
-            return rebuild("fcmp-with-zero", compare, predicate.swapped(), right, zero, builder);
+            return rebuild(Rewrite.FCMP_WITH_ZERO, compare, predicate.swapped(), right, zero, builder, reporter);
         }
-        Rewrite stripped = strip(compare, facts, builder);
+        Value stripped = strip(compare, facts, builder, reporter);
         if (stripped != null) {
             return stripped;
         }
@@ -118,42 +120,42 @@ final class Compares {
         Instruction direct = test != null && test.isExact()
                 ? ClassTest.asCompare(test.subject(), test.whenTrue(), facts.function())
                 : null;
-        return direct != null ? new Rewrite("fcmp-of-fabs", builder.emit(direct)) : ofIntegers(compare, facts, builder);
+        return direct != null ? reporter.fired(Rewrite.FCMP_OF_FABS, builder.emit(direct)) : ofIntegers(compare, facts, builder, reporter);
     }
 
-    private static Rewrite rebuild(
-            String name, Instruction old, Predicate predicate, Value left, Value right, IrBuilder builder) {
+    private static @Nullable Value rebuild(
+            Rewrite name, Instruction old, Predicate predicate, Value left, Value right, IrBuilder builder, Reporter reporter) {
         Instruction compare = Instructions.compare(predicate, left, right);
         compare.setFlags(old.flags());
-        return new Rewrite(name, builder.emit(compare));
+        return reporter.fired(name, builder.emit(compare));
     }
 
     /** Takes away what both operands went through, if it kept their order. */
-    private static @Nullable Rewrite strip(Instruction compare, FloatFacts facts, IrBuilder builder) {
+    private static @Nullable Value strip(Instruction compare, FloatFacts facts, IrBuilder builder, Reporter reporter) {
         Value left = compare.operand(0);
         Value right = compare.operand(1);
         Predicate predicate = compare.predicate();
         Value negated = FloatForms.operandOf(left, FloatOperation.FNEG);
         if (negated != null && (Forms.isImmediate(right) || right.is(Opcode.FNEG))) {
             Value other = builder.unary(Opcode.FNEG, right);
-            return rebuild("fcmp-of-fneg", compare, predicate.swapped(), negated, other, builder);
+            return rebuild(Rewrite.FCMP_OF_FNEG, compare, predicate.swapped(), negated, other, builder, reporter);
         }
         DenormalMode mode = facts.denormals(left.type());
         for (int i = 0; i < 2 && (mode.isIeee() || mode.input() == DenormalMode.Flush.PRESERVE_SIGN); i++) {
             Value plain = FloatForms.operandOf(compare.operand(i), FloatOperation.CANONICALIZE);
             if (plain != null) {
-                return new Rewrite("fcmp-of-canonicalize", FloatForms.rebuild(compare, i, plain, builder));
+                return reporter.fired(Rewrite.FCMP_OF_CANONICALIZE, FloatForms.rebuild(compare, i, plain, builder));
             }
         }
         Value narrow = FloatForms.operandOf(left, FloatOperation.FPEXT);
         Value other = narrow == null ? null : Conversions.existingAs(right, narrow.type(), facts);
         return narrow == null || other == null
                 ? null
-                : rebuild("fcmp-of-fpext", compare, predicate, narrow, other, builder);
+                : rebuild(Rewrite.FCMP_OF_FPEXT, compare, predicate, narrow, other, builder, reporter);
     }
 
     /** A compare of an exactly converted integer with a constant is a compare of integers. */
-    private static @Nullable Rewrite ofIntegers(Instruction compare, FloatFacts facts, IrBuilder builder) {
+    private static @Nullable Value ofIntegers(Instruction compare, FloatFacts facts, IrBuilder builder, Reporter reporter) {
         Value left = compare.operand(0);
         FloatValue constant = FloatValue.of(compare.operand(1));
         boolean signed = left.is(Opcode.SITOFP);
@@ -174,7 +176,7 @@ final class Compares {
                 new FloatUnit(Rounding.DOWNWARD).toInteger(constant, type.width(), signed, Rounding.DOWNWARD);
         if (floor == null) {
             int always = constant.isNegative() ? Predicate.GREATER : Predicate.LESS;
-            return decided("fcmp-of-integer", compare, always, accepted);
+            return decided(Rewrite.FCMP_OF_INTEGER, compare, always, accepted, reporter);
         }
         if (!constant.isInteger()) {
             // An integer that equals the floor is less than the constant.
@@ -183,13 +185,13 @@ final class Compares {
         for (Predicate predicate : EnumSet.range(Predicate.EQ, Predicate.SLE)) {
             if (predicate.outcomes() == accepted && (predicate.isEquality() || predicate.isSigned() == signed)) {
                 Constant bound = Constants.splat(integer.type(), type.constant(floor));
-                return new Rewrite("fcmp-of-integer", builder.compare(predicate, integer, bound));
+                return reporter.fired(Rewrite.FCMP_OF_INTEGER, builder.compare(predicate, integer, bound));
             }
         }
-        return decided("fcmp-of-integer", compare, ORDERED, accepted);
+        return decided(Rewrite.FCMP_OF_INTEGER, compare, ORDERED, accepted, reporter);
     }
 
-    static @Nullable Rewrite combineClassTest(Instruction call, FloatFacts facts, IrBuilder builder) {
+    static @Nullable Value combineClassTest(Instruction call, FloatFacts facts, IrBuilder builder, Reporter reporter) {
         ClassTest test = ClassTest.of(call, facts.function());
         if (test == null) {
             return null;
@@ -197,7 +199,7 @@ final class Compares {
         boolean simpler = test.subject() != call.operand(0)
                 || ClassTest.asCompare(test.subject(), test.whenTrue(), facts.function()) != null;
         return simpler
-                ? new Rewrite("class-test", ClassTest.build(test.subject(), test.whenTrue(), facts.function(), builder))
+                ? reporter.fired(Rewrite.CLASS_TEST, ClassTest.build(test.subject(), test.whenTrue(), facts.function(), builder))
                 : null;
     }
 }

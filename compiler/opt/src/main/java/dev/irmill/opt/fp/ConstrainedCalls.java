@@ -17,6 +17,9 @@ import dev.irmill.ir.fp.FloatClass;
 import dev.irmill.ir.fp.FloatOperation;
 import dev.irmill.ir.fp.FloatValue;
 import dev.irmill.ir.fp.Rounding;
+import dev.irmill.opt.pass.HeldReport;
+import dev.irmill.opt.pass.Reporter;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Decides when a call of {@code llvm.experimental.constrained.*} can go. */
@@ -40,7 +43,7 @@ public final class ConstrainedCalls {
      * value is known may still set {@code errno}. The answer may take an evaluation, so {@link Effects#isTriviallyDead}
      * does not ask for it, and keeps every strict call.
      */
-    public @Nullable Rewrite replacement(Instruction call) {
+    public @Nullable Value replacement(Instruction call, Reporter reporter) {
         ConstrainedCall constrained = ConstrainedCall.of(call);
         if (constrained == null || !call.callSite().bundles().isEmpty()) {
             return null;
@@ -51,16 +54,17 @@ public final class ConstrainedCalls {
             return null;
         }
         if (call.isUnused()) {
-            return new Rewrite("constrained-unused", call.type().poison());
+            return reporter.fired(Rewrite.CONSTRAINED_UNUSED, call.type().poison());
         }
         if (evaluation != null) {
-            return Rewrite.of("constrained-fold", evaluation.result());
+            return reporter.fired(Rewrite.CONSTRAINED_FOLD, evaluation.result());
         }
         return switch (constrained.operation()) {
             case FADD, FSUB, FMUL, FDIV, FREM, FLOOR, CEIL, TRUNC, ROUND, ROUNDEVEN, RINT, NEARBYINT -> {
-                Rewrite rewrite = Identities.simplify(
-                        call, constrained.operation(), constrained.mayRound(Rounding.DOWNWARD), values);
-                yield rewrite != null && mayLeaveSignaling(call, rewrite.value()) ? rewrite : null;
+                HeldReport held = new HeldReport();
+                Value result = Identities.simplify(
+                        call, constrained.operation(), constrained.mayRound(Rounding.DOWNWARD), values, held);
+                yield result != null && mayLeaveSignaling(call, result) ? held.passTo(reporter, result) : null;
             }
             default -> null;
         };

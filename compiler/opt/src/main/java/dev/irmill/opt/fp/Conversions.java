@@ -14,6 +14,8 @@ import dev.irmill.ir.fold.ConstantFolder;
 import dev.irmill.ir.fp.FloatOperation;
 import dev.irmill.ir.fp.FloatValue;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Reporter;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -21,22 +23,22 @@ import org.jspecify.annotations.Nullable;
 final class Conversions {
     private Conversions() {}
 
-    static @Nullable Rewrite combine(Instruction cast, FloatFacts facts, IrBuilder builder) {
+    static @Nullable Value combine(Instruction cast, FloatFacts facts, IrBuilder builder, Reporter reporter) {
         if (!(cast.operand(0) instanceof Instruction source)) {
             return null;
         }
         Type type = cast.type();
         if (source.is(Opcode.SITOFP) || source.is(Opcode.UITOFP)) {
-            return Rewrite.of("convert-once", ofInteger(cast, source, facts, builder));
+            return reporter.fired(Rewrite.CONVERT_ONCE, ofInteger(cast, source, facts, builder));
         }
         if (source.is(Opcode.FPEXT) && agreeOnDenormals(source.operand(0).type(), source.type(), facts)) {
             Value narrow = source.operand(0);
-            return Rewrite.of(
-                    "convert-once",
+            return reporter.fired(
+                    Rewrite.CONVERT_ONCE,
                     type.scalar().isInt() ? builder.cast(cast.opcode(), narrow, type) : convert(narrow, type, builder));
         }
         boolean narrows = cast.is(Opcode.FPTRUNC) && source.hasOneUse() && agreeOnDenormals(type, source.type(), facts);
-        return narrows ? Rewrite.of("narrow-float", narrow(source, type, facts, builder)) : null;
+        return narrows ? reporter.fired(Rewrite.NARROW_FLOAT, narrow(source, type, facts, builder)) : null;
     }
 
     private static boolean agreeOnDenormals(Type one, Type other, FloatFacts facts) {

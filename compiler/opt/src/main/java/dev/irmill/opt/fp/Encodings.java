@@ -11,6 +11,8 @@ import dev.irmill.ir.fold.IntegerFolds;
 import dev.irmill.ir.fp.FloatOperation;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Truth;
+import dev.irmill.opt.pass.Reporter;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +35,12 @@ final class Encodings {
                 : Truth.UNKNOWN;
     }
 
-    static @Nullable Rewrite combineCompare(Instruction compare, FloatFacts facts, IrBuilder builder) {
+    static @Nullable Value combineCompare(Instruction compare, FloatFacts facts, IrBuilder builder, Reporter reporter) {
         Value real = FloatForms.bitsOf(compare.operand(0));
         Truth asked = signTest(compare);
         Truth sign = real != null && asked.isKnown() ? facts.signBit(real) : Truth.UNKNOWN;
         if (sign.isKnown()) {
-            return new Rewrite("known-sign-bit", Constants.integer(compare.type(), sign == asked ? 1 : 0));
+            return reporter.fired(Rewrite.KNOWN_SIGN_BIT, Constants.integer(compare.type(), sign == asked ? 1 : 0));
         }
         // A converted integer has the integer's sign, and is all zeros only if that is.
         boolean testsZero =
@@ -53,14 +55,14 @@ final class Encodings {
                         || ((real.is(Opcode.SITOFP) || real.is(Opcode.UITOFP)) && testsZero))) {
             long bound =
                     Objects.requireNonNull(Forms.number(compare.operand(1))).signed();
-            return new Rewrite("bits-of-converted", builder.compare(compare.predicate(), conversion.operand(0), bound));
+            return reporter.fired(Rewrite.BITS_OF_CONVERTED, builder.compare(compare.predicate(), conversion.operand(0), bound));
         }
         ClassTest test = ClassTest.of(compare, facts.function());
         if (test == null || !test.isExact() || !Forms.hasOneUse(compare.operand(0)) || !mayUseFloat(facts)) {
             return null;
         }
-        return new Rewrite(
-                "bits-to-class-test", ClassTest.build(test.subject(), test.whenTrue(), facts.function(), builder));
+        return reporter.fired(
+                Rewrite.BITS_TO_CLASS_TEST, ClassTest.build(test.subject(), test.whenTrue(), facts.function(), builder));
     }
 
     private static boolean mayUseFloat(FloatFacts facts) {
@@ -68,7 +70,7 @@ final class Encodings {
     }
 
     /** Clearing, flipping or setting the sign bit, between two bitcasts. */
-    static @Nullable Rewrite combineCast(Instruction cast, FloatFacts facts, IrBuilder builder) {
+    static @Nullable Value combineCast(Instruction cast, FloatFacts facts, IrBuilder builder, Reporter reporter) {
         if (!(cast.operand(0) instanceof Instruction change) || !change.opcode().isBitwise() || !mayUseFloat(facts)) {
             return null;
         }
@@ -82,6 +84,6 @@ final class Encodings {
             return null;
         }
         Value magnitude = change.is(Opcode.XOR) ? real : FloatForms.build(FloatOperation.FABS, 0, builder, real);
-        return new Rewrite("sign-bit-operation", clears ? magnitude : builder.unary(Opcode.FNEG, magnitude));
+        return reporter.fired(Rewrite.SIGN_BIT_OPERATION, clears ? magnitude : builder.unary(Opcode.FNEG, magnitude));
     }
 }

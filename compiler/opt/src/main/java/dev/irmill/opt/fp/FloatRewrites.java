@@ -12,6 +12,7 @@ import dev.irmill.ir.fp.FloatOperation;
 import dev.irmill.ir.fp.FloatValue;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.ValueFacts;
+import dev.irmill.opt.pass.Reporter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,61 +68,61 @@ public final class FloatRewrites {
      * A constant or an existing value for an instruction, which need not stand in a block. A strict constrained call
      * gets none here, since each pass has its own way with those: see {@link ConstrainedCalls}.
      */
-    public @Nullable Rewrite simplify(Instruction instruction) {
+    public @Nullable Value simplify(Instruction instruction, Reporter reporter) {
         if (instruction.intrinsic() == Intrinsic.EXPERIMENTAL_CONSTRAINED) {
             boolean waits = Effects.isStrict(instruction) || instruction.isErased();
-            return waits ? null : constrained.replacement(instruction);
+            return waits ? null : constrained.replacement(instruction, reporter);
         }
         if (instruction.intrinsic() == Intrinsic.IS_FPCLASS) {
-            return Compares.simplifyClassTest(instruction, facts);
+            return Compares.simplifyClassTest(instruction, facts, reporter);
         }
         if (instruction.opcode() == Opcode.SELECT) {
-            return Selects.simplify(instruction, facts);
+            return Selects.simplify(instruction, facts, reporter);
         }
         FloatOperation operation = FloatOperation.of(instruction);
         if (operation == null) {
             return null;
         }
         return operation == FloatOperation.FCMP
-                ? Compares.simplify(instruction, facts)
-                : Identities.simplify(instruction, operation, false, facts);
+                ? Compares.simplify(instruction, facts, reporter)
+                : Identities.simplify(instruction, operation, false, facts, reporter);
     }
 
     /** A replacement made with the builder, which stands before the instruction. */
-    public @Nullable Rewrite combine(Instruction instruction, IrBuilder builder) {
+    public @Nullable Value combine(Instruction instruction, IrBuilder builder, Reporter reporter) {
         if (instruction.intrinsic() == Intrinsic.EXPERIMENTAL_CONSTRAINED) {
-            return constrained.replacement(instruction);
+            return constrained.replacement(instruction, reporter);
         }
         if (facts.function().has(Attr.STRICTFP)) {
             return null;
         }
         return switch (instruction.opcode()) {
-            case AND, OR, XOR -> Logic.combine(instruction, facts, builder);
+            case AND, OR, XOR -> Logic.combine(instruction, facts, builder, reporter);
             case SELECT ->
                 Forms.isBoolean(instruction)
-                        ? Logic.combine(instruction, facts, builder)
-                        : Selects.combine(instruction, facts, builder);
-            case ICMP -> Encodings.combineCompare(instruction, facts, builder);
-            case BITCAST -> Encodings.combineCast(instruction, facts, builder);
+                        ? Logic.combine(instruction, facts, builder, reporter)
+                        : Selects.combine(instruction, facts, builder, reporter);
+            case ICMP -> Encodings.combineCompare(instruction, facts, builder, reporter);
+            case BITCAST -> Encodings.combineCast(instruction, facts, builder, reporter);
             default ->
                 instruction.intrinsic() == Intrinsic.IS_FPCLASS
-                        ? Compares.combineClassTest(instruction, facts, builder)
-                        : combineOperation(instruction, builder);
+                        ? Compares.combineClassTest(instruction, facts, builder, reporter)
+                        : combineOperation(instruction, builder, reporter);
         };
     }
 
-    private @Nullable Rewrite combineOperation(Instruction instruction, IrBuilder builder) {
+    private @Nullable Value combineOperation(Instruction instruction, IrBuilder builder, Reporter reporter) {
         FloatOperation operation = FloatOperation.of(instruction);
         if (operation == null) {
             return null;
         }
-        Rewrite rewrite = switch (operation) {
-            case FCMP -> Compares.combine(instruction, facts, builder);
-            case FPEXT, FPTRUNC, FPTOSI, FPTOUI -> Conversions.combine(instruction, facts, builder);
-            case FADD, FSUB -> Sums.combine(instruction, facts, builder);
-            case FMUL, FDIV, FNEG -> Products.combine(instruction, facts, builder);
-            default -> MathCalls.combine(instruction, operation, facts, builder);
+        Value result = switch (operation) {
+            case FCMP -> Compares.combine(instruction, facts, builder, reporter);
+            case FPEXT, FPTRUNC, FPTOSI, FPTOUI -> Conversions.combine(instruction, facts, builder, reporter);
+            case FADD, FSUB -> Sums.combine(instruction, facts, builder, reporter);
+            case FMUL, FDIV, FNEG -> Products.combine(instruction, facts, builder, reporter);
+            default -> MathCalls.combine(instruction, operation, facts, builder, reporter);
         };
-        return rewrite != null ? rewrite : Selects.combineOperands(instruction, operation, facts, builder);
+        return result != null ? result : Selects.combineOperands(instruction, operation, facts, builder, reporter);
     }
 }

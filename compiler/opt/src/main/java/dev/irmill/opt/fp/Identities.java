@@ -21,31 +21,33 @@ import dev.irmill.ir.fp.FloatOperation;
 import dev.irmill.ir.fp.FloatValue;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Truth;
+import dev.irmill.opt.pass.Reporter;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Operations whose result is an operand or a constant. Each holds in every rounding mode that it is asked about. */
 final class Identities {
     private Identities() {}
 
-    static @Nullable Rewrite simplify(
-            Instruction instruction, FloatOperation operation, boolean mayRoundDown, FloatFacts facts) {
+    static @Nullable Value simplify(
+            Instruction instruction, FloatOperation operation, boolean mayRoundDown, FloatFacts facts, Reporter reporter) {
         Value left = instruction.operand(0);
         Value right = instruction.operand(Math.min(1, operation.arity() - 1));
         if (operation == FloatOperation.POW || operation == FloatOperation.POWI) {
-            return Rewrite.of("power-trivial", power(left, right));
+            return reporter.fired(Rewrite.POWER_TRIVIAL, power(left, right));
         }
         if (!FloatForms.isPure(instruction, operation)) {
             return null;
         }
         Value decided = bySpecialOperand(instruction, operation);
         if (decided != null) {
-            return new Rewrite("special-operand", decided);
+            return reporter.fired(Rewrite.SPECIAL_OPERAND, decided);
         }
         if (operation.isRounding()) {
-            return facts.isWhole(left) ? new Rewrite("round-whole", left) : null;
+            return facts.isWhole(left) ? reporter.fired(Rewrite.ROUND_WHOLE, left) : null;
         }
         if (operation.isExtremum()) {
-            return Rewrite.of("extremum-decided", extremum(instruction, operation, facts));
+            return reporter.fired(Rewrite.EXTREMUM_DECIDED, extremum(instruction, operation, facts));
         }
         Value result = switch (operation) {
             case FADD -> {
@@ -70,7 +72,7 @@ final class Identities {
                 facts.isNever(left, FloatClass.NORMAL) ? instruction.type().zero() : null;
             default -> null;
         };
-        return Rewrite.of(operation.keyword().concat("-identity"), result);
+        return result == null ? null : reporter.fired(Rewrite.named(operation.keyword().concat("-identity")), result);
     }
 
     private static boolean isOnly(Value value, int classes, FloatFacts facts) {

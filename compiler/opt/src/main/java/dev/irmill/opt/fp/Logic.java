@@ -11,6 +11,8 @@ import dev.irmill.ir.fp.FloatClass;
 import dev.irmill.ir.fp.FloatOperation;
 import dev.irmill.opt.analysis.Definedness;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Reporter;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Merges two floating-point tests that an and, an or or a xor joins, be it written as a select. */
@@ -28,7 +30,7 @@ final class Logic {
         this.builder = builder;
     }
 
-    static @Nullable Rewrite combine(Instruction logic, FloatFacts facts, IrBuilder builder) {
+    static @Nullable Value combine(Instruction logic, FloatFacts facts, IrBuilder builder, Reporter reporter) {
         Value conjunct = Forms.secondOfLogic(logic, true);
         Value disjunct = Forms.secondOfLogic(logic, false);
         Value second = logic.is(Opcode.XOR) ? logic.operand(1) : conjunct != null ? conjunct : disjunct;
@@ -36,11 +38,11 @@ final class Logic {
             return null;
         }
         if (logic.is(Opcode.XOR) && Forms.isAllOnes(second)) {
-            return first.hasOneUse() ? Rewrite.of("not-of-float-test", invert(first, facts, builder)) : null;
+            return first.hasOneUse() ? reporter.fired(Rewrite.NOT_OF_FLOAT_TEST, invert(first, facts, builder)) : null;
         }
         Opcode opcode = logic.is(Opcode.XOR) ? Opcode.XOR : conjunct != null ? Opcode.AND : Opcode.OR;
         return second instanceof Instruction other
-                ? new Logic(opcode, logic.is(Opcode.SELECT), facts, builder).merge(first, other)
+                ? new Logic(opcode, logic.is(Opcode.SELECT), facts, builder).merge(first, other, reporter)
                 : null;
     }
 
@@ -60,17 +62,17 @@ final class Logic {
         return opcode == Opcode.AND ? left & right : opcode == Opcode.OR ? left | right : left ^ right;
     }
 
-    private @Nullable Rewrite merge(Instruction first, Instruction second) {
+    private @Nullable Value merge(Instruction first, Instruction second, Reporter reporter) {
         boolean compares = first.is(Opcode.FCMP) && second.is(Opcode.FCMP);
         Value merged = compares ? ofSameOperands(first, second) : null;
         if (merged != null) {
-            return new Rewrite("merge-fcmps", merged);
+            return reporter.fired(Rewrite.MERGE_FCMPS, merged);
         }
         if (compares && opcode != Opcode.XOR) {
             merged = withNaNTest(first, second, lazy);
             merged = merged != null ? merged : withNaNTest(second, first, false);
             if (merged != null) {
-                return new Rewrite("merge-nan-test", merged);
+                return reporter.fired(Rewrite.MERGE_NAN_TEST, merged);
             }
         }
         ClassTest one = ClassTest.of(first, facts.function());
@@ -82,7 +84,7 @@ final class Logic {
         boolean pays = (first.hasOneUse() && second.hasOneUse())
                 || ClassTest.asCompare(one.subject(), classes, facts.function()) != null;
         return pays
-                ? new Rewrite("merge-class-tests", ClassTest.build(one.subject(), classes, facts.function(), builder))
+                ? reporter.fired(Rewrite.MERGE_CLASS_TESTS, ClassTest.build(one.subject(), classes, facts.function(), builder))
                 : null;
     }
 

@@ -12,6 +12,8 @@ import dev.irmill.ir.fp.FloatOperation;
 import dev.irmill.ir.fp.MathLibrary;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Truth;
+import dev.irmill.opt.pass.Reporter;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class MathCalls {
     private MathCalls() {}
 
-    static @Nullable Rewrite combine(Instruction call, FloatOperation operation, FloatFacts facts, IrBuilder builder) {
+    static @Nullable Value combine(Instruction call, FloatOperation operation, FloatFacts facts, IrBuilder builder, Reporter reporter) {
         if (!call.is(Opcode.CALL) || !call.callSite().bundles().isEmpty()) {
             return null;
         }
@@ -27,8 +29,8 @@ final class MathCalls {
         if (operation == FloatOperation.COS || operation == FloatOperation.COSH) {
             FloatOperation source = FloatOperation.of(first);
             return source != null && source.isSignChange()
-                    ? new Rewrite(
-                            "even-function", FloatForms.rebuild(call, 0, ((Instruction) first).operand(0), builder))
+                    ? reporter.fired(
+                            Rewrite.EVEN_FUNCTION, FloatForms.rebuild(call, 0, ((Instruction) first).operand(0), builder))
                     : null;
         }
         boolean cannotFail = operation == FloatOperation.SQRT && facts.isNever(first, FloatClass.BELOW_ZERO);
@@ -39,20 +41,20 @@ final class MathCalls {
                 && (!MathLibrary.canFail(operation) || operation == FloatOperation.SQRT)) {
             Value[] operands = new Value[operation.arity()];
             Arrays.setAll(operands, call::operand);
-            return new Rewrite("library-to-intrinsic", FloatForms.build(operation, call.flags(), builder, operands));
+            return reporter.fired(Rewrite.LIBRARY_TO_INTRINSIC, FloatForms.build(operation, call.flags(), builder, operands));
         }
         Instruction inner = operation.isExtremum() ? FloatForms.as(first, operation) : null;
         if (inner != null && Forms.isImmediate(inner.operand(1)) && Forms.isImmediate(call.operand(1))) {
             Value bound = FloatForms.build(operation, 0, builder, inner.operand(1), call.operand(1));
             int flags = call.flags() & inner.flags();
-            return new Rewrite("merge-bounds", FloatForms.build(operation, flags, builder, inner.operand(0), bound));
+            return reporter.fired(Rewrite.MERGE_BOUNDS, FloatForms.build(operation, flags, builder, inner.operand(0), bound));
         }
         if (operation.isRounding() || operation.isExtremum() || operation == FloatOperation.FABS) {
-            return Rewrite.of("narrow-float", Conversions.extendLast(call, operation, facts, builder));
+            return reporter.fired(Rewrite.NARROW_FLOAT, Conversions.extendLast(call, operation, facts, builder));
         }
         return switch (operation) {
-            case POW, POWI -> Rewrite.of("small-power", power(call, builder));
-            case COPYSIGN -> Rewrite.of("copy-known-sign", copySign(call, facts, builder));
+            case POW, POWI -> reporter.fired(Rewrite.SMALL_POWER, power(call, builder));
+            case COPYSIGN -> reporter.fired(Rewrite.COPY_KNOWN_SIGN, copySign(call, facts, builder));
             default -> null;
         };
     }

@@ -11,15 +11,17 @@ import dev.irmill.ir.fp.FloatClass;
 import dev.irmill.ir.fp.FloatOperation;
 import dev.irmill.ir.fp.FloatValue;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Reporter;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Products, quotients and negations with constant operands. */
 final class Products {
     private Products() {}
 
-    static @Nullable Rewrite combine(Instruction instruction, FloatFacts facts, IrBuilder builder) {
+    static @Nullable Value combine(Instruction instruction, FloatFacts facts, IrBuilder builder, Reporter reporter) {
         if (instruction.is(Opcode.FNEG)) {
-            return Rewrite.of("negate-constant", negation(instruction, builder));
+            return reporter.fired(Rewrite.NEGATE_CONSTANT, negation(instruction, builder));
         }
         int at = constantIndex(instruction);
         if (at < 0) {
@@ -31,14 +33,14 @@ final class Products {
             Instruction copy = instruction.copy();
             copy.setOperand(1 - at, negated);
             copy.setOperand(at, builder.unary(Opcode.FNEG, constant));
-            return new Rewrite("negate-constant", builder.emit(copy));
+            return reporter.fired(Rewrite.NEGATE_CONSTANT, builder.emit(copy));
         }
         Value merged = instruction.has(Flags.REASSOC) ? mergeConstants(instruction, at, facts, builder) : null;
         if (merged != null) {
-            return new Rewrite("merge-factors", merged);
+            return reporter.fired(Rewrite.MERGE_FACTORS, merged);
         }
         boolean divides = instruction.is(Opcode.FDIV) && at == 1;
-        return divides ? Rewrite.of("divide-by-constant", byReciprocal(instruction, facts, builder)) : null;
+        return divides ? reporter.fired(Rewrite.DIVIDE_BY_CONSTANT, byReciprocal(instruction, facts, builder)) : null;
     }
 
     /** Which operand of a product or quotient is a constant; -1 if none is, or for any other value. */

@@ -13,6 +13,8 @@ import dev.irmill.ir.fp.FloatOperation;
 import dev.irmill.ir.fp.FloatValue;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Truth;
+import dev.irmill.opt.pass.Reporter;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites of selects between floating-point values. */
@@ -20,7 +22,7 @@ final class Selects {
     private Selects() {}
 
     /** A select whose arms are equal where its compare says that they are not is its other arm. */
-    static @Nullable Rewrite simplify(Instruction select, FloatFacts facts) {
+    static @Nullable Value simplify(Instruction select, FloatFacts facts, Reporter reporter) {
         int equalArm = equalArm(select);
         if (equalArm == 0 || !FloatValue.supports(select.type())) {
             return null;
@@ -34,7 +36,7 @@ final class Selects {
         boolean identical =
                 (select.has(Flags.NSZ) && ambiguous == FloatClass.ZERO) || facts.isNever(compare.operand(1), ambiguous);
         if ((areTheOperands && identical) || whenEqual(arm, compare, facts) == other) {
-            return new Rewrite("select-equal-floats", other);
+            return reporter.fired(Rewrite.SELECT_EQUAL_FLOATS, other);
         }
         boolean exact = other instanceof Instruction computed && !computed.is(Opcode.CALL) && computed.flags() == 0;
         boolean same = exact
@@ -42,7 +44,7 @@ final class Selects {
                 && facts.isNever(arm, FloatClass.NAN)
                 && whenEqual(other, compare, facts) == arm;
         return same && !isPoisonedByOthers((Instruction) other, compare)
-                ? new Rewrite("select-equal-floats", other)
+                ? reporter.fired(Rewrite.SELECT_EQUAL_FLOATS, other)
                 : null;
     }
 
@@ -94,11 +96,10 @@ final class Selects {
         }
         Constant folded =
                 ConstantFolder.fold(imagined, facts.function().module().layout());
-        Rewrite simpler = folded == null ? Identities.simplify(imagined, operation, false, facts) : null;
-        return simpler != null ? simpler.value() : folded;
+        return folded != null ? folded : Identities.simplify(imagined, operation, false, facts, Reporter.NONE);
     }
 
-    static @Nullable Rewrite combine(Instruction select, FloatFacts facts, IrBuilder builder) {
+    static @Nullable Value combine(Instruction select, FloatFacts facts, IrBuilder builder, Reporter reporter) {
         if (!FloatValue.supports(select.type())) {
             return null;
         }
@@ -106,14 +107,14 @@ final class Selects {
         Value simpler =
                 equalArm == 0 ? null : whenEqual(select.operand(equalArm), (Instruction) select.operand(0), facts);
         if (simpler != null && simpler != select.operand(equalArm)) {
-            return new Rewrite("select-equal-floats", FloatForms.rebuild(select, equalArm, simpler, builder));
+            return reporter.fired(Rewrite.SELECT_EQUAL_FLOATS, FloatForms.rebuild(select, equalArm, simpler, builder));
         }
-        return Rewrite.of("select-to-fabs", magnitude(select, 0, facts, builder));
+        return reporter.fired(Rewrite.SELECT_TO_FABS, magnitude(select, 0, facts, builder));
     }
 
     /** Tries the selects that only this operation uses, with the signs that it does not look at left open. */
-    static @Nullable Rewrite combineOperands(
-            Instruction user, FloatOperation operation, FloatFacts facts, IrBuilder builder) {
+    static @Nullable Value combineOperands(
+            Instruction user, FloatOperation operation, FloatFacts facts, IrBuilder builder, Reporter reporter) {
         if (operation.isSignChange() && !user.has(Flags.NNAN)) {
             return null;
         }
@@ -124,7 +125,7 @@ final class Selects {
             boolean real = select != null && FloatValue.supports(select.type());
             Value magnitude = select != null && real ? magnitude(select, unseen, facts, builder) : null;
             if (magnitude != null) {
-                return new Rewrite("select-to-fabs", FloatForms.rebuild(user, i, magnitude, builder));
+                return reporter.fired(Rewrite.SELECT_TO_FABS, FloatForms.rebuild(user, i, magnitude, builder));
             }
         }
         return null;

@@ -12,6 +12,8 @@ import dev.irmill.ir.fp.FloatClass;
 import dev.irmill.ir.fp.FloatOperation;
 import dev.irmill.ir.fp.FloatValue;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Reporter;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -39,7 +41,7 @@ final class Sums {
         this.flags = root.flags();
     }
 
-    static @Nullable Rewrite combine(Instruction root, FloatFacts facts, IrBuilder builder) {
+    static @Nullable Value combine(Instruction root, FloatFacts facts, IrBuilder builder, Reporter reporter) {
         if (!root.has(NEEDED) || !facts.denormals(root.type()).isIeee()) {
             return null;
         }
@@ -47,7 +49,7 @@ final class Sums {
             Sums sum = new Sums(root);
             sum.expand(root, FloatValue.of(sum.format, 1), depth, true);
             if (sum.pays()) {
-                return new Rewrite("collect-terms", sum.build(root.type(), builder));
+                return reporter.fired(Rewrite.COLLECT_TERMS, sum.build(root.type(), builder));
             }
         }
         return null;

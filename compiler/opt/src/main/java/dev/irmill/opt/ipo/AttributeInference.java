@@ -15,9 +15,10 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.Dominators;
-import dev.irmill.opt.PassContext;
 import dev.irmill.opt.memory.AliasAnalysis;
 import dev.irmill.opt.memory.Captures;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 
 /**
  * The {@code function-attrs} pass: writes down what a function does not do, so that its callers can keep values in
@@ -107,7 +108,7 @@ public final class AttributeInference {
                 function.arguments().stream().anyMatch(argument -> isWritable(argument.attributes()));
         if (!narrowed.equals(set.memory()) && !promisesWritable) {
             set = set.with(narrowed.toAttribute());
-            context.fired("memory");
+            context.fired(Rewrite.MEMORY);
         }
         set = add(set, !mayUnwind, Attr.NOUNWIND, context);
         set = add(set, !mayStop && returns, Attr.WILLRETURN, context);
@@ -116,19 +117,17 @@ public final class AttributeInference {
 
     private Attributes withParameterFacts(Attributes given, PassContext context) {
         Attributes attributes = given;
-        Captures captures = null;
         for (Argument argument : function.arguments()) {
             AttributeSet set = argument.attributes();
             if (!argument.type().isPointer()) {
                 continue;
             }
-            captures = captures != null ? captures : new Captures(function);
-            if (captures.isCaptured(argument)) {
+            if (context.get(Captures.ANALYSIS).isCaptured(argument)) {
                 continue;
             }
             if (!set.has(Attr.CAPTURES)) {
                 set = set.with(NO_CAPTURE);
-                context.fired("captures");
+                context.fired(Rewrite.CAPTURES);
             }
             boolean open = !set.has(Attr.READNONE) && !set.has(Attr.WRITEONLY) && !isWritable(set);
             set = add(set, open && !writtenThrough[argument.index()], Attr.READONLY, context);
@@ -146,7 +145,7 @@ public final class AttributeInference {
         if (!holds || set.has(attribute)) {
             return set;
         }
-        context.fired(attribute.keyword());
+        context.fired(Rewrite.named(attribute.keyword()));
         return set.with(attribute);
     }
 }

@@ -4,8 +4,9 @@ import dev.irmill.ir.Comdat;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Global;
 import dev.irmill.ir.IrModule;
-import dev.irmill.opt.ModuleContext;
-import dev.irmill.opt.PassContext;
+import dev.irmill.opt.pass.ModuleContext;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -35,7 +36,7 @@ public final class DeadGlobals {
             if (global instanceof Function function && !function.isDeclaration()) {
                 context.change(function, DeadGlobals::delete);
             } else {
-                context.fired(global.isDeclaration() ? "unused-declaration" : "unused-variable");
+                context.fired(global.isDeclaration() ? Rewrite.UNUSED_DECLARATION : Rewrite.UNUSED_VARIABLE);
             }
         }
         module.remove(dead);
@@ -43,7 +44,7 @@ public final class DeadGlobals {
 
     private static boolean delete(Function function, PassContext context) {
         function.deleteBody();
-        context.fired("unused-function");
+        context.fired(Rewrite.UNUSED_FUNCTION);
         return true;
     }
 

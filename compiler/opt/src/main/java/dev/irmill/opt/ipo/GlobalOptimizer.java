@@ -17,9 +17,10 @@ import dev.irmill.ir.Local;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Value;
-import dev.irmill.opt.ModuleContext;
-import dev.irmill.opt.PassContext;
 import dev.irmill.opt.memory.Captures;
+import dev.irmill.opt.pass.ModuleContext;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -67,7 +68,7 @@ public final class GlobalOptimizer {
                     && variable.definitiveInitializer() != null
                     && variable.symbol().addressSpace() == 0) {
                 variable.setConstant(true);
-                context.fired("never-written");
+                context.fired(Rewrite.NEVER_WRITTEN);
             }
         }
         for (Function function : module.definitions()) {
@@ -140,7 +141,7 @@ public final class GlobalOptimizer {
                 }
             }
         }
-        context.fired("constant-argument");
+        context.fired(Rewrite.CONSTANT_ARGUMENT);
         return true;
     }
 }

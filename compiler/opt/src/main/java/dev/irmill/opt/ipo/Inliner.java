@@ -8,7 +8,8 @@ import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.cfg.CfgEdits;
-import dev.irmill.opt.PassContext;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
@@ -95,7 +96,7 @@ public final class Inliner {
             Site site = sites.pop();
             Function callee = site.callee();
             if (shouldInline(site, callee)) {
-                context.fired("inline-call");
+                context.fired(Rewrite.INLINE_CALL);
                 context.inlined(callee);
                 for (Instruction madeDirect : CallInliner.inline(site.call())) {
                     Function next = Objects.requireNonNull(madeDirect.calledFunction());

@@ -8,9 +8,10 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.cfg.Loop;
 import dev.irmill.ir.cfg.Loops;
-import dev.irmill.opt.PassContext;
 import dev.irmill.opt.memory.AliasAnalysis;
 import dev.irmill.opt.memory.Dereferenceable;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +46,7 @@ public final class InvariantMotion {
     private InvariantMotion(Function function, PassContext context) {
         this.context = context;
         this.loops = context.loops();
-        this.alias = new AliasAnalysis(context);
+        this.alias = context.get(AliasAnalysis.ANALYSIS);
         this.leaves = new Loop[function.valueCount()];
     }
 
@@ -78,7 +79,7 @@ public final class InvariantMotion {
         }
         if (outermost != null) {
             schedule(instruction, outermost);
-            context.fired(load ? "hoist-load" : "hoist-expression");
+            context.fired(load ? Rewrite.HOIST_LOAD : Rewrite.HOIST_EXPRESSION);
         }
     }
 

@@ -7,7 +7,8 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.ir.cfg.Loop;
 import dev.irmill.ir.cfg.Loops;
-import dev.irmill.opt.PassContext;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.ssa.BlockDuplicator;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +55,7 @@ public final class LoopRotation {
                 CfgEdits.splitEdge(header, inside);
             }
             duplicator.copyFor(header, entering, null);
-            context.fired("rotate-loop");
+            context.fired(Rewrite.ROTATE_LOOP);
         }
         return duplicator.finish(context);
     }

@@ -2,6 +2,7 @@ package dev.irmill.opt.memory;
 
 import dev.irmill.ir.Argument;
 import dev.irmill.ir.Attr;
+import dev.irmill.ir.Block;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Effects;
@@ -17,8 +18,9 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
-import dev.irmill.opt.PassContext;
 import dev.irmill.opt.analysis.Pointers;
+import dev.irmill.opt.pass.Analysis;
+import dev.irmill.opt.pass.PassContext;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -30,17 +32,41 @@ import org.jspecify.annotations.Nullable;
  * defines their base.
  */
 public final class AliasAnalysis {
-    private final Function function;
+    public static final Analysis<AliasAnalysis> ANALYSIS = new Analysis<>() {
+        @Override
+        public AliasAnalysis compute(PassContext context) {
+            return new AliasAnalysis(context);
+        }
+
+        @Override
+        public boolean agree(AliasAnalysis kept, AliasAnalysis fresh) {
+            return kept.agreesWith(fresh);
+        }
+    };
+
+    private final PassContext context;
     private final DataLayout layout;
     private final TypeTag.Table tags;
     private @Nullable Location[] locations;
     private @Nullable Captures captures;
 
-    public AliasAnalysis(PassContext context) {
-        this.function = context.function();
+    private AliasAnalysis(PassContext context) {
+        this.context = context;
         this.layout = context.layout();
         this.tags = context.shared(TypeTag.Table.class, TypeTag.Table::new);
-        this.locations = new Location[function.valueCount()];
+        this.locations = new Location[context.function().valueCount()];
+    }
+
+    private boolean agreesWith(AliasAnalysis fresh) {
+        for (Block block : context.function().blocks()) {
+            for (Instruction access : block) {
+                Location known = access.id() < locations.length ? locations[access.id()] : null;
+                if (known != null && !known.equals(fresh.locationOf(access))) {
+                    return false;
+                }
+            }
+        }
+        return captures == null || Captures.ANALYSIS.agree(captures, fresh.context.get(Captures.ANALYSIS));
     }
 
     /** What a load or store accesses, or what a memcpy or memset writes. */
@@ -129,7 +155,7 @@ public final class AliasAnalysis {
             return false;
         }
         if (captures == null) {
-            captures = new Captures(function);
+            captures = context.get(Captures.ANALYSIS);
         }
         return !captures.isCaptured((Local) object);
     }

@@ -12,7 +12,8 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.fold.EvaluatingFolder;
-import dev.irmill.opt.PassContext;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.ssa.Phis;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -61,7 +62,7 @@ public final class AvailableValues {
     public AvailableValues(PassContext context) {
         Function function = context.function();
         this.context = context;
-        alias = new AliasAnalysis(context);
+        alias = context.get(AliasAnalysis.ANALYSIS);
         builder = new IrBuilder(function.module(), new EvaluatingFolder());
         lastAccess = new Instruction[function.blockCount()];
         previousAccess = new Instruction[function.valueCount()];
@@ -117,7 +118,7 @@ public final class AvailableValues {
             outcome = scan(lastAccess[block.id()], location, load.type());
         }
         if (outcome == Outcome.KNOWN) {
-            context.fired("forward-load");
+            context.fired(Rewrite.FORWARD_LOAD);
             return extract(Objects.requireNonNull(source), load, location, load);
         }
         return outcome == Outcome.LOST || isLimit(block, location) ? null : findAtJoin(block, load, location);
@@ -233,7 +234,7 @@ public final class AvailableValues {
             outcomes[lacking.id()] = Outcome.KNOWN;
             values[lacking.id()] = moved;
         }
-        context.fired(lacking == null ? "join-loads" : "move-load-up");
+        context.fired(lacking == null ? Rewrite.JOIN_LOADS : Rewrite.MOVE_LOAD_UP);
         return valueAtStart(join, null, load, location);
     }
 

@@ -13,14 +13,30 @@ import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Local;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Pointers;
+import dev.irmill.opt.pass.Analysis;
+import dev.irmill.opt.pass.PassContext;
+import java.util.Arrays;
 
 /** Which of a function's own objects and pointer arguments can be reached other than through GEPs on them. */
 public final class Captures {
+    public static final Analysis<Captures> ANALYSIS = new Analysis<>() {
+        @Override
+        public Captures compute(PassContext context) {
+            return new Captures(context.function());
+        }
+
+        @Override
+        public boolean agree(Captures kept, Captures fresh) {
+            int common = Math.min(kept.captured.length, fresh.captured.length);
+            return Arrays.equals(kept.captured, 0, common, fresh.captured, 0, common);
+        }
+    };
+
     private static final int MAX_STEPS = 24;
 
     private final boolean[] captured;
 
-    public Captures(Function function) {
+    private Captures(Function function) {
         captured = new boolean[function.valueCount()];
         for (Block block = function.firstBlock(); block != null; block = block.next()) {
             for (Instruction at = block.first(); at != null; at = at.next()) {

@@ -8,7 +8,8 @@ import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.Dominators;
-import dev.irmill.opt.PassContext;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -30,7 +31,7 @@ public final class DeadStores {
 
     private DeadStores(PassContext context) {
         this.context = context;
-        this.alias = new AliasAnalysis(context);
+        this.alias = context.get(AliasAnalysis.ANALYSIS);
     }
 
     public static boolean run(Function function, PassContext context) {
@@ -99,7 +100,7 @@ public final class DeadStores {
             Location written = alias.locationOf(instruction);
             if (isUnread(written)) {
                 instruction.erase();
-                context.fired("dead-store");
+                context.fired(Rewrite.DEAD_STORE);
                 changed = true;
                 return;
             }

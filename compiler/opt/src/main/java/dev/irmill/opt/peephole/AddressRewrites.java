@@ -15,6 +15,7 @@ import dev.irmill.ir.Undef;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +38,7 @@ final class AddressRewrites {
                 return null;
             }
         }
-        return simplifier.named("gep-zero", base);
+        return simplifier.fired(Rewrite.GEP_ZERO, base);
     }
 
     static @Nullable Value combine(Instruction gep, Rewriter rewriter) {
@@ -59,13 +60,12 @@ final class AddressRewrites {
         if (offset.isConstant()
                 || (offset.terms().size() == 1 && offset.terms().get(0).scale() == 0)) {
             return rewriter.fired(
-                    "gep-to-offset", rewriter.builder().offset(gep.operand(0), offset.constant(), gep.flags()));
+                    Rewrite.GEP_TO_OFFSET, rewriter.builder().offset(gep.operand(0), offset.constant(), gep.flags()));
         }
         for (int i = 1; i < gep.operandCount(); i++) {
             Value index = gep.operand(i);
             if (index.type() != indexType && !(index instanceof Constant)) {
-                return rewriter.setOperand(
-                        "gep-index-width", gep, i, rewriter.builder().resize(index, indexType, true));
+                return rewriter.fired(Rewrite.GEP_INDEX_WIDTH, rewriter.setOperand(gep, i, rewriter.builder().resize(index, indexType, true)));
             }
         }
         return gep.operandCount() == 2
@@ -88,7 +88,7 @@ final class AddressRewrites {
             flags &= Flags.NUW;
         }
         long sum = Bits.signExtend(first.signed() + bytes, first.width());
-        return rewriter.fired("gep-merge-offsets", rewriter.builder().offset(inner.operand(0), sum, flags));
+        return rewriter.fired(Rewrite.GEP_MERGE_OFFSETS, rewriter.builder().offset(inner.operand(0), sum, flags));
     }
 
     /** {@code gep [N x T], p, 0, i} is {@code gep T, p, i}; and a last index of zero adds nothing. */
@@ -108,7 +108,7 @@ final class AddressRewrites {
         for (int i = 0; i < operands.length; i++) {
             operands[i] = gep.operand(i < dropped ? i : i + 1);
         }
-        return rewriter.fired("gep-drop-zero", rewriter.builder().gep(source, gep.flags(), operands));
+        return rewriter.fired(Rewrite.GEP_DROP_ZERO, rewriter.builder().gep(source, gep.flags(), operands));
     }
 
     private static @Nullable Value combineIndexed(Instruction gep, GepOffset.Term term, Rewriter rewriter) {
@@ -121,7 +121,7 @@ final class AddressRewrites {
         if (exactQuotient && divisorOf(index) == term.scale()) {
             Value bytes =
                     rewriter.builder().gep(types.i8(), gep.flags() & Flags.INBOUNDS, gep.operand(0), index.operand(0));
-            return rewriter.fired("gep-exact-quotient", bytes);
+            return rewriter.fired(Rewrite.GEP_EXACT_QUOTIENT, bytes);
         }
         if (!index.hasOneUse()) {
             return null;
@@ -146,7 +146,7 @@ final class AddressRewrites {
         IrBuilder builder = rewriter.builder();
         Value rest = builder.resize(sum.operand(0), index.type(), !unsigned);
         Value element = builder.gep(gep.sourceType(), flags, gep.operand(0), rest);
-        return rewriter.fired("gep-split-constant", builder.offset(element, bytes, flags));
+        return rewriter.fired(Rewrite.GEP_SPLIT_CONSTANT, builder.offset(element, bytes, flags));
     }
 
     private static long divisorOf(Instruction quotient) {

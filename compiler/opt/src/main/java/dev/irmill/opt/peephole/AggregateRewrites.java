@@ -8,6 +8,7 @@ import dev.irmill.ir.Poison;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.fold.ConstantFolder;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,16 +21,16 @@ final class AggregateRewrites {
 
     static @Nullable Value simplify(Instruction instruction, Simplifier simplifier) {
         if (instruction.opcode() == Opcode.INSERT_VALUE) {
-            return simplifier.named("aggregate-rebuilt", original(instruction));
+            return simplifier.fired(Rewrite.AGGREGATE_REBUILT, original(instruction));
         }
         Value holder = skipUnrelated(instruction.operand(0), instruction.indices());
         Instruction insert = Forms.as(holder, Opcode.INSERT_VALUE);
         if (insert != null && insert.indices().equals(instruction.indices())) {
-            return simplifier.named("extract-inserted", insert.operand(1));
+            return simplifier.fired(Rewrite.EXTRACT_INSERTED, insert.operand(1));
         }
         return holder instanceof Constant constant
-                ? simplifier.named(
-                        "extract-inserted",
+                ? simplifier.fired(
+                        Rewrite.EXTRACT_INSERTED,
                         ConstantFolder.fold(instruction, new Constant[] {constant}, simplifier.layout()))
                 : null;
     }
@@ -92,7 +93,7 @@ final class AggregateRewrites {
         List<Integer> field = extract.indices();
         Value holder = skipUnrelated(extract.operand(0), field);
         if (holder != extract.operand(0)) {
-            return rewriter.setOperand("extract-skips-insert", extract, 0, holder);
+            return rewriter.fired(Rewrite.EXTRACT_SKIPS_INSERT, rewriter.setOperand(extract, 0, holder));
         }
         if (!(holder instanceof Instruction source)) {
             return null;
@@ -102,7 +103,7 @@ final class AggregateRewrites {
                 && startsWith(field, source.indices())) {
             Instruction inner = Instructions.extractValue(
                     source.operand(1), field.subList(source.indices().size(), field.size()));
-            return rewriter.fired("extract-inserted", rewriter.builder().emit(inner));
+            return rewriter.fired(Rewrite.EXTRACT_INSERTED, rewriter.builder().emit(inner));
         }
         return source.opcode() == Opcode.CALL ? IntrinsicRewrites.combineExtract(extract, source, rewriter) : null;
     }
@@ -116,7 +117,8 @@ final class AggregateRewrites {
                 return null;
             }
             if (startsWith(earlier.indices(), insert.indices())) {
-                rewriter.setOperand("insert-overwritten", user, 0, earlier.operand(0));
+                rewriter.setOperand(user, 0, earlier.operand(0));
+ rewriter.fired(Rewrite.INSERT_OVERWRITTEN);
                 return insert;
             }
             if (!earlier.hasOneUse()) {

@@ -6,9 +6,11 @@ import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
-import dev.irmill.opt.FunctionPass;
-import dev.irmill.opt.PassContext;
+import dev.irmill.opt.pass.FunctionPass;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.scalar.DeadCode;
+import dev.irmill.opt.ssa.DeadValues;
 
 /** The peepholes that cost too much to try at every run of instcombine: for now, patterned loads. */
 public final class AggressiveInstCombine implements FunctionPass {
@@ -21,8 +23,8 @@ public final class AggressiveInstCombine implements FunctionPass {
                 if (value != null) {
                     Value pointer = instruction.pointer();
                     instruction.replaceWith(value);
-                    DeadCode.eraseIfDead(pointer);
-                    context.fired("patterned-load");
+                    DeadValues.eraseIfDead(pointer);
+                    context.fired(Rewrite.PATTERNED_LOAD);
                     changed = true;
                 }
             }

@@ -8,6 +8,7 @@ import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,7 @@ final class BitPermutations {
         Value part =
                 builder.resize(source, root.type().withScalar(builder.types().integer(length)), false);
         Value permuted = builder.intrinsic(bytes ? Intrinsic.BSWAP : Intrinsic.BITREVERSE, part);
-        return rewriter.fired(bytes ? "bswap-idiom" : "bitreverse-idiom", builder.resize(permuted, root.type(), false));
+        return rewriter.fired(bytes ? Rewrite.BSWAP_IDIOM : Rewrite.BITREVERSE_IDIOM, builder.resize(permuted, root.type(), false));
     }
 
     private static boolean moves(Value value) {

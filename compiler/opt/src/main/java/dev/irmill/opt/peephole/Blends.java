@@ -6,6 +6,7 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -24,7 +25,7 @@ final class Blends {
                     && operation.opcode().isIntBinary()) {
                 Value blended = blend(shuffle, side, operation, rewriter);
                 if (blended != null) {
-                    return rewriter.fired("blend-constants", blended);
+                    return rewriter.fired(Rewrite.BLEND_CONSTANTS, blended);
                 }
             }
         }

@@ -11,6 +11,7 @@ import dev.irmill.ir.fold.ConstantFolder;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Implication;
 import dev.irmill.opt.analysis.Truth;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +57,7 @@ final class BooleanCases {
         if (form == null || form.cost() >= nodes.freed()) {
             return null;
         }
-        return rewriter.fired("boolean-cases", form.build(inputs, root.type(), rewriter.builder()));
+        return rewriter.fired(Rewrite.BOOLEAN_CASES, form.build(inputs, root.type(), rewriter.builder()));
     }
 
     private boolean collectOperands(Instruction node, Type shape) {

@@ -15,6 +15,7 @@ import dev.irmill.ir.Value;
 import dev.irmill.ir.fold.IntegerFolds;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.IntFacts;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -37,8 +38,7 @@ final class BranchRewrites {
         }
         IntFacts known = rewriter.facts().of(condition);
         if (known.isConstant()) {
-            return rewriter.setOperand(
-                    "branch-known", terminator, 0, Constants.integer(condition.type(), known.ones()));
+            return rewriter.fired(Rewrite.BRANCH_KNOWN, rewriter.setOperand(terminator, 0, Constants.integer(condition.type(), known.ones())));
         }
         return terminator.opcode() == Opcode.SWITCH ? ofSwitch(terminator, rewriter) : ofBranch(terminator, rewriter);
     }
@@ -51,15 +51,15 @@ final class BranchRewrites {
                 || !Effects.alwaysContinues(previous)) {
             return null;
         }
-        rewriter.erase("before-unreachable", previous);
+        rewriter.erase(previous);
+ rewriter.fired(Rewrite.BEFORE_UNREACHABLE);
         return terminator;
     }
 
     private static @Nullable Value ofBranch(Instruction branch, Rewriter rewriter) {
         Block ifTrue = branch.successor(0);
         if (ifTrue == branch.successor(1)) {
-            return rewriter.setOperand(
-                    "branch-one-target", branch, 0, branch.operand(0).type().zero());
+            return rewriter.fired(Rewrite.BRANCH_ONE_TARGET, rewriter.setOperand(branch, 0, branch.operand(0).type().zero()));
         }
         Value inverted = Forms.notOperand(branch.operand(0));
         if (inverted == null) {
@@ -68,7 +68,7 @@ final class BranchRewrites {
         branch.setSuccessor(0, branch.successor(1));
         branch.setSuccessor(1, ifTrue);
         swapWeights(branch);
-        return rewriter.setOperand("branch-on-not", branch, 0, inverted);
+        return rewriter.fired(Rewrite.BRANCH_ON_NOT, rewriter.setOperand(branch, 0, inverted));
     }
 
     /** For a branch or select whose two ways have changed places. */
@@ -96,7 +96,7 @@ final class BranchRewrites {
             Opcode inverse = opcode == Opcode.ADD ? Opcode.SUB : opcode;
             terminator.setOperand(i, IntegerFolds.wrapping(inverse, label, (ConstantInt) function.operand(1)));
         }
-        return rewriter.setOperand("switch-undo-offset", terminator, 0, function.operand(0));
+        return rewriter.fired(Rewrite.SWITCH_UNDO_OFFSET, rewriter.setOperand(terminator, 0, function.operand(0)));
     }
 
     /** Turns the hint of an {@code llvm.expect} into weights on the branch or switch that it decides. */

@@ -15,6 +15,7 @@ import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Pointers;
 import dev.irmill.opt.memory.ObjectSizes;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** The intrinsics that touch memory or only carry hints. */
@@ -30,17 +31,17 @@ final class CallRewrites {
                 Effects.isVolatileMemoryIntrinsic(call) ? null : transfer(call, rewriter);
             case EXPECT, EXPECT_WITH_PROBABILITY -> {
                 BranchRewrites.keepHint(call, rewriter);
-                yield rewriter.fired("expect", call.operand(0));
+                yield rewriter.fired(Rewrite.EXPECT, call.operand(0));
             }
             case IS_CONSTANT ->
                 Forms.isImmediate(call.operand(0))
-                        ? rewriter.fired("is-constant", call.type().types().bool(true))
+                        ? rewriter.fired(Rewrite.IS_CONSTANT, call.type().types().bool(true))
                         : null;
             case OBJECTSIZE -> objectSize(call, rewriter);
             case ASSUME -> {
                 boolean saysNothing = Forms.isAllOnes(call.operand(0))
                         && call.callSite().bundles().isEmpty();
-                yield saysNothing ? rewriter.erase("assume-true", call) : null;
+                yield saysNothing ? rewriter.fired(Rewrite.ASSUME_TRUE, rewriter.erase(call)) : null;
             }
             case LIFETIME_START, LIFETIME_END -> lifetime(call, rewriter);
             case FSHL -> BitPermutations.combine(call, rewriter);
@@ -54,7 +55,7 @@ final class CallRewrites {
         Value destination = call.operand(0);
         Value source = call.operand(1);
         if (Forms.isZero(call.operand(2)) || destination == source || source instanceof Poison) {
-            return rewriter.erase("transfer-nothing", call);
+            return rewriter.fired(Rewrite.TRANSFER_NOTHING, rewriter.erase(call));
         }
         ConstantInt length = Forms.number(call.operand(2));
         long bytes = length == null ? 0 : length.unsigned();
@@ -73,7 +74,7 @@ final class CallRewrites {
             return null;
         }
         rewriter.builder().store(value, destination, alignment(call, 0, rewriter));
-        return rewriter.erase(copies ? "small-copy" : "small-fill", call);
+        return rewriter.fired(copies ? Rewrite.SMALL_COPY : Rewrite.SMALL_FILL, rewriter.erase(call));
     }
 
     private static long alignment(Instruction call, int argument, Rewriter rewriter) {
@@ -84,12 +85,12 @@ final class CallRewrites {
     /** What is not known exactly stays open, since inlining may yet reveal the object. */
     private static @Nullable Value objectSize(Instruction call, Rewriter rewriter) {
         Constant size = ObjectSizes.exact(call);
-        return size == null ? null : rewriter.fired("object-size", size);
+        return size == null ? null : rewriter.fired(Rewrite.OBJECT_SIZE, size);
     }
 
     private static @Nullable Value lifetime(Instruction marker, Rewriter rewriter) {
         if (Forms.isUndefOrPoison(marker.operand(0))) {
-            return rewriter.erase("lifetime-of-nothing", marker);
+            return rewriter.fired(Rewrite.LIFETIME_OF_NOTHING, rewriter.erase(marker));
         }
         Instruction previous = marker.previous();
         if (previous != null
@@ -97,7 +98,7 @@ final class CallRewrites {
                 && previous.intrinsic() == Intrinsic.LIFETIME_START
                 && previous.operand(0) == marker.operand(0)) {
             rewriter.erase(previous);
-            return rewriter.erase("lifetime-empty", marker);
+            return rewriter.fired(Rewrite.LIFETIME_EMPTY, rewriter.erase(marker));
         }
         return null;
     }

@@ -9,6 +9,7 @@ import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Definedness;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,17 +20,17 @@ final class CastRewrites {
     static @Nullable Value simplify(Instruction cast, Simplifier simplifier) {
         Value source = cast.operand(0);
         if (cast.opcode() == Opcode.FREEZE) {
-            return Definedness.isWellDefined(source) ? simplifier.named("freeze-defined", source) : null;
+            return Definedness.isWellDefined(source) ? simplifier.fired(Rewrite.FREEZE_DEFINED, source) : null;
         }
         Instruction inner = Forms.as(source, Opcode.BITCAST);
         Value origin = inner == null || source.type() == cast.type() ? source : inner.operand(0);
-        return origin.type() == cast.type() ? simplifier.named("bitcast-round-trip", origin) : null;
+        return origin.type() == cast.type() ? simplifier.fired(Rewrite.BITCAST_ROUND_TRIP, origin) : null;
     }
 
     static @Nullable Value combineBitcast(Instruction cast, Rewriter rewriter) {
         Instruction inner = Forms.as(cast.operand(0), Opcode.BITCAST);
         if (inner != null && isOrdinary(inner.type())) {
-            return rewriter.setOperand("bitcast-twice", cast, 0, inner.operand(0));
+            return rewriter.fired(Rewrite.BITCAST_TWICE, rewriter.setOperand(cast, 0, inner.operand(0)));
         }
         // One wide load is poison if any lane in memory is, as the cast of the lanes would be.
         Instruction load = Forms.sole(cast.operand(0), Opcode.LOAD);
@@ -45,7 +46,7 @@ final class CastRewrites {
         Instruction retyped = Instructions.load(cast.type(), load.pointer(), load.alignment());
         retyped.setMetadata(
                 load.metadata().only(Set.of("tbaa", "alias.scope", "noalias", "nontemporal", "invariant.load")));
-        return rewriter.fired("load-as-cast-type", rewriter.insertBefore(load, retyped));
+        return rewriter.fired(Rewrite.LOAD_AS_CAST_TYPE, rewriter.insertBefore(load, retyped));
     }
 
     private static boolean isOrdinary(Type type) {
@@ -66,6 +67,6 @@ final class CastRewrites {
         Instruction defined = operation.copy();
         defined.clearFlags(Flags.POISON_GENERATING);
         defined.setOperand(0, builder.unary(Opcode.FREEZE, operation.operand(0)));
-        return rewriter.fired("freeze-operand", builder.emit(defined));
+        return rewriter.fired(Rewrite.FREEZE_OPERAND, builder.emit(defined));
     }
 }

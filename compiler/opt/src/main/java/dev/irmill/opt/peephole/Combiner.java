@@ -7,7 +7,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.fp.FloatRewrites;
-import dev.irmill.opt.fp.Rewrite;
+import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.peephole.rules.RuleMatcher;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +40,7 @@ final class Combiner {
         if (StrictCalls.isOne(instruction)) {
             return strictCalls.simplify(instruction);
         }
-        Simplifier simplifier = rewriter.simplifier();
-        Value simpler = simplifier.simplify(instruction);
-        return simpler == null ? null : rewriter.fired(simplifier.lastRule(), simpler);
+        return rewriter.simplifier().simplify(instruction, rewriter);
     }
 
     @Nullable
@@ -59,11 +57,11 @@ final class Combiner {
         if (result != null) {
             return result;
         }
-        Rewrite rewrite = FloatRewrites.applies(instruction)
-                ? rewriter.simplifier().floats().combine(instruction, rewriter.builder())
+        result = FloatRewrites.applies(instruction)
+                ? rewriter.simplifier().floats().combine(instruction, rewriter.builder(), rewriter)
                 : null;
-        if (rewrite != null) {
-            return rewriter.fired(rewrite.name(), rewrite.value());
+        if (result != null) {
+            return result;
         }
         if (!Forms.isLanewise(instruction) && !(opcode == Opcode.CALL && isPureIntrinsic(instruction))) {
             return byOpcode(instruction);
@@ -83,10 +81,10 @@ final class Combiner {
     }
 
     private @Nullable Value byRule(Instruction instruction) {
-        Value result = rules.combine(instruction, rewriter.builder());
+        Value result = rules.combine(instruction, rewriter.builder(), rewriter);
         String declined = rules.takeDeclined();
         if (result != null) {
-            return rewriter.fired(rules.lastRule(), result);
+            return result;
         }
         if (declined != null && (declinedAt == null || declinedAt.isErased())) {
             declinedRule = declined;
@@ -138,7 +136,7 @@ final class Combiner {
     }
 
     private @Nullable Value arithmetic(Instruction instruction) {
-        Value result = named("collect-terms", sums.combine(instruction, rewriter.builder()));
+        Value result = rewriter.fired(Rewrite.COLLECT_TERMS, sums.combine(instruction, rewriter.builder()));
         if (instruction.opcode() == Opcode.SUB) {
             result = result != null ? result : PointerArithmetic.combineDifference(instruction, rewriter);
             result = result != null ? result : Negation.combine(instruction, rewriter);
@@ -148,7 +146,7 @@ final class Combiner {
     }
 
     private @Nullable Value bitwise(Instruction instruction) {
-        Value result = named("minimize-bitwise", trees.combine(instruction, rewriter.builder()));
+        Value result = rewriter.fired(Rewrite.MINIMIZE_BITWISE, trees.combine(instruction, rewriter.builder()));
         if (Forms.isBoolean(instruction)) {
             result = result != null ? result : CompareLogic.combine(instruction, rewriter);
             result = result != null ? result : booleanCases.combine(instruction);
@@ -156,7 +154,7 @@ final class Combiner {
         }
         if (instruction.opcode() == Opcode.XOR) {
             result = result != null ? result : Inversion.combine(instruction, rewriter);
-            result = result != null ? result : named("collect-terms", sums.combine(instruction, rewriter.builder()));
+            result = result != null ? result : rewriter.fired(Rewrite.COLLECT_TERMS, sums.combine(instruction, rewriter.builder()));
         } else if (instruction.opcode() == Opcode.OR) {
             result = result != null ? result : BitPermutations.combine(instruction, rewriter);
         }
@@ -173,10 +171,6 @@ final class Combiner {
         return result != null ? result : DemandedLanes.combine(instruction, rewriter);
     }
 
-    private @Nullable Value named(String rewrite, @Nullable Value result) {
-        return result == null ? null : rewriter.fired(rewrite, result);
-    }
-
     /** The one rewrite of arithmetic that adds an instruction, since a division takes as long as twenty. */
     private @Nullable Value remainderByPowerOfTwo(Instruction remainder) {
         if (!rewriter.facts().isPowerOfTwo(remainder.operand(1), true)) {
@@ -184,6 +178,6 @@ final class Combiner {
         }
         IrBuilder builder = rewriter.builder();
         Value mask = builder.binary(Opcode.ADD, remainder.operand(1), -1);
-        return rewriter.fired("urem-by-pow2", builder.binary(Opcode.AND, remainder.operand(0), mask));
+        return rewriter.fired(Rewrite.UREM_BY_POW2, builder.binary(Opcode.AND, remainder.operand(0), mask));
     }
 }

@@ -16,6 +16,7 @@ import dev.irmill.opt.analysis.MaskCheck;
 import dev.irmill.opt.analysis.Range;
 import dev.irmill.opt.analysis.RangeCheck;
 import dev.irmill.opt.analysis.Truth;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,11 +90,11 @@ final class CompareLogic {
         merged = merged != null ? merged : acrossNested(logic, first, second, conjunction, rewriter);
         merged = merged != null ? merged : acrossNested(logic, second, first, conjunction, rewriter);
         if (merged != null) {
-            return rewriter.fired("merge-compares", merged);
+            return rewriter.fired(Rewrite.MERGE_COMPARES, merged);
         }
         if (logic.opcode() == Opcode.SELECT && Definedness.impliesPoison(second, first)) {
             return rewriter.fired(
-                    "logic-to-bitwise", rewriter.builder().binary(conjunction ? Opcode.AND : Opcode.OR, first, second));
+                    Rewrite.LOGIC_TO_BITWISE, rewriter.builder().binary(conjunction ? Opcode.AND : Opcode.OR, first, second));
         }
         return null;
     }
@@ -225,7 +226,7 @@ final class CompareLogic {
         int outcomes = outcomesOnSameOperands(first, second);
         if (outcomes >= 0) {
             return rewriter.fired(
-                    "merge-compares",
+                    Rewrite.MERGE_COMPARES,
                     compareFor(first.predicate().outcomes() ^ outcomes, first, second, rewriter.builder()));
         }
         RangeCheck left = RangeCheck.of(first);
@@ -239,6 +240,6 @@ final class CompareLogic {
         if (either == null || !canAfford(RangeCompares.cost(either), first, second)) {
             return null;
         }
-        return rewriter.fired("merge-compares", RangeCompares.emit(left.subject(), either, rewriter.builder()));
+        return rewriter.fired(Rewrite.MERGE_COMPARES, RangeCompares.emit(left.subject(), either, rewriter.builder()));
     }
 }

@@ -14,6 +14,7 @@ import dev.irmill.opt.analysis.Orderings;
 import dev.irmill.opt.analysis.Pointers;
 import dev.irmill.opt.analysis.Truth;
 import dev.irmill.opt.analysis.ValueFacts;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Integer and pointer compares whose answer follows from what is known of their operands. */
@@ -29,10 +30,10 @@ final class CompareRewrites {
             truth = ofAddresses(compare.predicate(), left, right, simplifier.layout());
         }
         if (truth.isKnown()) {
-            return simplifier.named("compare-known", truth.toConstant(compare.type()));
+            return simplifier.fired(Rewrite.COMPARE_KNOWN, truth.toConstant(compare.type()));
         }
-        return simplifier.named(
-                "compare-dominated", facts.decidedByConditions(compare).toConstant(compare.type()));
+        return simplifier.fired(
+                Rewrite.COMPARE_DOMINATED, facts.decidedByConditions(compare).toConstant(compare.type()));
     }
 
     private static Truth ofAddresses(Predicate predicate, Value left, Value right, DataLayout layout) {
@@ -92,7 +93,7 @@ final class CompareRewrites {
             if (side.isConstant()) {
                 Value equality = rewriter.builder()
                         .compare(i == 0 ? Predicate.EQ : Predicate.NE, compare.operand(0), side.ones());
-                return rewriter.fired("compare-one-value", equality);
+                return rewriter.fired(Rewrite.COMPARE_ONE_VALUE, equality);
             }
         }
         return null;
@@ -108,6 +109,6 @@ final class CompareRewrites {
             return null;
         }
         return rewriter.fired(
-                "compare-sub-zero", rewriter.builder().compare(compare.predicate(), sub.operand(0), sub.operand(1)));
+                Rewrite.COMPARE_SUB_ZERO, rewriter.builder().compare(compare.predicate(), sub.operand(0), sub.operand(1)));
     }
 }

@@ -7,6 +7,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Poison;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.cfg.Dominators;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.BitSet;
 
 /**
@@ -67,7 +68,8 @@ final class DeadBlocks {
                 Block source = phi.incomingBlock(i);
                 boolean taken = !dead.get(source.id()) && mayTake(source.terminator(), block);
                 if (!taken && !(phi.operand(i) instanceof Poison)) {
-                    rewriter.setOperand("phi-dead-edge", phi, i, phi.type().poison());
+                    rewriter.setOperand(phi, i, phi.type().poison());
+ rewriter.fired(Rewrite.PHI_DEAD_EDGE);
                 }
             }
         }
@@ -83,7 +85,7 @@ final class DeadBlocks {
                     || instruction.type().kind() == Type.Kind.TOKEN) {
                 continue;
             }
-            rewriter.context().fired("dead-block");
+            rewriter.fired(Rewrite.DEAD_BLOCK);
             if (instruction.isUnused()) {
                 rewriter.erase(instruction);
             } else {

@@ -13,6 +13,7 @@ import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.IntFacts;
 import dev.irmill.opt.analysis.ValueFacts;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +40,7 @@ final class DemandedBits {
             return null;
         }
         boolean changed = reduceOperands(root, Bits.mask(root.type().scalarBits()), 0);
-        return changed ? rewriter.fired("demanded-bits", root) : null;
+        return changed ? rewriter.fired(Rewrite.DEMANDED_BITS, root) : null;
     }
 
     /** An existing value that agrees with the instruction in these bits. */

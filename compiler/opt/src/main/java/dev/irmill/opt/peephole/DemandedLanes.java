@@ -6,6 +6,7 @@ import dev.irmill.ir.Poison;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Removes the work on lanes that an extraction, an insertion or a shuffle does not pass on. */
@@ -16,7 +17,7 @@ final class DemandedLanes {
 
     static @Nullable Value combine(Instruction root, Rewriter rewriter) {
         boolean changed = reduceOperands(root, -1, 0, rewriter);
-        return changed ? rewriter.fired("demanded-lanes", root) : null;
+        return changed ? rewriter.fired(Rewrite.DEMANDED_LANES, root) : null;
     }
 
     private static boolean reduceOperands(Instruction user, long demanded, int depth, Rewriter rewriter) {

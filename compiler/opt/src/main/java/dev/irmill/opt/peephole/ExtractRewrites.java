@@ -7,6 +7,7 @@ import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a lane from where it is made, or computes just that lane. */
@@ -20,22 +21,22 @@ final class ExtractRewrites {
         int index = Lane.indexOf(extract);
         if (index >= 0) {
             Lane lane = Lane.trace(vector, index);
-            return lane.isScalar() ? simplifier.named("extract-known-lane", lane.source()) : null;
+            return lane.isScalar() ? simplifier.fired(Rewrite.EXTRACT_KNOWN_LANE, lane.source()) : null;
         }
         if (extract.operand(1) instanceof ConstantInt && !vector.type().isScalable()) {
-            return simplifier.named("lane-out-of-range", extract.type().poison());
+            return simplifier.fired(Rewrite.LANE_OUT_OF_RANGE, extract.type().poison());
         }
         Instruction insert = Forms.as(vector, Opcode.INSERT_ELEMENT);
         if (insert != null && insert.operand(2) == extract.operand(1)) {
-            return simplifier.named("extract-known-lane", insert.operand(1));
+            return simplifier.fired(Rewrite.EXTRACT_KNOWN_LANE, insert.operand(1));
         }
         Instruction splat = Forms.as(vector, Opcode.SHUFFLE_VECTOR);
         Lane lane = splat != null && Forms.isZero(splat.operand(2)) ? Lane.trace(splat, 0) : null;
         if (lane != null && lane.isScalar()) {
-            return simplifier.named("extract-known-lane", lane.source());
+            return simplifier.fired(Rewrite.EXTRACT_KNOWN_LANE, lane.source());
         }
         return vector instanceof Constant constant
-                ? simplifier.named("extract-known-lane", constant.splatValue())
+                ? simplifier.fired(Rewrite.EXTRACT_KNOWN_LANE, constant.splatValue())
                 : null;
     }
 
@@ -47,7 +48,7 @@ final class ExtractRewrites {
         Value vector = extract.operand(0);
         Lane lane = Lane.trace(vector, index);
         if (lane.source() != vector || (isScalarizable(vector, 0) && extractionsFor(vector, index, 0) <= 1)) {
-            return rewriter.fired("extract-at-source", scalar(vector, index, 0, rewriter.builder()));
+            return rewriter.fired(Rewrite.EXTRACT_AT_SOURCE, scalar(vector, index, 0, rewriter.builder()));
         }
         return null;
     }

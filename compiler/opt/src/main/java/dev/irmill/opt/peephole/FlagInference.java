@@ -8,6 +8,7 @@ import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.IntFacts;
 import dev.irmill.opt.analysis.IntTransfer;
 import dev.irmill.opt.analysis.ValueFacts;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Adds the flags that facts prove, since rules and the back ends read flags rather than facts. */
@@ -26,7 +27,7 @@ final class FlagInference {
             return null;
         }
         instruction.addFlags(added);
-        return rewriter.fired("infer-flags", instruction);
+        return rewriter.fired(Rewrite.INFER_FLAGS, instruction);
     }
 
     private static int proven(Instruction instruction, ValueFacts facts) {

@@ -10,6 +10,7 @@ import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Implication;
 import dev.irmill.opt.analysis.Truth;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Simplifies an operand that matters only when a condition has a given value: a select's arm, or half of an and. */
@@ -37,7 +38,7 @@ final class GuardedOperands {
                     ? new GuardedOperands(user.operand(0), i == 0, true, rewriter)
                     : new GuardedOperands(user.operand(1 - i), user.opcode() == Opcode.AND, false, rewriter);
             if (guard.reduceOperand(user, select ? i + 1 : i, 0)) {
-                return rewriter.fired("operand-under-condition", user);
+                return rewriter.fired(Rewrite.OPERAND_UNDER_CONDITION, user);
             }
         }
         return null;

@@ -1,8 +1,8 @@
 package dev.irmill.opt.peephole;
 
 import dev.irmill.ir.Function;
-import dev.irmill.opt.FunctionPass;
-import dev.irmill.opt.PassContext;
+import dev.irmill.opt.pass.FunctionPass;
+import dev.irmill.opt.pass.PassContext;
 
 /** Rewrites instructions into fewer, cheaper or canonical ones. The blocks and the edges between them stay. */
 public final class InstCombine implements FunctionPass {

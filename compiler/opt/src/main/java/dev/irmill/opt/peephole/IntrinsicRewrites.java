@@ -16,6 +16,7 @@ import dev.irmill.opt.analysis.IntTransfer;
 import dev.irmill.opt.analysis.Orderings;
 import dev.irmill.opt.analysis.Truth;
 import dev.irmill.opt.analysis.ValueFacts;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Integer intrinsics whose behavior the facts of their operands settle. */
@@ -37,7 +38,7 @@ final class IntrinsicRewrites {
         Intrinsic intrinsic = call.intrinsic();
         boolean product = intrinsic == Intrinsic.UMUL_WITH_OVERFLOW || intrinsic == Intrinsic.SMUL_WITH_OVERFLOW;
         if (product && Forms.isZero(call.operand(1))) {
-            return simplifier.named("checked-mul-zero", call.type().zero());
+            return simplifier.fired(Rewrite.CHECKED_MUL_ZERO, call.type().zero());
         }
         Predicate wins = winsBy(intrinsic);
         if (wins == null && intrinsic != Intrinsic.UCMP && intrinsic != Intrinsic.SCMP) {
@@ -48,14 +49,14 @@ final class IntrinsicRewrites {
         if (wins == null) {
             long sign = outcomes == Predicate.LESS ? -1 : outcomes == Predicate.GREATER ? 1 : 0;
             return Integer.bitCount(outcomes) == 1
-                    ? simplifier.named("order-known", Constants.integer(call.type(), sign))
+                    ? simplifier.fired(Rewrite.ORDER_KNOWN, Constants.integer(call.type(), sign))
                     : null;
         }
         if (Truth.ofOutcomes(wins, outcomes) == Truth.TRUE) {
-            return simplifier.named("order-known", call.operand(0));
+            return simplifier.fired(Rewrite.ORDER_KNOWN, call.operand(0));
         }
         return Truth.ofOutcomes(wins.swapped(), outcomes) == Truth.TRUE
-                ? simplifier.named("order-known", call.operand(1))
+                ? simplifier.fired(Rewrite.ORDER_KNOWN, call.operand(1))
                 : null;
     }
 
@@ -79,7 +80,7 @@ final class IntrinsicRewrites {
                     Value result = known.isZero() != disjunction
                             ? Constants.integer(compare.type(), known.signed())
                             : rewriter.builder().compare(predicate, call.operand(1 - i), bound);
-                    return rewriter.fired("compare-extremum", result);
+                    return rewriter.fired(Rewrite.COMPARE_EXTREMUM, result);
                 }
             }
         }
@@ -120,7 +121,7 @@ final class IntrinsicRewrites {
             return null;
         }
         return rewriter.fired(
-                "never-saturates",
+                Rewrite.NEVER_SATURATES,
                 rewriter.builder().binary(opcode, call.operand(0), call.operand(1), wrapFlagOf(call.intrinsic())));
     }
 
@@ -136,17 +137,17 @@ final class IntrinsicRewrites {
         boolean safe = cannotOverflow(call, opcode, rewriter.facts());
         if (extract.indices().get(0) == 0) {
             return safe || call.hasOneUse()
-                    ? rewriter.fired("unchecked-arithmetic", builder.binary(opcode, left, right))
+                    ? rewriter.fired(Rewrite.UNCHECKED_ARITHMETIC, builder.binary(opcode, left, right))
                     : null;
         }
         if (safe) {
-            return rewriter.fired("never-overflows", extract.type().zero());
+            return rewriter.fired(Rewrite.NEVER_OVERFLOWS, extract.type().zero());
         }
         if (!call.hasOneUse() || wrapFlagOf(call.intrinsic()) == Flags.NSW) {
             return null;
         }
         if (opcode == Opcode.SUB) {
-            return rewriter.fired("overflow-as-compare", builder.compare(Predicate.ULT, left, right));
+            return rewriter.fired(Rewrite.OVERFLOW_AS_COMPARE, builder.compare(Predicate.ULT, left, right));
         }
         if (Forms.integer(right) == null || Forms.isZero(right)) {
             return null;
@@ -154,6 +155,6 @@ final class IntrinsicRewrites {
         Value limit = opcode == Opcode.ADD
                 ? builder.not(right)
                 : builder.binary(Opcode.UDIV, Constants.integer(left.type(), -1), right);
-        return rewriter.fired("overflow-as-compare", builder.compare(Predicate.UGT, left, limit));
+        return rewriter.fired(Rewrite.OVERFLOW_AS_COMPARE, builder.compare(Predicate.UGT, left, limit));
     }
 }

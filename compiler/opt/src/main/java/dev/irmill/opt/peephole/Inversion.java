@@ -7,6 +7,7 @@ import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Pushes a not into an expression that can absorb it without growing. */
@@ -20,7 +21,7 @@ final class Inversion {
         Value left = root.operand(0);
         Value right = root.operand(1);
         if (root.opcode() == Opcode.XOR && Forms.isAllOnes(right)) {
-            return isFree(left) ? rewriter.fired("sink-not", invert(left, rewriter.builder())) : null;
+            return isFree(left) ? rewriter.fired(Rewrite.SINK_NOT, invert(left, rewriter.builder())) : null;
         }
         if (!left.type().scalar().isInt() || saved(left, 0) + saved(right, 0) <= 0) {
             return null;
@@ -33,7 +34,7 @@ final class Inversion {
             case SUB -> builder.binary(Opcode.SUB, second, first);
             default -> builder.binary(Opcode.XOR, first, second);
         };
-        return rewriter.fired("invert-both-operands", result);
+        return rewriter.fired(Rewrite.INVERT_BOTH_OPERANDS, result);
     }
 
     static boolean isFree(Value value) {

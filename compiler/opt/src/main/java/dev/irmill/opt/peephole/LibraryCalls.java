@@ -14,6 +14,7 @@ import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Orderings;
 import dev.irmill.opt.analysis.Range;
 import dev.irmill.opt.analysis.Truth;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +75,7 @@ final class LibraryCalls {
             return null;
         }
         if (name.equals("free")) {
-            return Forms.isZero(call.operand(0)) ? rewriter.erase("free-null", call) : null;
+            return Forms.isZero(call.operand(0)) ? rewriter.fired(Rewrite.FREE_NULL, rewriter.erase(call)) : null;
         }
         IrBuilder builder = rewriter.builder();
         Value first = call.operand(0);
@@ -92,7 +93,7 @@ final class LibraryCalls {
             case "toascii" -> builder.binary(Opcode.AND, first, Byte.MAX_VALUE);
             default -> new StringCalls(call, rewriter).fold(name);
         };
-        return result == null ? null : rewriter.fired("fold-" + name, result);
+        return result == null ? null : rewriter.fired(Rewrite.named("fold-".concat(name)), result);
     }
 
     /** The plain function behind one of {@code _FORTIFY_SOURCE}, if its check cannot fail; otherwise empty. */

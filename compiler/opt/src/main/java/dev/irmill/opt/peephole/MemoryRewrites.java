@@ -16,6 +16,7 @@ import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Pointers;
 import dev.irmill.opt.memory.TypeTag;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Loads and stores, against the few accesses just before them in their block. Value numbering looks further. */
@@ -30,17 +31,17 @@ final class MemoryRewrites {
         }
         Value available = availableValue(load, rewriter);
         if (available != null) {
-            return rewriter.fired("load-available", rewriter.builder().cast(Opcode.BITCAST, available, load.type()));
+            return rewriter.fired(Rewrite.LOAD_AVAILABLE, rewriter.builder().cast(Opcode.BITCAST, available, load.type()));
         }
         Instruction choice = Forms.as(load.pointer(), Opcode.SELECT);
         for (int arm = 1; arm <= 2 && choice != null; arm++) {
             if (Forms.isZero(choice.operand(arm)) && !Pointers.isNullValid(choice, rewriter.function())) {
-                return rewriter.setOperand("load-not-from-null", load, 0, choice.operand(3 - arm));
+                return rewriter.fired(Rewrite.LOAD_NOT_FROM_NULL, rewriter.setOperand(load, 0, choice.operand(3 - arm)));
             }
         }
         Constant contents = Pointers.constantContents(Pointers.underlyingObject(load.pointer()));
         if (contents != null && contents.isZero() && load.type().kind() != Type.Kind.X86_AMX) {
-            return rewriter.fired("load-from-zeros", load.type().zero());
+            return rewriter.fired(Rewrite.LOAD_FROM_ZEROS, load.type().zero());
         }
         return null;
     }
@@ -135,7 +136,7 @@ final class MemoryRewrites {
             return null;
         }
         if (store.operand(0) instanceof Poison) {
-            return rewriter.erase("store-poison", store);
+            return rewriter.fired(Rewrite.STORE_POISON, rewriter.erase(store));
         }
         boolean unread = true;
         boolean unwritten = true;
@@ -147,10 +148,11 @@ final class MemoryRewrites {
             }
             if (access && at.pointer() == store.pointer()) {
                 if (at == store.operand(0) && unwritten && TypeTag.areSame(at, store)) {
-                    return rewriter.erase("store-of-loaded", store);
+                    return rewriter.fired(Rewrite.STORE_OF_LOADED, rewriter.erase(store));
                 }
                 if (at.opcode() == Opcode.STORE && unread && at.accessType() == store.accessType()) {
-                    rewriter.erase("store-overwritten", at);
+                    rewriter.erase(at);
+ rewriter.fired(Rewrite.STORE_OVERWRITTEN);
                     return store;
                 }
             }

@@ -8,6 +8,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Pushes a subtraction's minus sign into an expression that can absorb it without growing. */
@@ -24,7 +25,7 @@ final class Negation {
         }
         IrBuilder builder = rewriter.builder();
         return rewriter.fired(
-                "sink-negation", builder.binary(Opcode.ADD, sub.operand(0), negate(sub.operand(1), builder, 0)));
+                Rewrite.SINK_NEGATION, builder.binary(Opcode.ADD, sub.operand(0), negate(sub.operand(1), builder, 0)));
     }
 
     /** The number of negations that go when the value is negated in place; negative if it cannot be. */

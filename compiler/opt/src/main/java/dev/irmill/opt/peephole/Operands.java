@@ -8,6 +8,7 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,8 @@ final class Operands {
     static void putConstantOnTheRight(Instruction instruction, Rewriter rewriter) {
         if (hasConstantOnTheLeft(instruction)) {
             swap(instruction);
-            rewriter.changed(rewriter.fired("constant-to-the-right", instruction));
+            rewriter.fired(Rewrite.CONSTANT_TO_THE_RIGHT);
+            rewriter.changed(instruction);
         }
     }
 
@@ -49,7 +51,7 @@ final class Operands {
         for (int i = 0; i < Forms.inputCount(instruction) && Forms.isLanewise(instruction); i++) {
             Constant defined = instruction.operand(i) instanceof ConstantAggregate vector ? defined(vector) : null;
             if (defined != null) {
-                return rewriter.setOperand("define-lanes", instruction, i, defined);
+                return rewriter.fired(Rewrite.DEFINE_LANES, rewriter.setOperand(instruction, i, defined));
             }
         }
         return null;

@@ -11,6 +11,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,7 @@ final class OverChoices {
             Instruction plain = instruction.copy();
             plain.setOperand(0, choice.operand(1));
             plain.setOperand(1, choice.operand(2));
-            return rewriter.fired("commutes-over-selects", rewriter.builder().emit(plain));
+            return rewriter.fired(Rewrite.COMMUTES_OVER_SELECTS, rewriter.builder().emit(plain));
         }
         if (!Forms.isLanewise(instruction)) {
             return null;
@@ -89,7 +90,7 @@ final class OverChoices {
                 ifTrue != null ? ifTrue : builder.insert(whenTrue),
                 ifFalse != null ? ifFalse : builder.insert(whenFalse));
         result.setMetadata(select.metadata().only(Set.of("prof", "unpredictable")));
-        return rewriter.fired("operation-into-select", builder.emit(result));
+        return rewriter.fired(Rewrite.OPERATION_INTO_SELECT, builder.emit(result));
     }
 
     /** Whether a second select, beside one that stays, is no worse than the instruction that it replaces. */
@@ -157,7 +158,7 @@ final class OverChoices {
             }
             merged.addIncoming(input, source);
         }
-        return rewriter.fired("operation-into-phi", rewriter.builderBefore(phi).insert(merged));
+        return rewriter.fired(Rewrite.OPERATION_INTO_PHI, rewriter.builderBefore(phi).insert(merged));
     }
 
     /** The user's value on each edge. One may be null, where the user can be computed just before that edge. */

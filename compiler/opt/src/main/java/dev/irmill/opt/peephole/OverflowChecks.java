@@ -8,6 +8,7 @@ import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,7 @@ final class OverflowChecks {
                         builder.intrinsic(checked, List.of(other.type()), pair, divisor, other), 1);
                 boolean asksForOverflow = predicate == Predicate.NE || predicate == Predicate.ULT;
                 return rewriter.fired(
-                        "overflow-without-division", asksForOverflow ? overflows : builder.not(overflows));
+                        Rewrite.OVERFLOW_WITHOUT_DIVISION, asksForOverflow ? overflows : builder.not(overflows));
             }
         }
         return null;
@@ -67,6 +68,6 @@ final class OverflowChecks {
         }
         Intrinsic saturating = sum ? Intrinsic.UADD_SAT : Intrinsic.USUB_SAT;
         return rewriter.fired(
-                "overflow-to-saturation", rewriter.builder().intrinsic(saturating, call.operand(0), call.operand(1)));
+                Rewrite.OVERFLOW_TO_SATURATION, rewriter.builder().intrinsic(saturating, call.operand(0), call.operand(1)));
     }
 }

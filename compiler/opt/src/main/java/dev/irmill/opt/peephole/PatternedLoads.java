@@ -7,7 +7,7 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.fold.ConstantMemory;
-import dev.irmill.opt.PassContext;
+import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.analysis.Pointers;
 import java.util.Map;
 import java.util.Objects;

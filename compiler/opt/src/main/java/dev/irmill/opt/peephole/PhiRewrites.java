@@ -10,6 +10,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.Dominators;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Phis that repeat another, only feed themselves, restate a branch's condition, or merge equal operations. */
@@ -21,15 +22,15 @@ final class PhiRewrites {
 
     static @Nullable Value combine(Instruction phi, Rewriter rewriter) {
         if (phi.hasOneUse() && feedsOnly(phi, phi, 0)) {
-            return rewriter.fired("phi-dead-cycle", phi.type().poison());
+            return rewriter.fired(Rewrite.PHI_DEAD_CYCLE, phi.type().poison());
         }
         Instruction twin = earlierTwin(phi);
         if (twin != null) {
-            return rewriter.fired("phi-duplicate", twin);
+            return rewriter.fired(Rewrite.PHI_DUPLICATE, twin);
         }
         Value only = onlyValueOfWeb(phi);
         if (only != null && rewriter.simplifier().isAvailableAbove(only, phi)) {
-            return rewriter.fired("phi-web", only);
+            return rewriter.fired(Rewrite.PHI_WEB, only);
         }
         Value result = asCondition(phi, rewriter);
         return result != null ? result : sinkOperation(phi, rewriter);
@@ -118,12 +119,12 @@ final class PhiRewrites {
         }
         Value condition = above.terminator().operand(0);
         if (same) {
-            return rewriter.fired("phi-of-condition", condition);
+            return rewriter.fired(Rewrite.PHI_OF_CONDITION, condition);
         }
         Instruction position = phi.block().insertionPoint();
         return opposite
                 ? rewriter.fired(
-                        "phi-of-condition", rewriter.builderBefore(position).not(condition))
+                        Rewrite.PHI_OF_CONDITION, rewriter.builderBefore(position).not(condition))
                 : null;
     }
 
@@ -170,7 +171,7 @@ final class PhiRewrites {
             }
         }
         return canCompute(phi) && !isLoopHeader(phi, rewriter.dominators())
-                ? rewriter.fired("phi-sink-operation", sink(phi, differing, flags, rewriter))
+                ? rewriter.fired(Rewrite.PHI_SINK_OPERATION, sink(phi, differing, flags, rewriter))
                 : null;
     }
 

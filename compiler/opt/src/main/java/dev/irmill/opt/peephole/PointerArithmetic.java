@@ -13,6 +13,7 @@ import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Pointers;
 import dev.irmill.opt.analysis.ValueFacts;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Compares, differences and integer views of pointers that share a base, as arithmetic on their offsets. */
@@ -80,7 +81,7 @@ final class PointerArithmetic {
                 && predicate.isEquality()
                 && Pointers.isInbounds(left)
                 && !Pointers.isNullValid(left, rewriter.function())) {
-            return rewriter.setOperand("compare-base-with-null", compare, 0, GepOffset.baseOf(left));
+            return rewriter.fired(Rewrite.COMPARE_BASE_WITH_NULL, rewriter.setOperand(compare, 0, GepOffset.baseOf(left)));
         }
         Linear[] pair = overCommonBase(left, right, rewriter.layout());
         if (pair == null) {
@@ -99,7 +100,7 @@ final class PointerArithmetic {
         }
         Predicate ordered = (pair[0].index != null ? predicate : predicate.swapped()).flipSignedness();
         Value bound = second.index != null ? second.index : Constants.integer(index.type(), distance / first.scale);
-        return rewriter.fired("compare-offsets", rewriter.builder().compare(ordered, index, bound));
+        return rewriter.fired(Rewrite.COMPARE_OFFSETS, rewriter.builder().compare(ordered, index, bound));
     }
 
     /** Compares what was cast to or from a pointer, where the cast keeps every bit. */
@@ -115,7 +116,7 @@ final class PointerArithmetic {
         if (other == null || other.type() != source.type()) {
             return null;
         }
-        return rewriter.fired("compare-uncast", rewriter.builder().compare(compare.predicate(), source, other));
+        return rewriter.fired(Rewrite.COMPARE_UNCAST, rewriter.builder().compare(compare.predicate(), source, other));
     }
 
     private static boolean isLosslessCast(Instruction cast, DataLayout layout) {
@@ -144,7 +145,7 @@ final class PointerArithmetic {
         Value variable = builder.binary(
                 Opcode.SUB, scaledIndex(pair[0], sub.type(), builder), scaledIndex(pair[1], sub.type(), builder));
         return rewriter.fired(
-                "pointer-difference", builder.binary(Opcode.ADD, variable, pair[0].constant - pair[1].constant));
+                Rewrite.POINTER_DIFFERENCE, builder.binary(Opcode.ADD, variable, pair[0].constant - pair[1].constant));
     }
 
     private static Value scaledIndex(Linear pointer, Type type, IrBuilder builder) {
@@ -179,6 +180,6 @@ final class PointerArithmetic {
         Value start = origin == null ? word.zero() : builder.resize(origin.operand(0), word, false);
         Value sum = builder.binary(
                 Opcode.ADD, builder.binary(Opcode.ADD, start, scaledIndex(linear, word, builder)), linear.constant);
-        return rewriter.fired("pointer-round-trip", builder.resize(sum, cast.type(), false));
+        return rewriter.fired(Rewrite.POINTER_ROUND_TRIP, builder.resize(sum, cast.type(), false));
     }
 }

@@ -7,6 +7,7 @@ import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Range;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +36,7 @@ final class Preimages {
         if (solved == null || !paysOff(function, subject, solved, rewriter)) {
             return null;
         }
-        return rewriter.fired("compare-solved", RangeCompares.emit(subject, solved, rewriter.builder()));
+        return rewriter.fired(Rewrite.COMPARE_SOLVED, RangeCompares.emit(subject, solved, rewriter.builder()));
     }
 
     private static @Nullable ConstantInt offsetOf(Instruction function) {

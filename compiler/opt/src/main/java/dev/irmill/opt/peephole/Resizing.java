@@ -8,6 +8,7 @@ import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Computes an expression in the narrow type to which it is truncated, where the casts at its leaves then cancel. */
@@ -30,7 +31,7 @@ final class Resizing {
             return null;
         }
         Resizing resizing = new Resizing(trunc, rewriter);
-        return resizing.canNarrow(source, 0) ? rewriter.fired("narrow-expression", resizing.narrowed(source)) : null;
+        return resizing.canNarrow(source, 0) ? rewriter.fired(Rewrite.NARROW_EXPRESSION, resizing.narrowed(source)) : null;
     }
 
     private boolean canNarrow(Value value, int depth) {

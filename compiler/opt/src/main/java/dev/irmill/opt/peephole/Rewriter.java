@@ -8,9 +8,11 @@ import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.Dominators;
-import dev.irmill.opt.PassContext;
 import dev.irmill.opt.analysis.Conditions;
 import dev.irmill.opt.analysis.ValueFacts;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Reporter;
+import dev.irmill.opt.pass.RewriteName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A rewrite returns null if it did nothing, the visited instruction if it changed or erased that in place, and
  * otherwise a replacement. Operands that lose their last use are erased once it has returned.
  */
-final class Rewriter {
+final class Rewriter implements Reporter {
     private final PassContext context;
     private final Dominators dominators;
     private final Conditions conditions;
@@ -115,22 +117,17 @@ final class Rewriter {
         facts.setSite(instruction.block());
     }
 
-    /** Logs a rewrite, and returns its result. */
-    <T extends Value> T fired(String name, T result) {
-        context.fired(name);
-        return result;
+    @Override
+    public void fired(RewriteName rewrite) {
+        context.fired(rewrite);
     }
 
-    /** Changes one operand, and logs that. */
-    Instruction setOperand(String name, Instruction user, int index, Value value) {
-        setOperand(user, index, value);
-        return fired(name, user);
-    }
-
-    void setOperand(Instruction user, int index, Value value) {
+    /** Changes one operand, and returns the user. */
+    Instruction setOperand(Instruction user, int index, Value value) {
         release(user.operand(index));
         user.setOperand(index, value);
         changed(user);
+        return user;
     }
 
     /** Notes that an instruction was changed in place. */
@@ -153,15 +150,11 @@ final class Rewriter {
         release(value);
     }
 
-    /** Erases an unused instruction, and logs that. */
-    Instruction erase(String name, Instruction instruction) {
-        erase(instruction);
-        return fired(name, instruction);
-    }
-
-    void erase(Instruction instruction) {
+    /** Erases an unused instruction, and returns it. */
+    Instruction erase(Instruction instruction) {
         leave(instruction);
         instruction.erase();
+        return instruction;
     }
 
     private void leave(Instruction instruction) {

@@ -12,6 +12,7 @@ import dev.irmill.opt.analysis.Definedness;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.IntFacts;
 import dev.irmill.opt.analysis.Pointers;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Selects of any type, and what their conditions say about their arms. */
@@ -23,17 +24,17 @@ final class SelectRewrites {
         Value ifTrue = select.operand(1);
         Value ifFalse = select.operand(2);
         if (ifTrue == ifFalse || ifFalse instanceof Poison || ifTrue instanceof Poison) {
-            return simplifier.named("select-same-arms", ifTrue instanceof Poison ? ifFalse : ifTrue);
+            return simplifier.fired(Rewrite.SELECT_SAME_ARMS, ifTrue instanceof Poison ? ifFalse : ifTrue);
         }
         IntFacts known = simplifier.facts().of(condition);
         if (known.isConstant()) {
-            return simplifier.named("select-known-condition", known.isNonZero() ? ifTrue : ifFalse);
+            return simplifier.fired(Rewrite.SELECT_KNOWN_CONDITION, known.isNonZero() ? ifTrue : ifFalse);
         }
         Value implied = CompareLogic.simplify(select, simplifier);
         if (implied != null) {
-            return simplifier.named("implied-condition", implied);
+            return simplifier.fired(Rewrite.IMPLIED_CONDITION, implied);
         }
-        return simplifier.canImagine() ? simplifier.named("select-equal-arms", byEquality(select, simplifier)) : null;
+        return simplifier.canImagine() ? simplifier.fired(Rewrite.SELECT_EQUAL_ARMS, byEquality(select, simplifier)) : null;
     }
 
     /** Where both arms agree whenever two compared values are equal, the arm for unequal values will always do. */
@@ -83,7 +84,7 @@ final class SelectRewrites {
         relaxed.setFlags(0);
         boolean agree = !guarded.opcode().isDivision()
                 && agreeUnder(select.operand(0), true, select.operand(1), relaxed, rewriter.simplifier());
-        return agree ? rewriter.fired("select-drop-flags", rewriter.builder().emit(relaxed)) : null;
+        return agree ? rewriter.fired(Rewrite.SELECT_DROP_FLAGS, rewriter.builder().emit(relaxed)) : null;
     }
 
     /** Equal pointers may belong to different objects, so only null stands in for one. */
@@ -103,7 +104,7 @@ final class SelectRewrites {
         for (int arm = 1; arm <= 2 && result == null; arm++) {
             Value simpler = armUnderCondition(select, arm, rewriter);
             if (simpler != select.operand(arm)) {
-                result = rewriter.setOperand("select-arm-under-condition", select, arm, simpler);
+                result = rewriter.fired(Rewrite.SELECT_ARM_UNDER_CONDITION, rewriter.setOperand(select, arm, simpler));
             }
         }
         result = result != null ? result : GuardedOperands.combine(select, rewriter);
@@ -128,8 +129,7 @@ final class SelectRewrites {
         select.setOperand(1, select.operand(2));
         select.setOperand(2, ifTrue);
         BranchRewrites.swapWeights(select);
-        return rewriter.setOperand(
-                "select-invert-condition", select, 0, Inversion.invert(condition, rewriter.builder()));
+        return rewriter.fired(Rewrite.SELECT_INVERT_CONDITION, rewriter.setOperand(select, 0, Inversion.invert(condition, rewriter.builder())));
     }
 
     /** What an arm is, given that it is chosen. */
@@ -191,6 +191,6 @@ final class SelectRewrites {
         factored.setFlags(first.flags() & second.flags());
         factored.setMetadata(Attachments.NONE);
         factored.setOperand(differing, rewriter.builder().select(condition, one, other));
-        return rewriter.fired("select-factor-arms", rewriter.builder().emit(factored));
+        return rewriter.fired(Rewrite.SELECT_FACTOR_ARMS, rewriter.builder().emit(factored));
     }
 }

@@ -12,6 +12,7 @@ import dev.irmill.ir.Poison;
 import dev.irmill.ir.Types;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -28,7 +29,7 @@ final class ShuffleRewrites {
         }
         if (root.opcode() == Opcode.INSERT_ELEMENT && Lane.indexOf(root) < 0) {
             return root.operand(2) instanceof ConstantInt
-                    ? simplifier.named("lane-out-of-range", root.type().poison())
+                    ? simplifier.fired(Rewrite.LANE_OUT_OF_RANGE, root.type().poison())
                     : null;
         }
         int count = (int) root.type().elementCount();
@@ -50,9 +51,9 @@ final class ShuffleRewrites {
             }
         }
         if (constants.size() == count) {
-            return simplifier.named("lanes-constant", Constants.aggregate(root.type(), constants));
+            return simplifier.fired(Rewrite.LANES_CONSTANT, Constants.aggregate(root.type(), constants));
         }
-        return simplifier.named("lanes-in-place", inPlace ? whole : sameAsFirst ? root.operand(0) : null);
+        return simplifier.fired(Rewrite.LANES_IN_PLACE, inPlace ? whole : sameAsFirst ? root.operand(0) : null);
     }
 
     static @Nullable Value combine(Instruction root, Rewriter rewriter) {
@@ -68,7 +69,7 @@ final class ShuffleRewrites {
         }
         Value merged = asSplat(root, lanes, rewriter.builder());
         merged = merged != null ? merged : asShuffle(root, lanes, rewriter.builder());
-        return merged == null ? null : rewriter.fired("merge-lane-moves", merged);
+        return merged == null ? null : rewriter.fired(Rewrite.MERGE_LANE_MOVES, merged);
     }
 
     private static boolean isUnsharedMove(Value value) {
@@ -197,6 +198,6 @@ final class ShuffleRewrites {
         IrBuilder builder = rewriter.builder();
         Instruction shuffle =
                 Instructions.shuffle(builder.emit(unshuffled), user.type().poison(), (Constant) first.operand(2));
-        return rewriter.fired("operation-above-shuffles", builder.emit(shuffle));
+        return rewriter.fired(Rewrite.OPERATION_ABOVE_SHUFFLES, builder.emit(shuffle));
     }
 }

@@ -12,14 +12,17 @@ import dev.irmill.ir.Undef;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.Dominators;
 import dev.irmill.ir.fold.ConstantFolder;
-import dev.irmill.opt.PassContext;
 import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Definedness;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.IntFacts;
 import dev.irmill.opt.analysis.ValueFacts;
 import dev.irmill.opt.fp.FloatRewrites;
-import dev.irmill.opt.fp.Rewrite;
+import dev.irmill.opt.pass.HeldReport;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Reporter;
+import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.pass.RewriteName;
 import dev.irmill.opt.peephole.rules.RuleMatcher;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The instruction need not stand in a block, so a pass can ask about one that it only thinks of making.
  */
-public final class Simplifier {
+public final class Simplifier implements Reporter {
     /** How deep a question may lead to others about imagined instructions. */
     private static final int MAX_NESTING = 2;
 
@@ -38,12 +41,12 @@ public final class Simplifier {
     private final RuleMatcher rules;
     private final BitwiseTrees trees = new BitwiseTrees();
     private final FloatRewrites floats;
-    private String lastRule = "";
+    private final HeldReport latest = new HeldReport();
     private int nesting;
 
     /** A simplifier for the context's function. It remembers nothing, so a pass can keep it while it makes changes. */
     public Simplifier(PassContext context) {
-        this(context, new ValueFacts(context.function()), null);
+        this(context, context.facts(), null);
     }
 
     Simplifier(PassContext context, ValueFacts facts, @Nullable Dominators dominators) {
@@ -52,11 +55,6 @@ public final class Simplifier {
         this.dominators = dominators;
         this.rules = new RuleMatcher(facts);
         this.floats = new FloatRewrites(facts);
-    }
-
-    /** Asks one question. For many, keep a simplifier. */
-    public static @Nullable Value simplify(Instruction instruction, PassContext context) {
-        return new Simplifier(context).simplify(instruction);
     }
 
     /** The replacement, or null. An instruction that has one has no other effect, and can be erased. */
@@ -69,9 +67,10 @@ public final class Simplifier {
         return result == instruction ? null : result;
     }
 
-    /** The name, for the pass log, of the rewrite that gave the latest replacement. */
-    public String lastRule() {
-        return lastRule;
+    /** The same, for a caller that will use the replacement. */
+    public @Nullable Value simplify(Instruction instruction, Reporter reporter) {
+        Value result = simplify(instruction);
+        return result == null ? null : latest.passTo(reporter, result);
     }
 
     /** A folder that has a builder leave out every instruction that simplifies. */
@@ -91,10 +90,9 @@ public final class Simplifier {
         return context.layout();
     }
 
-    @Nullable
-    Value named(String rule, @Nullable Value result) {
-        lastRule = rule;
-        return result;
+    @Override
+    public void fired(RewriteName rewrite) {
+        latest.fired(rewrite);
     }
 
     /** Whether a question about an imagined instruction can still be asked. */
@@ -122,7 +120,7 @@ public final class Simplifier {
     private @Nullable Value ofOperation(Instruction instruction) {
         Constant folded = ConstantFolder.fold(instruction, layout());
         if (folded != null) {
-            return named("constant-fold", folded);
+            return fired(Rewrite.CONSTANT_FOLD, folded);
         }
         Opcode opcode = instruction.opcode();
         if (opcode == Opcode.ALLOCA) {
@@ -142,13 +140,13 @@ public final class Simplifier {
     }
 
     private @Nullable Value ofOrdered(Instruction instruction) {
-        Value result = rules.simplify(instruction);
+        Value result = rules.simplify(instruction, this);
         if (result != null) {
-            return named(rules.lastRule(), result);
+            return result;
         }
-        Rewrite rewrite = FloatRewrites.applies(instruction) ? floats.simplify(instruction) : null;
-        if (rewrite != null) {
-            return named(rewrite.name(), rewrite.value());
+        result = FloatRewrites.applies(instruction) ? floats.simplify(instruction, this) : null;
+        if (result != null) {
+            return result;
         }
         return switch (instruction.opcode()) {
             case ICMP -> CompareRewrites.simplify(instruction, this);
@@ -165,13 +163,13 @@ public final class Simplifier {
     }
 
     private @Nullable Value ofBitwise(Instruction instruction) {
-        Value result = named("bitwise-redundant", trees.simplify(instruction));
+        Value result = fired(Rewrite.BITWISE_REDUNDANT, trees.simplify(instruction));
         if (result == null && Forms.isBoolean(instruction)) {
-            result = named("implied-condition", CompareLogic.simplify(instruction, this));
+            result = fired(Rewrite.IMPLIED_CONDITION, CompareLogic.simplify(instruction, this));
         }
         if (result == null && ValueFacts.tracks(instruction.type())) {
             long all = Bits.mask(instruction.type().scalarBits());
-            result = named("known-bits-unchanged", DemandedBits.bypass(instruction, all, facts));
+            result = fired(Rewrite.KNOWN_BITS_UNCHANGED, DemandedBits.bypass(instruction, all, facts));
         }
         return result;
     }
@@ -184,11 +182,11 @@ public final class Simplifier {
         if (opcode.isShift() || opcode.isDivision()) {
             IntFacts second = facts.of(instruction.operand(1));
             if (opcode.isShift() ? !Bits.below(second.umin(), second.width()) : second.umax() == 0) {
-                return named("operand-out-of-range", instruction.type().poison());
+                return fired(Rewrite.OPERAND_OUT_OF_RANGE, instruction.type().poison());
             }
         }
         IntFacts known = facts.refresh(instruction);
-        return known.isConstant() ? named("known-value", Constants.integer(instruction.type(), known.ones())) : null;
+        return known.isConstant() ? fired(Rewrite.KNOWN_VALUE, Constants.integer(instruction.type(), known.ones())) : null;
     }
 
     private @Nullable Value ofPhi(Instruction phi) {
@@ -207,11 +205,11 @@ public final class Simplifier {
             }
         }
         if (common == null) {
-            return named(
-                    "phi-undefined", undef ? phi.type().undef() : phi.type().poison());
+            return fired(
+                    Rewrite.PHI_UNDEFINED, undef ? phi.type().undef() : phi.type().poison());
         }
         boolean usable = !(undef || poison) || isAvailableAbove(common, phi);
-        return usable && (!undef || Definedness.isNeverPoison(common)) ? named("phi-same-inputs", common) : null;
+        return usable && (!undef || Definedness.isNeverPoison(common)) ? fired(Rewrite.PHI_SAME_INPUTS, common) : null;
     }
 
     private @Nullable Value phiByFacts(Instruction phi) {
@@ -219,7 +217,7 @@ public final class Simplifier {
             return null;
         }
         IntFacts known = facts.refresh(phi);
-        return known.isConstant() ? named("known-value", Constants.integer(phi.type(), known.ones())) : null;
+        return known.isConstant() ? fired(Rewrite.KNOWN_VALUE, Constants.integer(phi.type(), known.ones())) : null;
     }
 
     /** Whether a value is defined before a phi's block is entered, on every path. */

@@ -5,7 +5,6 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
-import dev.irmill.opt.fp.Rewrite;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,19 +30,19 @@ final class StrictCalls {
 
     @Nullable
     Value simplify(Instruction call) {
-        Rewrite rewrite = call.isUnused() ? null : replacement(call);
-        if (rewrite == null) {
+        Value result = call.isUnused() ? null : replacement(call);
+        if (result == null) {
             return null;
         }
         call.copy().insertBefore(call);
-        return rewriter.fired(rewrite.name(), rewrite.value());
+        return result;
     }
 
     @Nullable
     Value combine(Instruction call) {
-        Rewrite rewrite = replacement(call);
-        if (rewrite != null) {
-            return rewriter.fired(rewrite.name(), rewrite.value());
+        Value result = replacement(call);
+        if (result != null) {
+            return result;
         }
         kept.add(call);
         if (call.isUnused()) {
@@ -58,15 +57,15 @@ final class StrictCalls {
         rewriter.facts().setSite(null);
         while (!kept.isEmpty()) {
             Instruction call = kept.remove(kept.size() - 1);
-            Rewrite rewrite = call.isErased() || !call.isUnused() ? null : replacement(call);
-            if (rewrite != null) {
-                rewriter.erase(rewrite.name(), call);
+            if (!call.isErased() && call.isUnused() && replacement(call) != null) {
+                rewriter.erase(call);
                 rewriter.eraseReleased();
             }
         }
     }
 
-    private @Nullable Rewrite replacement(Instruction call) {
-        return rewriter.simplifier().floats().constrainedCalls().replacement(call);
+    /** Counts as fired, so the caller must use it. */
+    private @Nullable Value replacement(Instruction call) {
+        return rewriter.simplifier().floats().constrainedCalls().replacement(call, rewriter);
     }
 }

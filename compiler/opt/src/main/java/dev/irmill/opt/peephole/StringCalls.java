@@ -13,6 +13,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** The functions of {@code string.h}, on constant strings and constant lengths. */
@@ -151,6 +152,6 @@ final class StringCalls {
         Value left = rewriter.insertBefore(call, Instructions.load(word, call.operand(0), 1));
         Value right = rewriter.insertBefore(call, Instructions.load(word, call.operand(1), 1));
         rewriter.replace(call, call.type().poison());
-        return rewriter.fired("memcmp-as-words", rewriter.builder().compare(compare.predicate(), left, right));
+        return rewriter.fired(Rewrite.MEMCMP_AS_WORDS, rewriter.builder().compare(compare.predicate(), left, right));
     }
 }

@@ -5,6 +5,7 @@ import dev.irmill.ir.Effects;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Value;
+import dev.irmill.opt.pass.Rewrite;
 
 /**
  * Takes a function's instructions through the peepholes, without use lists.
@@ -78,7 +79,8 @@ final class Sweep {
     private boolean visit(Instruction instruction) {
         rewriter.moveTo(instruction);
         if (instruction.isUnused() && Effects.isTriviallyDead(instruction)) {
-            rewriter.erase("dead-instruction", instruction);
+            rewriter.erase(instruction);
+ rewriter.fired(Rewrite.DEAD_INSTRUCTION);
             return true;
         }
         Value result = combining ? combiner.combine(instruction) : combiner.simplify(instruction);

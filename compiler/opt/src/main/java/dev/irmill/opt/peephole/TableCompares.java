@@ -15,6 +15,7 @@ import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Pointers;
 import dev.irmill.opt.analysis.Range;
 import dev.irmill.opt.analysis.ValueFacts;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +74,7 @@ final class TableCompares {
         Range range = asRange(holds, count, term.index().type().scalarBits());
         return range == null
                 ? null
-                : rewriter.fired("compare-table-entry", RangeCompares.emit(term.index(), range, rewriter.builder()));
+                : rewriter.fired(Rewrite.COMPARE_TABLE_ENTRY, RangeCompares.emit(term.index(), range, rewriter.builder()));
     }
 
     /** The indices for which the compare holds, if they or the others are consecutive. */

@@ -12,6 +12,7 @@ import dev.irmill.ir.VectorType;
 import dev.irmill.opt.analysis.Definedness;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Truth;
+import dev.irmill.opt.pass.Rewrite;
 import org.jspecify.annotations.Nullable;
 
 /** Simplifies instructions that have {@code poison} or {@code undef} for an operand. */
@@ -22,10 +23,10 @@ final class UndefinedOperands {
         for (int i = 0; i < instruction.operandCount(); i++) {
             Value operand = instruction.operand(i);
             if (operand instanceof Poison && isPoisonedBy(instruction, i)) {
-                return simplifier.named("poison-operand", instruction.type().poison());
+                return simplifier.fired(Rewrite.POISON_OPERAND, instruction.type().poison());
             }
             if (operand instanceof Undef) {
-                return simplifier.named("undef-operand", withUndef(instruction, i));
+                return simplifier.fired(Rewrite.UNDEF_OPERAND, withUndef(instruction, i));
             }
         }
         return null;

@@ -6,6 +6,7 @@ import dev.irmill.ir.Effects;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -71,7 +72,8 @@ final class UnreadObjects {
         for (int i = parts.size() - 1; i >= 0; i--) {
             Instruction part = parts.get(i);
             if (unexplainedUses[Objects.requireNonNull(owners[part.id()]).id()] == 0) {
-                rewriter.erase("unread-object", part);
+                rewriter.erase(part);
+ rewriter.fired(Rewrite.UNREAD_OBJECT);
             }
         }
         rewriter.eraseReleased();

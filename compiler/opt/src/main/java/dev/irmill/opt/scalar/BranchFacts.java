@@ -37,12 +37,12 @@ final class BranchFacts {
     private final ValueFacts values;
     private Block current;
 
-    BranchFacts(Function function, Dominators dominators) {
+    BranchFacts(Function function, Dominators dominators, ValueFacts values) {
         this.dominators = dominators;
         this.equalTo = new Constant[function.valueCount()];
         this.equalWithin = new Block[function.valueCount()];
         this.compares = new Compare[function.valueCount()];
-        this.values = new ValueFacts(function);
+        this.values = values;
         this.current = function.entry();
     }
 

@@ -10,8 +10,9 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.ir.cfg.Dominators;
-import dev.irmill.opt.PassContext;
 import dev.irmill.opt.flow.Branches;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -140,7 +141,7 @@ public final class ConstantPropagation {
                 Constant constant = constants[at.id()];
                 if (constant != null) {
                     at.replaceWith(constant);
-                    context.fired("constant-value");
+                    context.fired(Rewrite.CONSTANT_VALUE);
                     changed = true;
                 }
             }
@@ -149,7 +150,7 @@ public final class ConstantPropagation {
         for (Block block : order) {
             if (taken[block.id()] >= 0) {
                 CfgEdits.keepOnlyEdge(block, taken[block.id()]);
-                context.fired("constant-branch");
+                context.fired(Rewrite.CONSTANT_BRANCH);
                 pruned = true;
             }
         }

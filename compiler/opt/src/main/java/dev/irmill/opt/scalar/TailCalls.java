@@ -9,7 +9,8 @@ import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
-import dev.irmill.opt.PassContext;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -41,7 +42,7 @@ public final class TailCalls {
         }
         for (Instruction call : candidates) {
             call.addFlags(Flags.TAIL);
-            context.fired("mark-tail-call");
+            context.fired(Rewrite.MARK_TAIL_CALL);
         }
         return !candidates.isEmpty();
     }

@@ -11,9 +11,10 @@ import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.ir.cfg.Dominators;
-import dev.irmill.opt.PassContext;
 import dev.irmill.opt.analysis.Truth;
 import dev.irmill.opt.memory.AvailableValues;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.ssa.Phis;
 
 /**
@@ -33,7 +34,7 @@ public final class ValueNumbering {
         this.context = context;
         this.dominators = context.dominators();
         this.expressions = new ExpressionTable(dominators);
-        this.facts = new BranchFacts(function, dominators);
+        this.facts = new BranchFacts(function, dominators, context.facts());
         this.memory = new AvailableValues(context);
     }
 
@@ -55,15 +56,15 @@ public final class ValueNumbering {
     private void visit(Instruction instruction) {
         Opcode opcode = instruction.opcode();
         if (opcode != Opcode.PHI && facts.substitute(instruction)) {
-            fired("known-by-branch");
+            fired(Rewrite.KNOWN_BY_BRANCH);
         }
         if (opcode == Opcode.LOAD && instruction.isSimpleAccess()) {
             visitLoad(instruction);
         } else if (opcode == Opcode.STORE && instruction.isSimpleAccess() && memory.isNeedless(instruction)) {
             instruction.erase();
-            fired("store-of-loaded-value");
+            fired(Rewrite.STORE_OF_LOADED_VALUE);
         } else if (opcode == Opcode.PHI && Phis.removeIfTrivial(instruction)) {
-            fired("trivial-phi");
+            fired(Rewrite.TRIVIAL_PHI);
         } else if (opcode.isPure() || opcode == Opcode.PHI || (opcode == Opcode.CALL && isPureCall(instruction))) {
             visitExpression(instruction);
         }
@@ -93,7 +94,7 @@ public final class ValueNumbering {
         Truth truth = instruction.opcode() == Opcode.ICMP ? facts.decide(instruction) : Truth.UNKNOWN;
         if (truth != Truth.UNKNOWN) {
             instruction.replaceWith(instruction.type().types().bool(truth == Truth.TRUE));
-            fired("implied-compare");
+            fired(Rewrite.IMPLIED_COMPARE);
             return;
         }
         Instruction leader = expressions.findOrAdd(instruction);
@@ -101,12 +102,12 @@ public final class ValueNumbering {
             leader.setFlags(leader.flags() & instruction.flags());
             leader.setMetadata(leader.metadata().intersect(instruction.metadata()));
             instruction.replaceWith(leader);
-            fired("common-subexpression");
+            fired(Rewrite.COMMON_SUBEXPRESSION);
         }
     }
 
-    private void fired(String rule) {
-        context.fired(rule);
+    private void fired(Rewrite rewrite) {
+        context.fired(rewrite);
         changed = true;
     }
 }

@@ -8,8 +8,9 @@ import dev.irmill.ir.Job;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
-import dev.irmill.opt.PassContext;
 import dev.irmill.opt.memory.Dereferenceable;
+import dev.irmill.opt.pass.PassContext;
+import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.scalar.DeadCode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -87,7 +88,7 @@ public final class ScalarReplacement {
                 compound.add(slot);
             } else if (slot.escape == null && slot.alloca.id() >= firstPromoted) {
                 promoter.promote(slot);
-                context.fired("promote-alloca");
+                context.fired(Rewrite.PROMOTE_ALLOCA);
                 changed = true;
             }
         }
@@ -114,7 +115,7 @@ public final class ScalarReplacement {
         while (!work.isEmpty()) {
             Slot slot = work.poll();
             if (!slot.alloca.isErased() && slot.escape == null && new SlotSplitter(slot, uses, work, exact).split()) {
-                context.fired("split-alloca");
+                context.fired(Rewrite.SPLIT_ALLOCA);
                 any = true;
             }
         }
@@ -140,7 +141,7 @@ public final class ScalarReplacement {
         Value ifFalse = builder.load(load.type(), select.operand(2), load.alignment());
         load.replaceWith(builder.select(select.operand(0), ifTrue, ifFalse));
         select.erase();
-        context.fired("load-both-arms");
+        context.fired(Rewrite.LOAD_BOTH_ARMS);
         return true;
     }
 }

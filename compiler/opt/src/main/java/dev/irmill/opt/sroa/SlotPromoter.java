@@ -3,7 +3,7 @@ package dev.irmill.opt.sroa;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.cfg.Dominators;
-import dev.irmill.opt.PassContext;
+import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.ssa.SsaBuilder;
 import java.util.ArrayList;
 import java.util.List;

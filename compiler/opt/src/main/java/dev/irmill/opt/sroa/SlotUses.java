@@ -12,7 +12,7 @@ import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
-import dev.irmill.opt.PassContext;
+import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.memory.Allocas;
 import java.util.ArrayList;
 import java.util.Arrays;

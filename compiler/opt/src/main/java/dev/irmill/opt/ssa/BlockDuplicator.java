@@ -10,7 +10,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
-import dev.irmill.opt.PassContext;
+import dev.irmill.opt.pass.PassContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -22,7 +22,7 @@ import dev.irmill.ir.interp.Scalar;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.text.IrPrinter;
 import dev.irmill.ir.verify.Verifier;
-import dev.irmill.opt.PassContext;
+import dev.irmill.opt.pass.PassContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;

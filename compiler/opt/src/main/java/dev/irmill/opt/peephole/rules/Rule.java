@@ -1,12 +1,13 @@
 package dev.irmill.opt.peephole.rules;
 
 import dev.irmill.ir.Instruction;
+import dev.irmill.opt.pass.RewriteName;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One rewrite: where the pattern matches and the guard holds, the root can be replaced by the result. */
-final class Rule {
+final class Rule implements RewriteName {
     final String name;
     final String text;
     final Term.Operation pattern;
@@ -39,6 +40,11 @@ final class Rule {
         this.uses = new int[slotCount];
         survey(pattern);
         this.cost = surveyResult(result);
+    }
+
+    @Override
+    public String logName() {
+        return name;
     }
 
     private void survey(Term.Operation operation) {

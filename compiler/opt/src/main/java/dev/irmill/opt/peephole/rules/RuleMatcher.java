@@ -7,6 +7,8 @@ import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.fp.FloatValue;
 import dev.irmill.opt.analysis.ValueFacts;
+import dev.irmill.opt.pass.Reporter;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RuleMatcher {
     private final Bindings bindings;
-    private String lastRule = "";
     private @Nullable String declined;
 
     public RuleMatcher(ValueFacts facts) {
@@ -25,32 +26,25 @@ public final class RuleMatcher {
     }
 
     /** A constant or an existing value that can replace the instruction, which need not be in a block. */
-    public @Nullable Value simplify(Instruction root) {
+    public @Nullable Value simplify(Instruction root, Reporter reporter) {
         Rule rule = chapterOf(root).simplifying().find(root, this);
         if (rule == null) {
             return null;
         }
-        lastRule = rule.name;
-        return ResultBuilder.leaf(rule.result, root.type(), bindings);
+        return reporter.fired(rule, ResultBuilder.leaf(rule.result, root.type(), bindings));
     }
 
     /** A replacement for the instruction, made with the builder. */
-    public @Nullable Value combine(Instruction root, IrBuilder builder) {
+    public @Nullable Value combine(Instruction root, IrBuilder builder, Reporter reporter) {
         Rule rule = chapterOf(root).combining().find(root, this);
         if (rule == null) {
             return null;
         }
-        lastRule = rule.name;
-        return build(rule, builder);
+        return reporter.fired(rule, build(rule, builder));
     }
 
     private static RuleBook.Chapter chapterOf(Instruction root) {
         return RuleBook.DECLARED.chapter(Operator.keyOf(root));
-    }
-
-    /** The name of the rule that gave the latest replacement. */
-    public String lastRule() {
-        return lastRule;
     }
 
     /** The name of a rule that matched since the last call, but was declined because an operand has other uses. */
@@ -58,6 +52,15 @@ public final class RuleMatcher {
         String name = declined;
         declined = null;
         return name;
+    }
+
+    /** The names of all declared rules. This parses every one. */
+    public static List<String> ruleNames() {
+        Prelude prelude = RuleBook.DECLARED.prelude();
+        return RuleBook.DECLARED.declarations().stream()
+                .flatMap(declaration -> declaration.expand(prelude).stream())
+                .map(text -> RuleParser.parse(text, prelude).name)
+                .toList();
     }
 
     Value build(Rule rule, IrBuilder builder) {

@@ -1,4 +1,4 @@
-package dev.irmill.opt;
+package dev.irmill.opt.pass;
 
 import dev.irmill.ir.IrModule;
 

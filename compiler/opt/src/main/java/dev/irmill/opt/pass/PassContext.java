@@ -1,4 +1,4 @@
-package dev.irmill.opt;
+package dev.irmill.opt.pass;
 
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Function;
@@ -9,6 +9,7 @@ import dev.irmill.ir.cfg.Dominators;
 import dev.irmill.ir.cfg.Loops;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.Remark;
+import dev.irmill.opt.analysis.ValueFacts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -20,7 +21,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What passes on one function share: its analyses, and the notes for the running pass's entry in the log. */
-public final class PassContext {
+public final class PassContext implements Reporter {
     /** Keeps a log small when a pass has the same thing to say about thousands of instructions. */
     private static final int MAX_REMARKS = 16;
 
@@ -28,8 +29,7 @@ public final class PassContext {
     private final String displayName;
     private final Job job;
     private final Map<Class<?>, Object> moduleFacts;
-    private @Nullable Dominators dominators;
-    private @Nullable Loops loops;
+    private final AnalysisCache analyses;
     private final RuleCounts rules = new RuleCounts();
     private final List<Remark> remarks = new ArrayList<>();
     private final Set<String> inlined = new LinkedHashSet<>();
@@ -39,11 +39,12 @@ public final class PassContext {
         this(function, job, new ConcurrentHashMap<>());
     }
 
-    PassContext(Function function, Job job, Map<Class<?>, Object> moduleFacts) {
+    public PassContext(Function function, Job job, Map<Class<?>, Object> moduleFacts) {
         this.function = function;
         this.displayName = Names.display(function.name());
         this.job = job;
         this.moduleFacts = moduleFacts;
+        this.analyses = new AnalysisCache(function);
     }
 
     public Function function() {
@@ -59,20 +60,34 @@ public final class PassContext {
         job.poll();
     }
 
-    /** The current dominator tree. It is built again only if the control flow has changed. */
-    public Dominators dominators() {
-        if (dominators == null || !dominators.isCurrent()) {
-            dominators = new Dominators(function);
-        }
-        return dominators;
+    /**
+     * An analysis of the function, from the cache. A pass asks for one that reads instructions before it edits any,
+     * since the cache notices only edits of blocks and edges.
+     */
+    public <T> T get(Analysis<T> analysis) {
+        return analyses.get(analysis, this);
     }
 
-    /** The current loops. They are found again only if the control flow has changed. */
+    public Dominators dominators() {
+        return get(Analysis.DOMINATORS);
+    }
+
     public Loops loops() {
-        if (loops == null || !loops.dominators().isCurrent()) {
-            loops = new Loops(dominators());
-        }
-        return loops;
+        return get(Analysis.LOOPS);
+    }
+
+    public ValueFacts facts() {
+        return get(Analysis.FACTS);
+    }
+
+    /** Drops all other analyses. */
+    public void keepOnly(List<Analysis<?>> kept) {
+        analyses.keepOnly(kept);
+    }
+
+    /** Computes each cached analysis anew, and fails if the two differ. */
+    public void verifyAnalyses() {
+        analyses.verify(new PassContext(function, job, moduleFacts));
     }
 
     /** The module's one instance of a cache. Several threads may use it at once. */
@@ -81,9 +96,9 @@ public final class PassContext {
         return type.cast(known != null ? known : moduleFacts.computeIfAbsent(type, unused -> create.get()));
     }
 
-    /** Counts a rewrite under its name, which is in lower case with hyphens. */
-    public void fired(String rule) {
-        rules.add(rule);
+    @Override
+    public void fired(RewriteName rewrite) {
+        rules.add(rewrite.logName());
     }
 
     /** Says why a near miss was declined. The message is made only if there is room for it. */
