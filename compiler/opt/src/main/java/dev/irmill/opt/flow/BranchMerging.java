@@ -11,7 +11,6 @@ import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Rewrite;
-import dev.irmill.opt.scalar.DeadCode;
 import dev.irmill.opt.ssa.DeadValues;
 import java.util.ArrayList;
 import java.util.List;

@@ -11,7 +11,6 @@ import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.opt.analysis.Implication;
 import dev.irmill.opt.analysis.Truth;
 import dev.irmill.opt.analysis.ValueFacts;
-import dev.irmill.opt.scalar.DeadCode;
 import dev.irmill.opt.ssa.DeadValues;
 import org.jspecify.annotations.Nullable;
 

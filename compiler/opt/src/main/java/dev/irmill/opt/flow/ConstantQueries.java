@@ -18,7 +18,7 @@ import dev.irmill.opt.pass.ModuleContext;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.peephole.InstCombine;
-import dev.irmill.opt.peephole.Simplifier;
+import dev.irmill.opt.peephole.InstructionSimplifier;
 import dev.irmill.opt.ssa.Phis;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +75,7 @@ public final class ConstantQueries {
 
     private static void settle(Function function, PassContext context) {
         CfgEdits.removeUnreachable(function);
-        Simplifier simplifier = new Simplifier(context);
+        InstructionSimplifier simplifier = new InstructionSimplifier(context);
         boolean again = true;
         while (again) {
             again = false;
@@ -87,7 +87,7 @@ public final class ConstantQueries {
         }
     }
 
-    private static boolean settle(Block block, Simplifier simplifier, PassContext context) {
+    private static boolean settle(Block block, InstructionSimplifier simplifier, PassContext context) {
         if (block.predecessorCount() == 0 && !block.isEntry()) {
             return false;
         }
@@ -120,7 +120,7 @@ public final class ConstantQueries {
         return folded != null ? folded : query.type().zero();
     }
 
-    private static @Nullable Value consequence(Instruction instruction, Simplifier simplifier) {
+    private static @Nullable Value consequence(Instruction instruction, InstructionSimplifier simplifier) {
         if (instruction.opcode() == Opcode.SELECT && instruction.operand(0) instanceof ConstantInt condition) {
             return instruction.operand(condition.isZero() ? 2 : 1);
         }

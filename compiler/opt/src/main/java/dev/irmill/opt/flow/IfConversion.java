@@ -8,7 +8,6 @@ import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Rewrite;
-import dev.irmill.opt.scalar.DeadCode;
 import dev.irmill.opt.ssa.DeadValues;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

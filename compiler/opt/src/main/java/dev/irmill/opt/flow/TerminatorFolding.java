@@ -17,7 +17,6 @@ import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.opt.analysis.Truth;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Rewrite;
-import dev.irmill.opt.scalar.DeadCode;
 import dev.irmill.opt.ssa.DeadValues;
 import org.jspecify.annotations.Nullable;
 

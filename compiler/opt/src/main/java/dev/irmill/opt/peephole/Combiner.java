@@ -1,12 +1,40 @@
 package dev.irmill.opt.peephole;
 
+import dev.irmill.opt.peephole.rewriter.Rewriter;
+import dev.irmill.opt.peephole.call.CallRewrites;
+import dev.irmill.opt.peephole.vector.ExtractRewrites;
+import dev.irmill.opt.peephole.vector.ShuffleRewrites;
+import dev.irmill.opt.peephole.vector.DemandedLanes;
+import dev.irmill.opt.peephole.vector.AggregateRewrites;
+import dev.irmill.opt.peephole.vector.Blends;
+import dev.irmill.opt.peephole.arithmetic.LinearSums;
+import dev.irmill.opt.peephole.arithmetic.Negation;
+import dev.irmill.opt.peephole.arithmetic.FlagInference;
+import dev.irmill.opt.peephole.compare.CompareRewrites;
+import dev.irmill.opt.peephole.control.BranchRewrites;
+import dev.irmill.opt.peephole.control.OverChoices;
+import dev.irmill.opt.peephole.control.PhiRewrites;
+import dev.irmill.opt.peephole.condition.SelectRewrites;
+import dev.irmill.opt.peephole.condition.BooleanCases;
+import dev.irmill.opt.peephole.condition.GuardedOperands;
+import dev.irmill.opt.peephole.condition.CompareLogic;
+import dev.irmill.opt.peephole.access.MemoryRewrites;
+import dev.irmill.opt.peephole.access.AddressRewrites;
+import dev.irmill.opt.peephole.access.PointerArithmetic;
+import dev.irmill.opt.peephole.fp.StrictCalls;
+import dev.irmill.opt.peephole.bits.Inversion;
+import dev.irmill.opt.peephole.bits.BitwiseTrees;
+import dev.irmill.opt.peephole.bits.Resizing;
+import dev.irmill.opt.peephole.bits.BitPermutations;
+import dev.irmill.opt.peephole.bits.CastRewrites;
+import dev.irmill.opt.peephole.bits.DemandedBits;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
-import dev.irmill.opt.fp.FloatRewrites;
+import dev.irmill.opt.peephole.fp.FloatRewrites;
 import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.peephole.rules.RuleMatcher;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 /** The order in which the peepholes are tried on one instruction: the first that applies ends the visit. */
 final class Combiner {
     private final Rewriter rewriter;
+    private final InstructionSimplifier simplifier;
     private final RuleMatcher rules;
     private final DemandedBits demandedBits;
     private final BooleanCases booleanCases;
@@ -23,12 +52,13 @@ final class Combiner {
     private @Nullable String declinedRule;
     private @Nullable Instruction declinedAt;
 
-    Combiner(Rewriter rewriter) {
+    Combiner(Rewriter rewriter, InstructionSimplifier simplifier) {
+        this.simplifier = simplifier;
         this.rewriter = rewriter;
         this.booleanCases = new BooleanCases(rewriter);
         this.demandedBits = new DemandedBits(rewriter);
         this.rules = new RuleMatcher(rewriter.facts());
-        this.strictCalls = new StrictCalls(rewriter);
+        this.strictCalls = new StrictCalls(rewriter, simplifier.floats().constrainedCalls());
     }
 
     StrictCalls strictCalls() {
@@ -40,7 +70,7 @@ final class Combiner {
         if (StrictCalls.isOne(instruction)) {
             return strictCalls.simplify(instruction);
         }
-        return rewriter.simplifier().simplify(instruction, rewriter);
+        return simplifier.simplify(instruction, rewriter);
     }
 
     @Nullable
@@ -58,7 +88,7 @@ final class Combiner {
             return result;
         }
         result = FloatRewrites.applies(instruction)
-                ? rewriter.simplifier().floats().combine(instruction, rewriter.builder(), rewriter)
+                ? simplifier.floats().combine(instruction, rewriter.builder(), rewriter)
                 : null;
         if (result != null) {
             return result;

@@ -8,6 +8,6 @@ import dev.irmill.opt.pass.PassContext;
 public final class InstCombine implements FunctionPass {
     @Override
     public boolean run(Function function, PassContext context) {
-        return new Sweep(new Rewriter(context), true).run();
+        return new Sweep(context, true).run();
     }
 }

@@ -1,5 +1,6 @@
 package dev.irmill.opt.peephole;
 
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Attributes;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantAggregate;

@@ -5,7 +5,13 @@ import dev.irmill.ir.Effects;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Value;
+import dev.irmill.opt.analysis.Conditions;
+import dev.irmill.opt.analysis.ValueFacts;
+import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.access.UnreadObjects;
+import dev.irmill.opt.peephole.control.DeadBlocks;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 
 /**
  * Takes a function's instructions through the peepholes, without use lists.
@@ -31,11 +37,14 @@ final class Sweep {
     private final UnreadObjects unreadObjects;
     private long fuel;
 
-    Sweep(Rewriter rewriter, boolean combining) {
-        this.rewriter = rewriter;
-        this.function = rewriter.function();
+    Sweep(PassContext context, boolean combining) {
+        this.function = context.function();
+        Conditions conditions = new Conditions(context.dominators());
+        ValueFacts facts = new ValueFacts(function, conditions);
+        InstructionSimplifier simplifier = new InstructionSimplifier(context, facts, context.dominators());
+        this.rewriter = new Rewriter(context, conditions, simplifier);
         this.combining = combining;
-        this.combiner = new Combiner(rewriter);
+        this.combiner = new Combiner(rewriter, simplifier);
         this.deadBlocks = new DeadBlocks(rewriter);
         this.unreadObjects = new UnreadObjects(rewriter);
         this.fuel = (long) REWRITES_PER_INSTRUCTION * function.instructionCount() + SPARE_REWRITES;

@@ -1,5 +1,6 @@
 package dev.irmill.opt.peephole;
 
+import dev.irmill.opt.peephole.rewriter.Simplifier;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Constants;
 import dev.irmill.ir.Instruction;

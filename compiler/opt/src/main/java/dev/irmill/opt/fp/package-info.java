@@ -1,8 +1,0 @@
-/**
- * The floating-point part of instsimplify and instcombine: the class analysis, the rewrites that a declared rule
- * cannot state, and the constrained intrinsics. The declared ones are in {@code float.rules}.
- */
-@NullMarked
-package dev.irmill.opt.fp;
-
-import org.jspecify.annotations.NullMarked;

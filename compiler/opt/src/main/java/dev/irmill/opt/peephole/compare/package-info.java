@@ -1,0 +1,5 @@
+/** Peepholes on one integer or pointer compare. */
+@NullMarked
+package dev.irmill.opt.peephole.compare;
+
+import org.jspecify.annotations.NullMarked;
