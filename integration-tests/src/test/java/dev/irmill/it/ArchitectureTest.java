@@ -1,7 +1,9 @@
 package dev.irmill.it;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
@@ -102,6 +104,14 @@ class ArchitectureTest {
                 .whereLayer("cli")
                 .mayNotBeAccessedByAnyLayer()
                 .check(product);
+    }
+
+    @Test
+    void noPackageIsOnACycle() {
+        slices().matching("dev.irmill.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(product.that(resideInAnyPackage("dev.irmill.ir..", "dev.irmill.opt..")));
     }
 
     @Test

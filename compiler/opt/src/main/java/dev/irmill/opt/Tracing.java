@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Ways to watch the optimizer or a back end. With a limit or a listener it keeps to one thread, so that events have one order.
  *
- * @param verifyEach whether to verify a function after each pass that changed it
+ * @param verifyEach whether to verify a function after each pass that changed it, and its cached analyses after every pass
  * @param bisectLimit how many runs of a pass on a function or module to allow, or {@link #NO_LIMIT}
  */
 public record Tracing(

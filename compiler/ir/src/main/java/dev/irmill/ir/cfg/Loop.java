@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 /** A natural loop: a header, and the blocks that reach a back edge to it without passing it. */
 public final class Loop {
     private final Block header;
-    final List<Loop> children = new ArrayList<>();
 
     @Nullable
     Loop parent;
@@ -30,10 +29,6 @@ public final class Loop {
 
     public @Nullable Loop parent() {
         return parent;
-    }
-
-    public List<Loop> children() {
-        return children;
     }
 
     /** 1 for an outermost loop. */

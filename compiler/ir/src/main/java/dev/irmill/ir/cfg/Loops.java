@@ -88,9 +88,6 @@ public final class Loops {
                 headed.start = position;
                 headed.depth = around == null ? 1 : around.depth + 1;
                 nextFree[block.id()] = position + 1;
-                if (around != null) {
-                    around.children.add(headed);
-                }
             }
         }
         return Arrays.asList(nested);

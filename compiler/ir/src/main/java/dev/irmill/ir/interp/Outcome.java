@@ -58,12 +58,7 @@ public final class Outcome {
         return kind == Kind.RETURNED || kind == Kind.UNWOUND || kind == Kind.EXITED;
     }
 
-    /** Whether this outcome is one that the source's allows. Any is, if the source's is not conclusive. */
-    public boolean refines(Outcome source) {
-        return differenceFrom(source) == null;
-    }
-
-    /** The first thing in this outcome that the source's does not allow, in words; null if there is none. */
+    /** The first thing in this outcome that the source's does not allow, in words; null if there is none, as when the source's is not conclusive. */
     public @Nullable String differenceFrom(Outcome source) {
         if (!source.isConclusive() || kind == Kind.UNSUPPORTED || kind == Kind.UNDETERMINED) {
             return null;

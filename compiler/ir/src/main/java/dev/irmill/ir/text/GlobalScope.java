@@ -48,15 +48,6 @@ final class GlobalScope {
         return symbol;
     }
 
-    /** The symbol of a name whose type the text does not give: that of a function, unless it is known otherwise. */
-    Symbol useUntyped(Word name, int offset) {
-        Symbol known = name.symbol;
-        Type type = known != null
-                ? known.type()
-                : module.types().pointer(module.layout().programAddressSpace());
-        return use(name, type, offset, false);
-    }
-
     /** The symbol that a definition is about to bind. A global with no name takes the next number. */
     Symbol define(Word written, PointerType type, int offset) {
         Word name = written.number < 0 && written.text.isEmpty() ? lexer.numbered(nextNumber) : written;

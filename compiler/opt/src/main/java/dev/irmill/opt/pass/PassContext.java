@@ -103,17 +103,8 @@ public final class PassContext implements Reporter {
 
     /** Says why a near miss was declined. The message is made only if there is room for it. */
     public void missed(@Nullable Instruction at, String name, Supplier<String> message) {
-        remark(at, Remark.Kind.MISSED, name, message);
-    }
-
-    /** Says what was done, where the rule's name does not say enough. */
-    public void passed(@Nullable Instruction at, String name, Supplier<String> message) {
-        remark(at, Remark.Kind.PASSED, name, message);
-    }
-
-    private void remark(@Nullable Instruction at, Remark.Kind kind, String name, Supplier<String> message) {
         if (remarks.size() < MAX_REMARKS) {
-            Remark remark = Remark.at(at, kind, name, message.get());
+            Remark remark = Remark.at(at, Remark.Kind.MISSED, name, message.get());
             if (!remarks.contains(remark)) {
                 remarks.add(remark);
             }
