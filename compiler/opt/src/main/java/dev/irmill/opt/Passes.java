@@ -39,7 +39,8 @@ final class Passes {
 
     private static final Pass SROA = function("sroa", ScalarReplacement::run, CONTROL_FLOW);
     private static final Pass INSTCOMBINE = function("instcombine", new InstCombine(), CONTROL_FLOW);
-    private static final Pass AGGRESSIVE_INSTCOMBINE = function("aggressive-instcombine", new AggressiveInstCombine(), CONTROL_FLOW);
+    private static final Pass AGGRESSIVE_INSTCOMBINE =
+            function("aggressive-instcombine", new AggressiveInstCombine(), CONTROL_FLOW);
     private static final Pass SIMPLIFY_CFG = function("simplifycfg", SimplifyCfg::run, NOTHING);
     private static final Pass GVN = function("gvn", ValueNumbering::run, CONTROL_FLOW);
     private static final Pass SCCP = function("sccp", ConstantPropagation::run, CONTROL_FLOW);
@@ -51,7 +52,8 @@ final class Passes {
     private static final Pass TAIL_CALLS = function("tailcallelim", TailCalls::run, CONTROL_FLOW);
     private static final Pass INLINE = add(Pass.bottomUp("inline", Pass.Scope.READS_CALLEES, Inliner::inlineByCost));
     private static final Pass FUNCTION_ATTRS =
-            add(Pass.bottomUp("function-attrs", Pass.Scope.INFORMS_CALLERS, AttributeInference::run).keeping(CONTROL_FLOW));
+            add(Pass.bottomUp("function-attrs", Pass.Scope.INFORMS_CALLERS, AttributeInference::run)
+                    .keeping(CONTROL_FLOW));
     private static final Pass GLOBAL_OPT = add(Pass.module("globalopt", GlobalOptimizer::run));
     private static final Pass CONSTANT_QUERIES = add(Pass.module("lower-constant-intrinsics", ConstantQueries::run));
     private static final Pass GLOBAL_DCE = add(Pass.module("globaldce", DeadGlobals::run));

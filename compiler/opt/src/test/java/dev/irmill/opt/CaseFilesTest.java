@@ -46,7 +46,8 @@ class CaseFilesTest {
 
         CheckLines.verify(source, IrPrinter.toText(module));
         List<PassEntry> entries = log.entries();
-        entries.forEach(entry -> assertThat(REGISTERED).containsAll(entry.rules().keySet()));
+        entries.forEach(
+                entry -> assertThat(REGISTERED).containsAll(entry.rules().keySet()));
         for (String rule : directives(source, "FIRES")) {
             assertThat(entries.stream().flatMap(entry -> entry.rules().keySet().stream()))
                     .contains(rule);

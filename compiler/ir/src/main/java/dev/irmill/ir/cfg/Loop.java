@@ -1,8 +1,6 @@
 package dev.irmill.ir.cfg;
 
 import dev.irmill.ir.Block;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A natural loop: a header, and the blocks that reach a back edge to it without passing it. */

@@ -12,7 +12,6 @@ import dev.irmill.opt.ssa.Phis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** Removes blocks that only pass control on. */
 final class BlockMerging {

@@ -13,7 +13,6 @@ import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.ssa.Phis;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code simplifycfg} pass. It tries the local rewrites of {@link TerminatorFolding}, {@link BlockMerging},

@@ -18,7 +18,6 @@ import dev.irmill.opt.analysis.Truth;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.ssa.DeadValues;
-import org.jspecify.annotations.Nullable;
 
 /** Replaces a block's terminator by a simpler one. */
 final class TerminatorFolding {

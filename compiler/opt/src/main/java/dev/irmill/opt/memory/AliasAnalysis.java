@@ -6,7 +6,6 @@ import dev.irmill.ir.Block;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Effects;
-import dev.irmill.ir.Function;
 import dev.irmill.ir.GepOffset;
 import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.Instruction;

@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole;
 
-import dev.irmill.opt.peephole.access.PatternedLoads;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Function;
@@ -10,6 +9,7 @@ import dev.irmill.ir.Value;
 import dev.irmill.opt.pass.FunctionPass;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.access.PatternedLoads;
 import dev.irmill.opt.ssa.DeadValues;
 
 /** The peepholes that cost too much to try at every run of instcombine: for now, patterned loads. */

@@ -1,42 +1,42 @@
 package dev.irmill.opt.peephole;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.call.CallRewrites;
-import dev.irmill.opt.peephole.vector.ExtractRewrites;
-import dev.irmill.opt.peephole.vector.ShuffleRewrites;
-import dev.irmill.opt.peephole.vector.DemandedLanes;
-import dev.irmill.opt.peephole.vector.AggregateRewrites;
-import dev.irmill.opt.peephole.vector.Blends;
-import dev.irmill.opt.peephole.arithmetic.LinearSums;
-import dev.irmill.opt.peephole.arithmetic.Negation;
-import dev.irmill.opt.peephole.arithmetic.FlagInference;
-import dev.irmill.opt.peephole.compare.CompareRewrites;
-import dev.irmill.opt.peephole.control.BranchRewrites;
-import dev.irmill.opt.peephole.control.OverChoices;
-import dev.irmill.opt.peephole.control.PhiRewrites;
-import dev.irmill.opt.peephole.condition.SelectRewrites;
-import dev.irmill.opt.peephole.condition.BooleanCases;
-import dev.irmill.opt.peephole.condition.GuardedOperands;
-import dev.irmill.opt.peephole.condition.CompareLogic;
-import dev.irmill.opt.peephole.access.MemoryRewrites;
-import dev.irmill.opt.peephole.access.AddressRewrites;
-import dev.irmill.opt.peephole.access.PointerArithmetic;
-import dev.irmill.opt.peephole.fp.StrictCalls;
-import dev.irmill.opt.peephole.bits.Inversion;
-import dev.irmill.opt.peephole.bits.BitwiseTrees;
-import dev.irmill.opt.peephole.bits.Resizing;
-import dev.irmill.opt.peephole.bits.BitPermutations;
-import dev.irmill.opt.peephole.bits.CastRewrites;
-import dev.irmill.opt.peephole.bits.DemandedBits;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
-import dev.irmill.opt.peephole.fp.FloatRewrites;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.access.AddressRewrites;
+import dev.irmill.opt.peephole.access.MemoryRewrites;
+import dev.irmill.opt.peephole.access.PointerArithmetic;
+import dev.irmill.opt.peephole.arithmetic.FlagInference;
+import dev.irmill.opt.peephole.arithmetic.LinearSums;
+import dev.irmill.opt.peephole.arithmetic.Negation;
+import dev.irmill.opt.peephole.bits.BitPermutations;
+import dev.irmill.opt.peephole.bits.BitwiseTrees;
+import dev.irmill.opt.peephole.bits.CastRewrites;
+import dev.irmill.opt.peephole.bits.DemandedBits;
+import dev.irmill.opt.peephole.bits.Inversion;
+import dev.irmill.opt.peephole.bits.Resizing;
+import dev.irmill.opt.peephole.call.CallRewrites;
+import dev.irmill.opt.peephole.compare.CompareRewrites;
+import dev.irmill.opt.peephole.condition.BooleanCases;
+import dev.irmill.opt.peephole.condition.CompareLogic;
+import dev.irmill.opt.peephole.condition.GuardedOperands;
+import dev.irmill.opt.peephole.condition.SelectRewrites;
+import dev.irmill.opt.peephole.control.BranchRewrites;
+import dev.irmill.opt.peephole.control.OverChoices;
+import dev.irmill.opt.peephole.control.PhiRewrites;
+import dev.irmill.opt.peephole.fp.FloatRewrites;
+import dev.irmill.opt.peephole.fp.StrictCalls;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.opt.peephole.rules.RuleMatcher;
+import dev.irmill.opt.peephole.vector.AggregateRewrites;
+import dev.irmill.opt.peephole.vector.Blends;
+import dev.irmill.opt.peephole.vector.DemandedLanes;
+import dev.irmill.opt.peephole.vector.ExtractRewrites;
+import dev.irmill.opt.peephole.vector.ShuffleRewrites;
 import org.jspecify.annotations.Nullable;
 
 /** The order in which the peepholes are tried on one instruction: the first that applies ends the visit. */
@@ -184,7 +184,9 @@ final class Combiner {
         }
         if (instruction.opcode() == Opcode.XOR) {
             result = result != null ? result : Inversion.combine(instruction, rewriter);
-            result = result != null ? result : rewriter.fired(Rewrite.COLLECT_TERMS, sums.combine(instruction, rewriter.builder()));
+            result = result != null
+                    ? result
+                    : rewriter.fired(Rewrite.COLLECT_TERMS, sums.combine(instruction, rewriter.builder()));
         } else if (instruction.opcode() == Opcode.OR) {
             result = result != null ? result : BitPermutations.combine(instruction, rewriter);
         }

@@ -1,22 +1,9 @@
 package dev.irmill.opt.peephole;
 
-import dev.irmill.opt.peephole.rewriter.Simplifier;
-import dev.irmill.opt.peephole.vector.ExtractRewrites;
-import dev.irmill.opt.peephole.vector.ShuffleRewrites;
-import dev.irmill.opt.peephole.vector.AggregateRewrites;
-import dev.irmill.opt.peephole.arithmetic.IntrinsicRewrites;
-import dev.irmill.opt.peephole.compare.CompareRewrites;
-import dev.irmill.opt.peephole.condition.SelectRewrites;
-import dev.irmill.opt.peephole.condition.CompareLogic;
-import dev.irmill.opt.peephole.access.AddressRewrites;
-import dev.irmill.opt.peephole.bits.BitwiseTrees;
-import dev.irmill.opt.peephole.bits.CastRewrites;
-import dev.irmill.opt.peephole.bits.DemandedBits;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Constants;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Flags;
-import dev.irmill.ir.Folder;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Poison;
@@ -29,13 +16,25 @@ import dev.irmill.opt.analysis.Definedness;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.IntFacts;
 import dev.irmill.opt.analysis.ValueFacts;
-import dev.irmill.opt.peephole.fp.FloatRewrites;
 import dev.irmill.opt.pass.HeldReport;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Reporter;
 import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.pass.RewriteName;
+import dev.irmill.opt.peephole.access.AddressRewrites;
+import dev.irmill.opt.peephole.arithmetic.IntrinsicRewrites;
+import dev.irmill.opt.peephole.bits.BitwiseTrees;
+import dev.irmill.opt.peephole.bits.CastRewrites;
+import dev.irmill.opt.peephole.bits.DemandedBits;
+import dev.irmill.opt.peephole.compare.CompareRewrites;
+import dev.irmill.opt.peephole.condition.CompareLogic;
+import dev.irmill.opt.peephole.condition.SelectRewrites;
+import dev.irmill.opt.peephole.fp.FloatRewrites;
+import dev.irmill.opt.peephole.rewriter.Simplifier;
 import dev.irmill.opt.peephole.rules.RuleMatcher;
+import dev.irmill.opt.peephole.vector.AggregateRewrites;
+import dev.irmill.opt.peephole.vector.ExtractRewrites;
+import dev.irmill.opt.peephole.vector.ShuffleRewrites;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -187,7 +186,9 @@ public final class InstructionSimplifier implements Simplifier {
             }
         }
         IntFacts known = facts.refresh(instruction);
-        return known.isConstant() ? fired(Rewrite.KNOWN_VALUE, Constants.integer(instruction.type(), known.ones())) : null;
+        return known.isConstant()
+                ? fired(Rewrite.KNOWN_VALUE, Constants.integer(instruction.type(), known.ones()))
+                : null;
     }
 
     private @Nullable Value ofPhi(Instruction phi) {
@@ -207,7 +208,8 @@ public final class InstructionSimplifier implements Simplifier {
         }
         if (common == null) {
             return fired(
-                    Rewrite.PHI_UNDEFINED, undef ? phi.type().undef() : phi.type().poison());
+                    Rewrite.PHI_UNDEFINED,
+                    undef ? phi.type().undef() : phi.type().poison());
         }
         boolean usable = !(undef || poison) || isAvailableAbove(common, phi);
         return usable && (!undef || Definedness.isNeverPoison(common)) ? fired(Rewrite.PHI_SAME_INPUTS, common) : null;

@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Attributes;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantAggregate;
@@ -10,6 +9,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -89,7 +89,7 @@ final class Sweep {
         rewriter.moveTo(instruction);
         if (instruction.isUnused() && Effects.isTriviallyDead(instruction)) {
             rewriter.erase(instruction);
- rewriter.fired(Rewrite.DEAD_INSTRUCTION);
+            rewriter.fired(Rewrite.DEAD_INSTRUCTION);
             return true;
         }
         Value result = combining ? combiner.combine(instruction) : combiner.simplify(instruction);

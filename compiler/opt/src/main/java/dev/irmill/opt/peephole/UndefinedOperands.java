@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole;
 
-import dev.irmill.opt.peephole.rewriter.Simplifier;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Constants;
 import dev.irmill.ir.Instruction;
@@ -14,6 +13,7 @@ import dev.irmill.opt.analysis.Definedness;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Truth;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Simplifier;
 import org.jspecify.annotations.Nullable;
 
 /** Simplifies instructions that have {@code poison} or {@code undef} for an operand. */
@@ -24,7 +24,8 @@ final class UndefinedOperands {
         for (int i = 0; i < instruction.operandCount(); i++) {
             Value operand = instruction.operand(i);
             if (operand instanceof Poison && isPoisonedBy(instruction, i)) {
-                return simplifier.fired(Rewrite.POISON_OPERAND, instruction.type().poison());
+                return simplifier.fired(
+                        Rewrite.POISON_OPERAND, instruction.type().poison());
             }
             if (operand instanceof Undef) {
                 return simplifier.fired(Rewrite.UNDEF_OPERAND, withUndef(instruction, i));

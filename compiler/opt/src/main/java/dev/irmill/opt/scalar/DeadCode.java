@@ -4,11 +4,8 @@ import dev.irmill.ir.Block;
 import dev.irmill.ir.Effects;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
-import dev.irmill.ir.Value;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Rewrite;
-import java.util.ArrayDeque;
-import java.util.Deque;
 
 /**
  * The {@code adce} pass: everything is dead until something with an effect is shown to need it. That also removes

@@ -1,7 +1,5 @@
 package dev.irmill.opt.peephole.access;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.rewriter.Simplifier;
 import dev.irmill.ir.ArrayType;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
@@ -18,6 +16,8 @@ import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
+import dev.irmill.opt.peephole.rewriter.Simplifier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +67,9 @@ public final class AddressRewrites {
         for (int i = 1; i < gep.operandCount(); i++) {
             Value index = gep.operand(i);
             if (index.type() != indexType && !(index instanceof Constant)) {
-                return rewriter.fired(Rewrite.GEP_INDEX_WIDTH, rewriter.setOperand(gep, i, rewriter.builder().resize(index, indexType, true)));
+                return rewriter.fired(
+                        Rewrite.GEP_INDEX_WIDTH,
+                        rewriter.setOperand(gep, i, rewriter.builder().resize(index, indexType, true)));
             }
         }
         return gep.operandCount() == 2

@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.access;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Attachments;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.Constant;
@@ -18,6 +17,7 @@ import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Pointers;
 import dev.irmill.opt.memory.TypeTag;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import org.jspecify.annotations.Nullable;
 
 /** Loads and stores, against the few accesses just before them in their block. Value numbering looks further. */
@@ -32,12 +32,14 @@ public final class MemoryRewrites {
         }
         Value available = availableValue(load, rewriter);
         if (available != null) {
-            return rewriter.fired(Rewrite.LOAD_AVAILABLE, rewriter.builder().cast(Opcode.BITCAST, available, load.type()));
+            return rewriter.fired(
+                    Rewrite.LOAD_AVAILABLE, rewriter.builder().cast(Opcode.BITCAST, available, load.type()));
         }
         Instruction choice = Forms.as(load.pointer(), Opcode.SELECT);
         for (int arm = 1; arm <= 2 && choice != null; arm++) {
             if (Forms.isZero(choice.operand(arm)) && !Pointers.isNullValid(choice, rewriter.function())) {
-                return rewriter.fired(Rewrite.LOAD_NOT_FROM_NULL, rewriter.setOperand(load, 0, choice.operand(3 - arm)));
+                return rewriter.fired(
+                        Rewrite.LOAD_NOT_FROM_NULL, rewriter.setOperand(load, 0, choice.operand(3 - arm)));
             }
         }
         Constant contents = Pointers.constantContents(Pointers.underlyingObject(load.pointer()));
@@ -153,7 +155,7 @@ public final class MemoryRewrites {
                 }
                 if (at.opcode() == Opcode.STORE && unread && at.accessType() == store.accessType()) {
                     rewriter.erase(at);
- rewriter.fired(Rewrite.STORE_OVERWRITTEN);
+                    rewriter.fired(Rewrite.STORE_OVERWRITTEN);
                     return store;
                 }
             }

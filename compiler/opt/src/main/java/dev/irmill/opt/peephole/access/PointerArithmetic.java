@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.access;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Constants;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Flags;
@@ -15,6 +14,7 @@ import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Pointers;
 import dev.irmill.opt.analysis.ValueFacts;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import org.jspecify.annotations.Nullable;
 
 /** Compares, differences and integer views of pointers that share a base, as arithmetic on their offsets. */
@@ -82,7 +82,8 @@ public final class PointerArithmetic {
                 && predicate.isEquality()
                 && Pointers.isInbounds(left)
                 && !Pointers.isNullValid(left, rewriter.function())) {
-            return rewriter.fired(Rewrite.COMPARE_BASE_WITH_NULL, rewriter.setOperand(compare, 0, GepOffset.baseOf(left)));
+            return rewriter.fired(
+                    Rewrite.COMPARE_BASE_WITH_NULL, rewriter.setOperand(compare, 0, GepOffset.baseOf(left)));
         }
         Linear[] pair = overCommonBase(left, right, rewriter.layout());
         if (pair == null) {

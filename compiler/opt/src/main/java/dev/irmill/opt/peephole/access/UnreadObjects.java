@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.access;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Builtins;
 import dev.irmill.ir.Effects;
@@ -8,6 +7,7 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -74,7 +74,7 @@ public final class UnreadObjects {
             Instruction part = parts.get(i);
             if (unexplainedUses[Objects.requireNonNull(owners[part.id()]).id()] == 0) {
                 rewriter.erase(part);
- rewriter.fired(Rewrite.UNREAD_OBJECT);
+                rewriter.fired(Rewrite.UNREAD_OBJECT);
             }
         }
         rewriter.eraseReleased();

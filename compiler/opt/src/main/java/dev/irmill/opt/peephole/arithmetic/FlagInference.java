@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.arithmetic;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
@@ -10,6 +9,7 @@ import dev.irmill.opt.analysis.IntFacts;
 import dev.irmill.opt.analysis.IntTransfer;
 import dev.irmill.opt.analysis.ValueFacts;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import org.jspecify.annotations.Nullable;
 
 /** Adds the flags that facts prove, since rules and the back ends read flags rather than facts. */

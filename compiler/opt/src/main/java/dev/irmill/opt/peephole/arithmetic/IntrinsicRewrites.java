@@ -1,7 +1,5 @@
 package dev.irmill.opt.peephole.arithmetic;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.rewriter.Simplifier;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Constants;
@@ -19,6 +17,8 @@ import dev.irmill.opt.analysis.Orderings;
 import dev.irmill.opt.analysis.Truth;
 import dev.irmill.opt.analysis.ValueFacts;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
+import dev.irmill.opt.peephole.rewriter.Simplifier;
 import org.jspecify.annotations.Nullable;
 
 /** Integer intrinsics whose behavior the facts of their operands settle. */

@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.arithmetic;
 
-import dev.irmill.opt.peephole.rewriter.Subtree;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Constants;
 import dev.irmill.ir.Flags;
@@ -12,6 +11,7 @@ import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.ValueFacts;
+import dev.irmill.opt.peephole.rewriter.Subtree;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

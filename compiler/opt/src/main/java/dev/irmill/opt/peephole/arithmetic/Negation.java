@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.arithmetic;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Instruction;
@@ -10,6 +9,7 @@ import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import org.jspecify.annotations.Nullable;
 
 /** Pushes a subtraction's minus sign into an expression that can absorb it without growing. */

@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.arithmetic;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.IrBuilder;
@@ -10,6 +9,7 @@ import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +69,7 @@ public final class OverflowChecks {
         }
         Intrinsic saturating = sum ? Intrinsic.UADD_SAT : Intrinsic.USUB_SAT;
         return rewriter.fired(
-                Rewrite.OVERFLOW_TO_SATURATION, rewriter.builder().intrinsic(saturating, call.operand(0), call.operand(1)));
+                Rewrite.OVERFLOW_TO_SATURATION,
+                rewriter.builder().intrinsic(saturating, call.operand(0), call.operand(1)));
     }
 }

@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.bits;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Instruction;
@@ -10,6 +9,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +45,8 @@ public final class BitPermutations {
         Value part =
                 builder.resize(source, root.type().withScalar(builder.types().integer(length)), false);
         Value permuted = builder.intrinsic(bytes ? Intrinsic.BSWAP : Intrinsic.BITREVERSE, part);
-        return rewriter.fired(bytes ? Rewrite.BSWAP_IDIOM : Rewrite.BITREVERSE_IDIOM, builder.resize(permuted, root.type(), false));
+        return rewriter.fired(
+                bytes ? Rewrite.BSWAP_IDIOM : Rewrite.BITREVERSE_IDIOM, builder.resize(permuted, root.type(), false));
     }
 
     private static boolean moves(Value value) {

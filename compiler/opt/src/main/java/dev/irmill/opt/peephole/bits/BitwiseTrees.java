@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.bits;
 
-import dev.irmill.opt.peephole.rewriter.Subtree;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Constants;
 import dev.irmill.ir.Instruction;
@@ -10,6 +9,7 @@ import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Definedness;
 import dev.irmill.opt.analysis.Forms;
+import dev.irmill.opt.peephole.rewriter.Subtree;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

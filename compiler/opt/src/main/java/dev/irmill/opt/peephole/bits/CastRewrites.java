@@ -1,7 +1,5 @@
 package dev.irmill.opt.peephole.bits;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.rewriter.Simplifier;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
@@ -12,6 +10,8 @@ import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Definedness;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
+import dev.irmill.opt.peephole.rewriter.Simplifier;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

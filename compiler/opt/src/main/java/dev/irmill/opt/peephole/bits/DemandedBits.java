@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.bits;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Attributes;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
@@ -15,6 +14,7 @@ import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.IntFacts;
 import dev.irmill.opt.analysis.ValueFacts;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import org.jspecify.annotations.Nullable;
 
 /**

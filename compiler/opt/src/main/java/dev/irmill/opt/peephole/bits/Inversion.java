@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.bits;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
@@ -9,6 +8,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import org.jspecify.annotations.Nullable;
 
 /** Pushes a not into an expression that can absorb it without growing. */

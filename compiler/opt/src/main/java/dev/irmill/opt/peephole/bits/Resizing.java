@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.bits;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrBuilder;
@@ -10,6 +9,7 @@ import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import org.jspecify.annotations.Nullable;
 
 /** Computes an expression in the narrow type to which it is truncated, where the casts at its leaves then cancel. */
@@ -32,7 +32,9 @@ public final class Resizing {
             return null;
         }
         Resizing resizing = new Resizing(trunc, rewriter);
-        return resizing.canNarrow(source, 0) ? rewriter.fired(Rewrite.NARROW_EXPRESSION, resizing.narrowed(source)) : null;
+        return resizing.canNarrow(source, 0)
+                ? rewriter.fired(Rewrite.NARROW_EXPRESSION, resizing.narrowed(source))
+                : null;
     }
 
     private boolean canNarrow(Value value, int depth) {

@@ -1,9 +1,5 @@
 package dev.irmill.opt.peephole.call;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.arithmetic.IntrinsicRewrites;
-import dev.irmill.opt.peephole.control.BranchRewrites;
-import dev.irmill.opt.peephole.bits.BitPermutations;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
@@ -20,6 +16,10 @@ import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Pointers;
 import dev.irmill.opt.memory.ObjectSizes;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.arithmetic.IntrinsicRewrites;
+import dev.irmill.opt.peephole.bits.BitPermutations;
+import dev.irmill.opt.peephole.control.BranchRewrites;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import org.jspecify.annotations.Nullable;
 
 /** The intrinsics that touch memory or only carry hints. */
@@ -39,7 +39,8 @@ public final class CallRewrites {
             }
             case IS_CONSTANT ->
                 Forms.isImmediate(call.operand(0))
-                        ? rewriter.fired(Rewrite.IS_CONSTANT, call.type().types().bool(true))
+                        ? rewriter.fired(
+                                Rewrite.IS_CONSTANT, call.type().types().bool(true))
                         : null;
             case OBJECTSIZE -> objectSize(call, rewriter);
             case ASSUME -> {

@@ -1,7 +1,5 @@
 package dev.irmill.opt.peephole.call;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.arithmetic.RangeCompares;
 import dev.irmill.ir.Builtins;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
@@ -17,6 +15,8 @@ import dev.irmill.opt.analysis.Orderings;
 import dev.irmill.opt.analysis.Range;
 import dev.irmill.opt.analysis.Truth;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.arithmetic.RangeCompares;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

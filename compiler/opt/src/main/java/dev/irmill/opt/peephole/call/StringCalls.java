@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.call;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Constants;
 import dev.irmill.ir.DataLayout;
@@ -15,6 +14,7 @@ import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import org.jspecify.annotations.Nullable;
 
 /** The functions of {@code string.h}, on constant strings and constant lengths. */

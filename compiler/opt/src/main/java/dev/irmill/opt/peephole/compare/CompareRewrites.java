@@ -1,12 +1,5 @@
 package dev.irmill.opt.peephole.compare;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.rewriter.Simplifier;
-import dev.irmill.opt.peephole.call.StringCalls;
-import dev.irmill.opt.peephole.arithmetic.IntrinsicRewrites;
-import dev.irmill.opt.peephole.arithmetic.OverflowChecks;
-import dev.irmill.opt.peephole.access.PointerArithmetic;
-import dev.irmill.opt.peephole.bits.Inversion;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.ConstantZero;
 import dev.irmill.ir.DataLayout;
@@ -22,6 +15,13 @@ import dev.irmill.opt.analysis.Pointers;
 import dev.irmill.opt.analysis.Truth;
 import dev.irmill.opt.analysis.ValueFacts;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.access.PointerArithmetic;
+import dev.irmill.opt.peephole.arithmetic.IntrinsicRewrites;
+import dev.irmill.opt.peephole.arithmetic.OverflowChecks;
+import dev.irmill.opt.peephole.bits.Inversion;
+import dev.irmill.opt.peephole.call.StringCalls;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
+import dev.irmill.opt.peephole.rewriter.Simplifier;
 import org.jspecify.annotations.Nullable;
 
 /** Integer and pointer compares whose answer follows from what is known of their operands. */
@@ -116,6 +116,7 @@ public final class CompareRewrites {
             return null;
         }
         return rewriter.fired(
-                Rewrite.COMPARE_SUB_ZERO, rewriter.builder().compare(compare.predicate(), sub.operand(0), sub.operand(1)));
+                Rewrite.COMPARE_SUB_ZERO,
+                rewriter.builder().compare(compare.predicate(), sub.operand(0), sub.operand(1)));
     }
 }

@@ -1,7 +1,5 @@
 package dev.irmill.opt.peephole.compare;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.arithmetic.RangeCompares;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
@@ -10,6 +8,8 @@ import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Range;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.arithmetic.RangeCompares;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,5 @@
 package dev.irmill.opt.peephole.compare;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.arithmetic.RangeCompares;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.DataLayout;
@@ -18,6 +16,8 @@ import dev.irmill.opt.analysis.Pointers;
 import dev.irmill.opt.analysis.Range;
 import dev.irmill.opt.analysis.ValueFacts;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.arithmetic.RangeCompares;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +76,8 @@ final class TableCompares {
         Range range = asRange(holds, count, term.index().type().scalarBits());
         return range == null
                 ? null
-                : rewriter.fired(Rewrite.COMPARE_TABLE_ENTRY, RangeCompares.emit(term.index(), range, rewriter.builder()));
+                : rewriter.fired(
+                        Rewrite.COMPARE_TABLE_ENTRY, RangeCompares.emit(term.index(), range, rewriter.builder()));
     }
 
     /** The indices for which the compare holds, if they or the others are consecutive. */

@@ -1,7 +1,5 @@
 package dev.irmill.opt.peephole.condition;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.rewriter.Subtree;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Constants;
 import dev.irmill.ir.Instruction;
@@ -14,6 +12,8 @@ import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Implication;
 import dev.irmill.opt.analysis.Truth;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
+import dev.irmill.opt.peephole.rewriter.Subtree;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,9 +1,5 @@
 package dev.irmill.opt.peephole.condition;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.rewriter.Substitution;
-import dev.irmill.opt.peephole.rewriter.Simplifier;
-import dev.irmill.opt.peephole.arithmetic.RangeCompares;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Constants;
@@ -21,6 +17,10 @@ import dev.irmill.opt.analysis.Range;
 import dev.irmill.opt.analysis.RangeCheck;
 import dev.irmill.opt.analysis.Truth;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.arithmetic.RangeCompares;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
+import dev.irmill.opt.peephole.rewriter.Simplifier;
+import dev.irmill.opt.peephole.rewriter.Substitution;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,7 +98,8 @@ public final class CompareLogic {
         }
         if (logic.opcode() == Opcode.SELECT && Definedness.impliesPoison(second, first)) {
             return rewriter.fired(
-                    Rewrite.LOGIC_TO_BITWISE, rewriter.builder().binary(conjunction ? Opcode.AND : Opcode.OR, first, second));
+                    Rewrite.LOGIC_TO_BITWISE,
+                    rewriter.builder().binary(conjunction ? Opcode.AND : Opcode.OR, first, second));
         }
         return null;
     }

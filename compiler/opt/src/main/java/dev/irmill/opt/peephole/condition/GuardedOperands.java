@@ -1,7 +1,5 @@
 package dev.irmill.opt.peephole.condition;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.arithmetic.IntrinsicRewrites;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Instruction;
@@ -13,6 +11,8 @@ import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.Implication;
 import dev.irmill.opt.analysis.Truth;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.arithmetic.IntrinsicRewrites;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import org.jspecify.annotations.Nullable;
 
 /** Simplifies an operand that matters only when a condition has a given value: a select's arm, or half of an and. */

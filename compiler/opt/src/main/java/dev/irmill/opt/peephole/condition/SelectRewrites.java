@@ -1,11 +1,5 @@
 package dev.irmill.opt.peephole.condition;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.rewriter.Substitution;
-import dev.irmill.opt.peephole.rewriter.Simplifier;
-import dev.irmill.opt.peephole.arithmetic.OverflowChecks;
-import dev.irmill.opt.peephole.control.BranchRewrites;
-import dev.irmill.opt.peephole.bits.Inversion;
 import dev.irmill.ir.Attachments;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Effects;
@@ -19,6 +13,12 @@ import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.IntFacts;
 import dev.irmill.opt.analysis.Pointers;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.arithmetic.OverflowChecks;
+import dev.irmill.opt.peephole.bits.Inversion;
+import dev.irmill.opt.peephole.control.BranchRewrites;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
+import dev.irmill.opt.peephole.rewriter.Simplifier;
+import dev.irmill.opt.peephole.rewriter.Substitution;
 import org.jspecify.annotations.Nullable;
 
 /** Selects of any type, and what their conditions say about their arms. */
@@ -40,7 +40,9 @@ public final class SelectRewrites {
         if (implied != null) {
             return simplifier.fired(Rewrite.IMPLIED_CONDITION, implied);
         }
-        return simplifier.canImagine() ? simplifier.fired(Rewrite.SELECT_EQUAL_ARMS, byEquality(select, simplifier)) : null;
+        return simplifier.canImagine()
+                ? simplifier.fired(Rewrite.SELECT_EQUAL_ARMS, byEquality(select, simplifier))
+                : null;
     }
 
     /** Where both arms agree whenever two compared values are equal, the arm for unequal values will always do. */
@@ -90,7 +92,9 @@ public final class SelectRewrites {
         relaxed.setFlags(0);
         boolean agree = !guarded.opcode().isDivision()
                 && agreeUnder(select.operand(0), true, select.operand(1), relaxed, rewriter.simplifier());
-        return agree ? rewriter.fired(Rewrite.SELECT_DROP_FLAGS, rewriter.builder().emit(relaxed)) : null;
+        return agree
+                ? rewriter.fired(Rewrite.SELECT_DROP_FLAGS, rewriter.builder().emit(relaxed))
+                : null;
     }
 
     /** Equal pointers may belong to different objects, so only null stands in for one. */
@@ -135,7 +139,9 @@ public final class SelectRewrites {
         select.setOperand(1, select.operand(2));
         select.setOperand(2, ifTrue);
         BranchRewrites.swapWeights(select);
-        return rewriter.fired(Rewrite.SELECT_INVERT_CONDITION, rewriter.setOperand(select, 0, Inversion.invert(condition, rewriter.builder())));
+        return rewriter.fired(
+                Rewrite.SELECT_INVERT_CONDITION,
+                rewriter.setOperand(select, 0, Inversion.invert(condition, rewriter.builder())));
     }
 
     /** What an arm is, given that it is chosen. */

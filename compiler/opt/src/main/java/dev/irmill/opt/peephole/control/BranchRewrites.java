@@ -1,7 +1,5 @@
 package dev.irmill.opt.peephole.control;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.rewriter.Substitution;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantFloat;
@@ -18,6 +16,8 @@ import dev.irmill.ir.fold.IntegerFolds;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.analysis.IntFacts;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
+import dev.irmill.opt.peephole.rewriter.Substitution;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -40,7 +40,9 @@ public final class BranchRewrites {
         }
         IntFacts known = rewriter.facts().of(condition);
         if (known.isConstant()) {
-            return rewriter.fired(Rewrite.BRANCH_KNOWN, rewriter.setOperand(terminator, 0, Constants.integer(condition.type(), known.ones())));
+            return rewriter.fired(
+                    Rewrite.BRANCH_KNOWN,
+                    rewriter.setOperand(terminator, 0, Constants.integer(condition.type(), known.ones())));
         }
         return terminator.opcode() == Opcode.SWITCH ? ofSwitch(terminator, rewriter) : ofBranch(terminator, rewriter);
     }
@@ -54,14 +56,16 @@ public final class BranchRewrites {
             return null;
         }
         rewriter.erase(previous);
- rewriter.fired(Rewrite.BEFORE_UNREACHABLE);
+        rewriter.fired(Rewrite.BEFORE_UNREACHABLE);
         return terminator;
     }
 
     private static @Nullable Value ofBranch(Instruction branch, Rewriter rewriter) {
         Block ifTrue = branch.successor(0);
         if (ifTrue == branch.successor(1)) {
-            return rewriter.fired(Rewrite.BRANCH_ONE_TARGET, rewriter.setOperand(branch, 0, branch.operand(0).type().zero()));
+            return rewriter.fired(
+                    Rewrite.BRANCH_ONE_TARGET,
+                    rewriter.setOperand(branch, 0, branch.operand(0).type().zero()));
         }
         Value inverted = Forms.notOperand(branch.operand(0));
         if (inverted == null) {

@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.control;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Instruction;
@@ -9,6 +8,7 @@ import dev.irmill.ir.Poison;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.cfg.Dominators;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import java.util.BitSet;
 
 /**
@@ -70,7 +70,7 @@ public final class DeadBlocks {
                 boolean taken = !dead.get(source.id()) && mayTake(source.terminator(), block);
                 if (!taken && !(phi.operand(i) instanceof Poison)) {
                     rewriter.setOperand(phi, i, phi.type().poison());
- rewriter.fired(Rewrite.PHI_DEAD_EDGE);
+                    rewriter.fired(Rewrite.PHI_DEAD_EDGE);
                 }
             }
         }

@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.control;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Constants;
@@ -13,6 +12,7 @@ import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,8 @@ public final class OverChoices {
             Instruction plain = instruction.copy();
             plain.setOperand(0, choice.operand(1));
             plain.setOperand(1, choice.operand(2));
-            return rewriter.fired(Rewrite.COMMUTES_OVER_SELECTS, rewriter.builder().emit(plain));
+            return rewriter.fired(
+                    Rewrite.COMMUTES_OVER_SELECTS, rewriter.builder().emit(plain));
         }
         if (!Forms.isLanewise(instruction)) {
             return null;
@@ -159,7 +160,8 @@ public final class OverChoices {
             }
             merged.addIncoming(input, source);
         }
-        return rewriter.fired(Rewrite.OPERATION_INTO_PHI, rewriter.builderBefore(phi).insert(merged));
+        return rewriter.fired(
+                Rewrite.OPERATION_INTO_PHI, rewriter.builderBefore(phi).insert(merged));
     }
 
     /** The user's value on each edge. One may be null, where the user can be computed just before that edge. */

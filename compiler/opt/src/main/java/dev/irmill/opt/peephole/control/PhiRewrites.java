@@ -1,7 +1,5 @@
 package dev.irmill.opt.peephole.control;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.rewriter.Subtree;
 import dev.irmill.ir.Attachments;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
@@ -13,6 +11,8 @@ import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.Dominators;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
+import dev.irmill.opt.peephole.rewriter.Subtree;
 import org.jspecify.annotations.Nullable;
 
 /** Phis that repeat another, only feed themselves, restate a branch's condition, or merge equal operations. */
@@ -126,7 +126,8 @@ public final class PhiRewrites {
         Instruction position = phi.block().insertionPoint();
         return opposite
                 ? rewriter.fired(
-                        Rewrite.PHI_OF_CONDITION, rewriter.builderBefore(position).not(condition))
+                        Rewrite.PHI_OF_CONDITION,
+                        rewriter.builderBefore(position).not(condition))
                 : null;
     }
 

@@ -40,7 +40,8 @@ final class Compares {
         int possible = left instanceof Undef || right instanceof Undef
                 ? Predicate.UNORDERED
                 : outcomes(left, right, compare.flags(), facts);
-        return decided(Rewrite.FCMP_DECIDED, compare, possible, compare.predicate().outcomes(), reporter);
+        return decided(
+                Rewrite.FCMP_DECIDED, compare, possible, compare.predicate().outcomes(), reporter);
     }
 
     static @Nullable Value simplifyClassTest(Instruction test, FloatFacts facts, Reporter reporter) {
@@ -48,7 +49,8 @@ final class Compares {
         return decided(Rewrite.CLASS_DECIDED, test, facts.classes(test.operand(0)), wanted, reporter);
     }
 
-    private static @Nullable Value decided(Rewrite name, Instruction test, int possible, int accepted, Reporter reporter) {
+    private static @Nullable Value decided(
+            Rewrite name, Instruction test, int possible, int accepted, Reporter reporter) {
         if ((possible & accepted) != 0 && (possible & ~accepted) != 0) {
             return null;
         }
@@ -97,7 +99,14 @@ final class Compares {
         boolean testsNaN = predicate == Predicate.F_ORD || predicate == Predicate.F_UNO;
         if (left == right) {
             boolean ordered = (predicate.outcomes() & Predicate.EQUAL) != 0;
-            return rebuild(Rewrite.FCMP_SELF, compare, ordered ? Predicate.F_ORD : Predicate.F_UNO, left, zero, builder, reporter);
+            return rebuild(
+                    Rewrite.FCMP_SELF,
+                    compare,
+                    ordered ? Predicate.F_ORD : Predicate.F_UNO,
+                    left,
+                    zero,
+                    builder,
+                    reporter);
         }
         if (testsNaN && right != zero && facts.isNever(right, FloatClass.NAN)) {
             return rebuild(Rewrite.NAN_TEST, compare, predicate, left, zero, builder, reporter);
@@ -120,11 +129,19 @@ final class Compares {
         Instruction direct = test != null && test.isExact()
                 ? ClassTest.asCompare(test.subject(), test.whenTrue(), facts.function())
                 : null;
-        return direct != null ? reporter.fired(Rewrite.FCMP_OF_FABS, builder.emit(direct)) : ofIntegers(compare, facts, builder, reporter);
+        return direct != null
+                ? reporter.fired(Rewrite.FCMP_OF_FABS, builder.emit(direct))
+                : ofIntegers(compare, facts, builder, reporter);
     }
 
     private static @Nullable Value rebuild(
-            Rewrite name, Instruction old, Predicate predicate, Value left, Value right, IrBuilder builder, Reporter reporter) {
+            Rewrite name,
+            Instruction old,
+            Predicate predicate,
+            Value left,
+            Value right,
+            IrBuilder builder,
+            Reporter reporter) {
         Instruction compare = Instructions.compare(predicate, left, right);
         compare.setFlags(old.flags());
         return reporter.fired(name, builder.emit(compare));
@@ -155,7 +172,8 @@ final class Compares {
     }
 
     /** A compare of an exactly converted integer with a constant is a compare of integers. */
-    private static @Nullable Value ofIntegers(Instruction compare, FloatFacts facts, IrBuilder builder, Reporter reporter) {
+    private static @Nullable Value ofIntegers(
+            Instruction compare, FloatFacts facts, IrBuilder builder, Reporter reporter) {
         Value left = compare.operand(0);
         FloatValue constant = FloatValue.of(compare.operand(1));
         boolean signed = left.is(Opcode.SITOFP);
@@ -199,7 +217,8 @@ final class Compares {
         boolean simpler = test.subject() != call.operand(0)
                 || ClassTest.asCompare(test.subject(), test.whenTrue(), facts.function()) != null;
         return simpler
-                ? reporter.fired(Rewrite.CLASS_TEST, ClassTest.build(test.subject(), test.whenTrue(), facts.function(), builder))
+                ? reporter.fired(
+                        Rewrite.CLASS_TEST, ClassTest.build(test.subject(), test.whenTrue(), facts.function(), builder))
                 : null;
     }
 }

@@ -55,14 +55,16 @@ final class Encodings {
                         || ((real.is(Opcode.SITOFP) || real.is(Opcode.UITOFP)) && testsZero))) {
             long bound =
                     Objects.requireNonNull(Forms.number(compare.operand(1))).signed();
-            return reporter.fired(Rewrite.BITS_OF_CONVERTED, builder.compare(compare.predicate(), conversion.operand(0), bound));
+            return reporter.fired(
+                    Rewrite.BITS_OF_CONVERTED, builder.compare(compare.predicate(), conversion.operand(0), bound));
         }
         ClassTest test = ClassTest.of(compare, facts.function());
         if (test == null || !test.isExact() || !Forms.hasOneUse(compare.operand(0)) || !mayUseFloat(facts)) {
             return null;
         }
         return reporter.fired(
-                Rewrite.BITS_TO_CLASS_TEST, ClassTest.build(test.subject(), test.whenTrue(), facts.function(), builder));
+                Rewrite.BITS_TO_CLASS_TEST,
+                ClassTest.build(test.subject(), test.whenTrue(), facts.function(), builder));
     }
 
     private static boolean mayUseFloat(FloatFacts facts) {

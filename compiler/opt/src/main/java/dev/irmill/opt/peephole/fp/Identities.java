@@ -30,7 +30,11 @@ final class Identities {
     private Identities() {}
 
     static @Nullable Value simplify(
-            Instruction instruction, FloatOperation operation, boolean mayRoundDown, FloatFacts facts, Reporter reporter) {
+            Instruction instruction,
+            FloatOperation operation,
+            boolean mayRoundDown,
+            FloatFacts facts,
+            Reporter reporter) {
         Value left = instruction.operand(0);
         Value right = instruction.operand(Math.min(1, operation.arity() - 1));
         if (operation == FloatOperation.POW || operation == FloatOperation.POWI) {
@@ -72,7 +76,9 @@ final class Identities {
                 facts.isNever(left, FloatClass.NORMAL) ? instruction.type().zero() : null;
             default -> null;
         };
-        return result == null ? null : reporter.fired(Rewrite.named(operation.keyword().concat("-identity")), result);
+        return result == null
+                ? null
+                : reporter.fired(Rewrite.named(operation.keyword().concat("-identity")), result);
     }
 
     private static boolean isOnly(Value value, int classes, FloatFacts facts) {

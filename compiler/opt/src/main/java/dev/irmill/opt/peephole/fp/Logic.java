@@ -84,7 +84,8 @@ final class Logic {
         boolean pays = (first.hasOneUse() && second.hasOneUse())
                 || ClassTest.asCompare(one.subject(), classes, facts.function()) != null;
         return pays
-                ? reporter.fired(Rewrite.MERGE_CLASS_TESTS, ClassTest.build(one.subject(), classes, facts.function(), builder))
+                ? reporter.fired(
+                        Rewrite.MERGE_CLASS_TESTS, ClassTest.build(one.subject(), classes, facts.function(), builder))
                 : null;
     }
 

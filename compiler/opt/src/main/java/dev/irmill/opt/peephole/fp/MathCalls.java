@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class MathCalls {
     private MathCalls() {}
 
-    static @Nullable Value combine(Instruction call, FloatOperation operation, FloatFacts facts, IrBuilder builder, Reporter reporter) {
+    static @Nullable Value combine(
+            Instruction call, FloatOperation operation, FloatFacts facts, IrBuilder builder, Reporter reporter) {
         if (!call.is(Opcode.CALL) || !call.callSite().bundles().isEmpty()) {
             return null;
         }
@@ -30,7 +31,8 @@ final class MathCalls {
             FloatOperation source = FloatOperation.of(first);
             return source != null && source.isSignChange()
                     ? reporter.fired(
-                            Rewrite.EVEN_FUNCTION, FloatForms.rebuild(call, 0, ((Instruction) first).operand(0), builder))
+                            Rewrite.EVEN_FUNCTION,
+                            FloatForms.rebuild(call, 0, ((Instruction) first).operand(0), builder))
                     : null;
         }
         boolean cannotFail = operation == FloatOperation.SQRT && facts.isNever(first, FloatClass.BELOW_ZERO);
@@ -41,13 +43,15 @@ final class MathCalls {
                 && (!MathLibrary.canFail(operation) || operation == FloatOperation.SQRT)) {
             Value[] operands = new Value[operation.arity()];
             Arrays.setAll(operands, call::operand);
-            return reporter.fired(Rewrite.LIBRARY_TO_INTRINSIC, FloatForms.build(operation, call.flags(), builder, operands));
+            return reporter.fired(
+                    Rewrite.LIBRARY_TO_INTRINSIC, FloatForms.build(operation, call.flags(), builder, operands));
         }
         Instruction inner = operation.isExtremum() ? FloatForms.as(first, operation) : null;
         if (inner != null && Forms.isImmediate(inner.operand(1)) && Forms.isImmediate(call.operand(1))) {
             Value bound = FloatForms.build(operation, 0, builder, inner.operand(1), call.operand(1));
             int flags = call.flags() & inner.flags();
-            return reporter.fired(Rewrite.MERGE_BOUNDS, FloatForms.build(operation, flags, builder, inner.operand(0), bound));
+            return reporter.fired(
+                    Rewrite.MERGE_BOUNDS, FloatForms.build(operation, flags, builder, inner.operand(0), bound));
         }
         if (operation.isRounding() || operation.isExtremum() || operation == FloatOperation.FABS) {
             return reporter.fired(Rewrite.NARROW_FLOAT, Conversions.extendLast(call, operation, facts, builder));

@@ -1,11 +1,11 @@
 package dev.irmill.opt.peephole.fp;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Effects;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,5 @@
 package dev.irmill.opt.peephole.vector;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.rewriter.Simplifier;
-import dev.irmill.opt.peephole.arithmetic.IntrinsicRewrites;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
@@ -12,6 +9,9 @@ import dev.irmill.ir.Value;
 import dev.irmill.ir.fold.ConstantFolder;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.arithmetic.IntrinsicRewrites;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
+import dev.irmill.opt.peephole.rewriter.Simplifier;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -121,7 +121,7 @@ public final class AggregateRewrites {
             }
             if (startsWith(earlier.indices(), insert.indices())) {
                 rewriter.setOperand(user, 0, earlier.operand(0));
- rewriter.fired(Rewrite.INSERT_OVERWRITTEN);
+                rewriter.fired(Rewrite.INSERT_OVERWRITTEN);
                 return insert;
             }
             if (!earlier.hasOneUse()) {

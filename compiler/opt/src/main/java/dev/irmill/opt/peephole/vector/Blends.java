@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.vector;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Constants;
 import dev.irmill.ir.Instruction;
@@ -8,6 +7,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

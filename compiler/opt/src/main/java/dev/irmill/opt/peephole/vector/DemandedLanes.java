@@ -1,6 +1,5 @@
 package dev.irmill.opt.peephole.vector;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Poison;
@@ -8,6 +7,7 @@ import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Bits;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
 import org.jspecify.annotations.Nullable;
 
 /** Removes the work on lanes that an extraction, an insertion or a shuffle does not pass on. */

@@ -1,7 +1,5 @@
 package dev.irmill.opt.peephole.vector;
 
-import dev.irmill.opt.peephole.rewriter.Rewriter;
-import dev.irmill.opt.peephole.rewriter.Simplifier;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Constants;
@@ -15,6 +13,8 @@ import dev.irmill.ir.Types;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Forms;
 import dev.irmill.opt.pass.Rewrite;
+import dev.irmill.opt.peephole.rewriter.Rewriter;
+import dev.irmill.opt.peephole.rewriter.Simplifier;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
