@@ -1,5 +1,6 @@
 package dev.irmill.codegen.legalize;
 
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Attributes;
@@ -46,6 +47,7 @@ final class Emitter {
 
     final Function function;
     final Legality target;
+    final Refusals refusals;
     final Types types;
     final DataLayout layout;
     final IrBuilder builder;
@@ -53,7 +55,8 @@ final class Emitter {
     private final Map<Type, Value> scratch = new HashMap<>(0);
     private boolean strict;
 
-    Emitter(Function function, Legality target) {
+    Emitter(Function function, Legality target, Refusals refusals) {
+        this.refusals = refusals;
         this.function = function;
         this.target = target;
         this.types = function.types();

@@ -1,6 +1,5 @@
 package dev.irmill.codegen.legalize;
 
-import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Attributes;
@@ -10,6 +9,7 @@ import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantExpr;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.GepOffset;
+import dev.irmill.ir.InlineAsm;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
 import dev.irmill.ir.IntType;
@@ -20,21 +20,20 @@ import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a function, expands each instruction that the target cannot select, and notes which splitters are needed. */
 final class Expander {
     private final Emitter emit;
-    private final Refusals refusals;
     private final Signatures signatures;
     private final Intrinsics intrinsics;
     private int needed;
     private boolean walkAgain;
 
-    Expander(Emitter emit, Refusals refusals) {
+    Expander(Emitter emit) {
         this.emit = emit;
-        this.refusals = refusals;
         this.signatures = new Signatures(emit);
         this.intrinsics = new Intrinsics(emit);
         signatures.lowerArguments();
@@ -73,20 +72,29 @@ final class Expander {
             needed |= splittersFor(at);
             return false;
         } catch (CompileException refusal) {
-            if (at.isErased() || at.isTerminator() || at.opcode().isExceptionPad()) {
+            if (at.isErased()
+                    || (at.isTerminator() && !at.opcode().isCall())
+                    || at.opcode().isExceptionPad()) {
                 throw refusal;
             }
-            refusals.add(refusal);
-            replace(at, at.type().isVoid() ? at : at.type().poison());
+            emit.refusals.add(refusal);
+            drop(at);
             return true;
         }
     }
 
-    private static void replace(Instruction at, Value result) {
-        if (at.type().isVoid()) {
-            at.erase();
-        } else {
-            at.replaceWith(result);
+    /** A call that ends its block leaves a branch to all its targets, so that they are still looked at. */
+    private void drop(Instruction refused) {
+        Block block = refused.block();
+        Block[] targets = new Block[refused.successorCount()];
+        Arrays.setAll(targets, refused::successor);
+        refused.replaceWith(refused.type().poison());
+        if (targets.length > 0) {
+            IntType key = emit.types.i32();
+            Instruction branch = block.append(Instructions.switchOn(key.zero(), targets[0]));
+            for (int i = 1; i < targets.length; i++) {
+                branch.addCase(key.constant(i), targets[i]);
+            }
         }
     }
 
@@ -96,8 +104,13 @@ final class Expander {
         if (result == null) {
             return false;
         }
-        if (result != at) {
-            replace(at, result);
+        if (result == at) {
+            return true;
+        }
+        if (at.type().isVoid()) {
+            at.erase();
+        } else {
+            at.replaceWith(result);
         }
         return true;
     }
@@ -125,6 +138,7 @@ final class Expander {
             case LOAD, STORE -> MemoryAccesses.expandPlain(emit, at);
             case CMPXCHG -> MemoryAccesses.expandCompareExchange(emit, at);
             case ATOMIC_RMW -> MemoryAccesses.expandReadModifyWrite(emit, at);
+            case CALL_BR -> throw emit.refuse("'callbr'");
             case CATCH_SWITCH, CATCH_RET, CLEANUP_RET, CATCH_PAD, CLEANUP_PAD ->
                 throw emit.refuse("'" + at.opcode().keyword() + "'");
             default -> null;
@@ -132,6 +146,10 @@ final class Expander {
     }
 
     private @Nullable Value expandCall(Instruction call) {
+        if (call.callee() instanceof InlineAsm asm && !emit.target.assembles(asm.text())) {
+            // Before its operands' types can be blamed.
+            throw emit.refuse("inline assembly with instructions");
+        }
         if (call.intrinsic() != Intrinsic.NONE) {
             return call.is(Opcode.INVOKE) ? expandInvokedIntrinsic(call) : intrinsics.expand(call);
         }

@@ -46,8 +46,8 @@ public final class Legalizer {
     public void run(Function function, Refusals refusals) {
         ConstantQueries.settle(function);
         CfgEdits.removeUnreachable(function);
-        Emitter emit = new Emitter(function, target);
-        Expander expander = new Expander(emit, refusals);
+        Emitter emit = new Emitter(function, target, refusals);
+        Expander expander = new Expander(emit);
         int left = expander.run();
         boolean split = left != 0;
         if ((left & Emitter.AGGREGATES) != 0) {

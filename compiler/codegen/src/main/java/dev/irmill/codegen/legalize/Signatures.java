@@ -96,7 +96,7 @@ final class Signatures {
         } else if (type.isAggregate()) {
             checkRegisters(type.elementAt(0));
         } else if (type instanceof VectorType vector && emit.target.isPassedInMissingRegister(vector)) {
-            throw emit.refuse("passing " + type + " in an AVX register");
+            emit.refusals.add("passing " + type + " in an AVX register", emit.function, "");
         }
     }
 

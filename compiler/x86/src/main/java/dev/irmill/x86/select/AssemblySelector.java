@@ -13,7 +13,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Selects inline assembly with no instructions, which programs use as a barrier, to hide a value, or to read a
@@ -78,7 +80,7 @@ final class AssemblySelector {
     }
 
     void select(InlineAsm asm) {
-        Op only = instructionOf(asm.text().strip());
+        Op only = Objects.requireNonNull(instructionOf(asm.text()));
         readConstraints(asm.constraints());
         int[] results = new int[outputs.size()];
         for (int i = 0; i < results.length; i++) {
@@ -92,17 +94,17 @@ final class AssemblySelector {
         }
     }
 
-    private Op instructionOf(String text) {
+    /** The one instruction that stands for a text; null if it has others. */
+    static @Nullable Op instructionOf(String whole) {
+        String text = whole.strip();
         if (text.equals("pause") || text.equals("rep; nop")) {
             return Op.PAUSE;
         }
         if (text.equals("nop")) {
             return Op.NOP;
         }
-        if (!text.lines().map(String::strip).allMatch(line -> line.isEmpty() || line.startsWith("#"))) {
-            throw selection.unsupported("inline assembly with instructions");
-        }
-        return Op.BARRIER;
+        boolean empty = text.lines().map(String::strip).allMatch(line -> line.isEmpty() || line.startsWith("#"));
+        return empty ? Op.BARRIER : null;
     }
 
     private void readConstraints(String list) {

@@ -172,7 +172,7 @@ public final class InstructionSelector {
     private void selectBlock(Block block) {
         IntList code = selection.head(block).code();
         out.appendTo(code);
-        Instruction next = selectTerminator(block.terminator());
+        Instruction next = selectOrRefuseTerminator(block.terminator());
         out.appendTo(code);
         code.reverseFrom(0);
         for (Instruction at = next; at != null && at.opcode() != Opcode.PHI; at = at.previous()) {
@@ -198,6 +198,15 @@ public final class InstructionSelector {
             deliver(at, start, select(at));
         } catch (CompileException refusal) {
             selection.refusals.add(refusal);
+        }
+    }
+
+    private @Nullable Instruction selectOrRefuseTerminator(Instruction terminator) {
+        try {
+            return selectTerminator(terminator);
+        } catch (CompileException refusal) {
+            selection.refusals.add(refusal);
+            return selection.root().previous();
         }
     }
 
