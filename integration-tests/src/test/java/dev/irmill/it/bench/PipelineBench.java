@@ -19,6 +19,7 @@ public final class PipelineBench {
                    bench/pipeline scale-out [MODULES]          one mid-end worker against two (400)
                    bench/pipeline many [MODULES]               small modules in a 1 GB heap (100000)
                    bench/pipeline huge [MEGABYTES]             one module in a 2 GB heap (100)
+                   bench/pipeline noise [MEGABYTES]          an upload of random bytes in a 2 GB heap (1100)
                    bench/pipeline resubmit FOLDER              a corpus, and the same again from the cache""";
 
     private PipelineBench() {}
@@ -31,6 +32,7 @@ public final class PipelineBench {
             case "scale-out" -> ScaleOut.run(folder, number(args, 1, 400));
             case "many" -> Volume.many(folder, number(args, 1, 100_000));
             case "huge" -> Volume.huge(folder, number(args, 1, 100));
+            case "noise" -> Noise.run(folder, number(args, 1, 1_100));
             case "resubmit" -> args.length == 2 ? Volume.resubmit(folder, Path.of(args[1])) : usage();
             default -> usage();
         };

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.irmill.it.support.Api;
+import dev.irmill.it.support.Local;
 import dev.irmill.it.support.Programs;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.testing.Command;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -218,6 +220,42 @@ class ServeIT {
             }
         }
         return null;
+    }
+
+    @Test
+    void aFullDiskIsReportedAndOutlived() throws IOException {
+        assumeTrue(data.startsWith("/proc"), "only root can mount a small disk");
+        Map<String, byte[]> modules = Programs.programs(600, 10);
+        long id = api.submit("", modules).id();
+        Path filler = data.resolve("filler");
+
+        // It takes whatever is freed, while the broker and the database are writing.
+        try (OutputStream out = Files.newOutputStream(filler)) {
+            Api.eventually().until(() -> {
+                fill(out);
+                return Api.text(api.get("/actuator/health")).contains("disk is full")
+                        && server.printed().contains("is full");
+            });
+            assertThat(api.send(api.post("/api/v1/batches", Programs.program(1, 1)))
+                            .statusCode())
+                    .isEqualTo(507);
+        }
+        Files.delete(filler);
+
+        Local.assertSameAsLocal(api, api.awaitEnd(id), modules);
+        server.awaitHealth(200);
+        assertThat(server.printed()).contains("has room again");
+    }
+
+    private static void fill(OutputStream out) {
+        byte[] page = new byte[4 << 10];
+        try {
+            while (true) {
+                out.write(page);
+            }
+        } catch (IOException full) {
+            // That was the aim.
+        }
     }
 
     @Test
