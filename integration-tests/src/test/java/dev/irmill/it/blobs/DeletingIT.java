@@ -14,6 +14,7 @@ import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.pipeline.blob.Holder;
 import dev.irmill.results.retention.Janitor;
 import dev.irmill.results.retention.ResultsLock;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -154,6 +155,18 @@ class DeletingIT {
         assertThat(isStored(modules.get("m0.ll"))).isTrue();
 
         jdbc.update("DELETE FROM upload WHERE id = ?", upload);
+        finishDeleting();
+        assertThat(isStored(modules.get("m0.ll"))).isFalse();
+    }
+
+    @Test
+    void anUploadWithTwoModulesForOneOutputIsRefusedAndLeavesNothing() {
+        Map<String, byte[]> clashing = Map.of("a.BC", modules.get("m0.ll"), "a.ll", modules.get("m1.ll"));
+
+        HttpResponse<byte[]> answer = api.send(api.post("/api/v1/batches", Api.tar(clashing)));
+
+        assertThat(answer.statusCode()).isEqualTo(400);
+        assertThat(Api.text(answer)).contains("a.BC and a.ll would be written to the same output");
         finishDeleting();
         assertThat(isStored(modules.get("m0.ll"))).isFalse();
     }

@@ -90,7 +90,7 @@ public final class InputSet {
                 visitor.visit(member, content);
             }
         }
-        ModuleScanner again = new ModuleScanner(limits);
+        ModuleScanner again = ModuleScanner.forgettingNames(limits);
         for (Path archive : archives) {
             try (SeekableByteChannel in = Files.newByteChannel(archive)) {
                 again.scan(in, fileName(archive), (name, content) -> {

@@ -49,6 +49,12 @@ public final class ModuleNames {
         return hasModuleExtension(name) ? name.substring(0, name.length() - EXTENSION_LENGTH) : name;
     }
 
+    /** The refusal of two modules that have one {@link #stem}. */
+    public static CompileException clash(String one, String other) {
+        String both = one.equals(other) ? "two modules named " + one : one + " and " + other;
+        return CompileException.invalid(both + " would be written to the same output");
+    }
+
     /** A name that an archive's reader will not skip. A file that a user names is a module whatever it is called. */
     public static String asArchiveEntry(String name) {
         return hasModuleExtension(name) ? name : name + ".ll";

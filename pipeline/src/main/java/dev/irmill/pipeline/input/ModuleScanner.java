@@ -37,6 +37,7 @@ public final class ModuleScanner {
             List.of(".tar", ".tar.gz", ".tgz", ".tar.zst", ".tzst", ".zip", ".tar.xz", ".tar.bz2");
 
     private final InputLimits limits;
+    private final boolean keepsNames;
     private final Map<String, String> namesByStem = new HashMap<>();
     private int entries;
     private int skipped;
@@ -44,7 +45,17 @@ public final class ModuleScanner {
     private long nameBytes;
 
     public ModuleScanner(InputLimits limits) {
+        this(limits, true);
+    }
+
+    private ModuleScanner(InputLimits limits, boolean keepsNames) {
         this.limits = limits;
+        this.keepsNames = keepsNames;
+    }
+
+    /** A scanner whose memory does not grow, for a caller that finds modules which share an output by other means. */
+    public static ModuleScanner forgettingNames(InputLimits limits) {
+        return new ModuleScanner(limits, false);
     }
 
     /** How many files were not modules. */
@@ -82,6 +93,9 @@ public final class ModuleScanner {
     /** Cleans a module's name and reserves its outputs. */
     String admit(String path) {
         String name = ModuleNames.clean(path);
+        if (!keepsNames) {
+            return name;
+        }
         nameBytes += BYTES_PER_NAME + 2L * name.length();
         if (nameBytes > MAX_NAME_BYTES) {
             throw CompileException.limit("a heap of %d MB cannot hold more than %d such modules in one batch: split it"
@@ -89,8 +103,7 @@ public final class ModuleScanner {
         }
         String earlier = namesByStem.putIfAbsent(ModuleNames.stem(name), name);
         if (earlier != null) {
-            String both = earlier.equals(name) ? "two modules named " + name : earlier + " and " + name;
-            throw CompileException.invalid(both + " would be written to the same output");
+            throw ModuleNames.clash(earlier, name);
         }
         return name;
     }

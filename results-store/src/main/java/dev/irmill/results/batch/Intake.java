@@ -91,12 +91,13 @@ class Intake {
             throws IOException {
         Upload upload = new Upload(jdbc, blobs, limits.modules().moduleBytes());
         try {
-            ModuleScanner scanner = new ModuleScanner(limits.uploads());
+            ModuleScanner scanner = ModuleScanner.forgettingNames(limits.uploads());
             scanner.scan(file, name, turn.pacing(upload::add));
             if (upload.moduleCount() == 0) {
                 throw Problems.badRequest("the archive holds no .ll or .bc file");
             }
             upload.flush();
+            upload.refuseSharedOutputs();
             return transaction.execute(status -> accept(submission, upload, scanner.skipped()));
         } catch (IOException | RuntimeException e) {
             upload.end();

@@ -5,6 +5,7 @@ import dev.irmill.pipeline.blob.BlobStore;
 import dev.irmill.pipeline.blob.BlobWriter;
 import dev.irmill.pipeline.blob.Claims;
 import dev.irmill.pipeline.blob.Holder;
+import dev.irmill.pipeline.input.ModuleNames;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
 
 /**
  * The modules of one request, stored as they arrive, so that memory does not grow with their number. Its row in
@@ -92,6 +94,18 @@ final class Upload {
         });
         storedModules += entries.size();
         entries.clear();
+    }
+
+    /** Refuses the stored modules if two of them have one {@link ModuleNames#stem}. */
+    void refuseSharedOutputs() {
+        RowCallbackHandler refuse = row -> {
+            throw ModuleNames.clash(row.getString(1), row.getString(2));
+        };
+        jdbc.query("""
+                SELECT min(name COLLATE "C"), max(name COLLATE "C") FROM upload_part, unnest(names) AS name
+                WHERE upload_id = ?
+                GROUP BY CASE WHEN lower(right(name, 3)) IN ('.ll', '.bc') THEN left(name, -3) ELSE name END
+                HAVING count(*) > 1 LIMIT 1""", refuse, id);
     }
 
     /** Gives the modules and their blobs to a batch, in the transaction that {@link #end}s the upload. */
