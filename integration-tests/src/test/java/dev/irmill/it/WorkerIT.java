@@ -118,7 +118,8 @@ class WorkerIT {
                     .until(
                             () -> system.jdbc().queryForObject("SELECT count(sent_at) FROM outbox", Integer.class),
                             count -> count > 0);
-            assertThat(sent).isLessThanOrEqualTo(6 * Parcel.MAX_TASKS);
+            assertThat(sent)
+                    .isLessThanOrEqualTo(6 * Parcel.maxTasks(api.batch(id).options()));
 
             Batch cancelled = Api.batchOf(api.send(api.post("/api/v1/batches/" + id + "/cancel", new byte[0])), 200);
 

@@ -8,17 +8,25 @@ import dev.irmill.it.cluster.Cluster;
 import dev.irmill.it.support.Api;
 import dev.irmill.it.support.Programs;
 import dev.irmill.pipeline.api.Batch;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.io.file.PathUtils;
 
 /** The embedded pipeline with many modules, a huge one, and a corpus that it has seen before. */
 final class Volume implements AutoCloseable {
-    private static final double GOAL_MILLIS_PER_MODULE = 15;
+    private static final double GOAL_MILLIS_PER_MODULE = 1.6;
+
+    /** Room for the parcels under way, whatever the number of modules. A million names alone would not fit. */
+    private static final int GOAL_HEAP_GROWTH_MB = 100;
+
     private static final double GOAL_RESUBMIT_SHARE = 1.0 / 3;
     private static final int SMALL_FUNCTIONS = 5;
 
@@ -45,24 +53,49 @@ final class Volume implements AutoCloseable {
         return new ProcessBuilder(command).inheritIO().start();
     }
 
-    static boolean many(Path folder, int modules) throws IOException {
-        Path archive = Files.write(folder.resolve("many.tar"), Api.tar(Programs.programs(modules, SMALL_FUNCTIONS)));
+    static boolean many(Path folder, int modules) throws IOException, InterruptedException {
+        Path archive = writeSmallModules(folder.resolve("many.tar"), modules);
         try (Volume volume = new Volume(folder, "1g")) {
-            Cost cost = volume.compile(archive, modules);
+            LiveHeap heap = new LiveHeap(volume.server, volume.api);
+            Cost start = Cost.now();
+            Process client = volume.startClient(archive);
+            heap.sampleUntilExit(client);
+            Cost cost = start.untilNow();
+            assertThat(client.exitValue()).isZero();
+            assertThat(volume.api.batch(1).counts().succeeded()).isEqualTo(modules);
+
             double each = 1000 * cost.cpu() / modules;
             System.out.printf(
-                    "%d modules of %d bytes in a 1 GB heap: %.0f s, %.2f ms of CPU each (goal: %.0f)%n",
+                    "%d modules of %d bytes in a 1 GB heap: %.0f s, %.2f ms of CPU each (goal: %.1f)%n",
                     modules, Programs.program(1, SMALL_FUNCTIONS).length, cost.wall(), each, GOAL_MILLIS_PER_MODULE);
             volume.describeLoad(modules);
-            return each <= GOAL_MILLIS_PER_MODULE;
+            System.out.printf(
+                    "the server's live heap grew by %d MB at most (goal: %d): %s%n",
+                    heap.growth(), GOAL_HEAP_GROWTH_MB, heap);
+            return each <= GOAL_MILLIS_PER_MODULE && heap.growth() <= GOAL_HEAP_GROWTH_MB;
         }
+    }
+
+    private static Path writeSmallModules(Path archive, int modules) throws IOException {
+        try (OutputStream file = Files.newOutputStream(archive);
+                TarArchiveOutputStream tar = new TarArchiveOutputStream(new BufferedOutputStream(file), "UTF-8")) {
+            for (int i = 0; i < modules; i++) {
+                byte[] module = Programs.program(Programs.newSeed(), SMALL_FUNCTIONS);
+                TarArchiveEntry entry = new TarArchiveEntry("m" + i + ".ll");
+                entry.setSize(module.length);
+                tar.putArchiveEntry(entry);
+                tar.write(module);
+                tar.closeArchiveEntry();
+            }
+        }
+        return archive;
     }
 
     static boolean huge(Path folder, int megabytes) throws IOException {
         int functions = (int) (((long) megabytes << 20) / Programs.FUNCTION_BYTES) + 1;
         Path module = Files.write(folder.resolve("huge.ll"), Programs.program(1, functions));
         try (Volume volume = new Volume(folder, "2g")) {
-            Cost cost = volume.compile(module, 1);
+            Cost cost = volume.compile(module);
             String printed = Programs.linkAndRun(Files.readAllBytes(folder.resolve("out/huge.o")), folder);
             System.out.printf(
                     "one module of %d MB in a 2 GB heap: %.0f s, %.0f s of CPU%n",
@@ -84,19 +117,15 @@ final class Volume implements AutoCloseable {
         }
     }
 
-    private Cost compile(Path input, int modules) throws IOException {
-        Cost cost = compile(input);
-        assertThat(api.batch(1).counts().succeeded()).isEqualTo(modules);
-        return cost;
-    }
-
     /** All that a user waits for: the client's start, the upload, the work and the download. */
     private Cost compile(Path input) throws IOException {
         Cost start = Cost.now();
-        Process client =
-                irmill(Cluster.QUICK_JVM, "compile", input, "--server", api.server(), "--out", folder.resolve("out"));
-        assertThat(client.onExit().join().exitValue()).isZero();
+        assertThat(startClient(input).onExit().join().exitValue()).isZero();
         return start.untilNow();
+    }
+
+    private Process startClient(Path input) throws IOException {
+        return irmill(Cluster.QUICK_JVM, "compile", input, "--server", api.server(), "--out", folder.resolve("out"));
     }
 
     /** The figures that tell how far one database and one store can go. */

@@ -1,6 +1,5 @@
 package dev.irmill.pipeline.blob;
 
-import com.github.luben.zstd.Zstd;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collection;
@@ -42,7 +41,7 @@ public record Blob(Hash hash, long size, List<byte[]> chunks) {
         byte[] content = new byte[Math.toIntExact(size)];
         int offset = 0;
         for (byte[] chunk : chunks) {
-            offset += decompress(chunk, content, offset);
+            offset += Compression.decompress(chunk, content, offset);
         }
         return content;
     }
@@ -50,15 +49,11 @@ public record Blob(Hash hash, long size, List<byte[]> chunks) {
     public void writeTo(OutputStream out) throws IOException {
         byte[] buffer = new byte[(int) Math.min(size, CHUNK_BYTES)];
         for (byte[] chunk : chunks) {
-            out.write(buffer, 0, decompress(chunk, buffer, 0));
+            out.write(buffer, 0, Compression.decompress(chunk, buffer, 0));
         }
     }
 
     public long compressedSize() {
         return chunks.stream().mapToLong(chunk -> chunk.length).sum();
-    }
-
-    private static int decompress(byte[] chunk, byte[] into, int offset) {
-        return (int) Zstd.decompressByteArray(into, offset, into.length - offset, chunk, 0, chunk.length);
     }
 }

@@ -11,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Hashes and compresses blobs a chunk at a time, so that a stream is never held whole. For one thread. */
 public final class BlobWriter {
-    /** The fastest ordinary level; IR text still shrinks about sevenfold. */
-    private static final int LEVEL = 1;
-
     /** A blob is held whole once it is compressed, and the database's driver makes a copy. */
     public static final long MAX_COMPRESSED_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
@@ -50,8 +47,8 @@ public final class BlobWriter {
         if (compressed.length < bound) {
             compressed = new byte[bound];
         }
-        long written = Zstd.compressByteArray(compressed, 0, bound, bytes, offset, length, LEVEL);
-        chunks.add(Arrays.copyOf(compressed, (int) written));
+        int written = Compression.compress(bytes, offset, length, compressed);
+        chunks.add(Arrays.copyOf(compressed, written));
         digest.update(bytes, offset, length);
         size += length;
         compressedSize += written;

@@ -13,7 +13,15 @@ public record Parcel(long batch, Batch.Options options, boolean suspect, List<Ta
     /** The most weight in a parcel. A module of this weight or more is large, and travels alone. */
     public static final long MAX_WEIGHT = 4 << 20;
 
-    public static final int MAX_TASKS = 64;
+    /** A record costs the bus about as much as ten small modules cost a stage. */
+    private static final int MAX_TASKS = 256;
+
+    /** A toolchain starts a program for each module, so even small ones take long. */
+    private static final int MAX_TOOLCHAIN_TASKS = 64;
+
+    public static int maxTasks(Batch.Options options) {
+        return options.toolchain().isEmpty() ? MAX_TASKS : MAX_TOOLCHAIN_TASKS;
+    }
 
     /** The same batch's parcel of other tasks. */
     public Parcel with(List<Task> others, boolean suspected) {

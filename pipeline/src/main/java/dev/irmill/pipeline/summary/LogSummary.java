@@ -13,6 +13,7 @@ import java.util.stream.LongStream;
  * @param vgprs the most that any function uses, as is {@code sgprs}
  * @param digest equal for two results whose functions all have the same names and fingerprints in the end
  * @param passList the mid-level passes that ran, with commas between them
+ * @param passes from {@link PassTotalsJson}
  * @param keys the {@link SearchKeys} that hold for it
  * @param trails from {@link TrailCodec}; empty if there are too many to keep in a row, and the log must be read
  */
@@ -26,7 +27,7 @@ public record LogSummary(
         int sgprs,
         long digest,
         String passList,
-        List<PassTotal> passes,
+        String passes,
         long[] keys,
         byte[] trails) {
     /** Entries take some 20 bytes each, so this keeps a summary near 100 KB at most, its keys aside. */
@@ -87,7 +88,7 @@ public record LogSummary(
                 (int) sgprs,
                 digest,
                 String.join(",", log.passList()),
-                passes,
+                PassTotalsJson.write(passes),
                 keys.build().toArray(),
                 packed.length > MAX_PACKED_BYTES ? new byte[0] : packed);
     }

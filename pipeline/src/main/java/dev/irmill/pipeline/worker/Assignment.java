@@ -124,6 +124,9 @@ record Assignment(
     }
 
     private static List<String> warningsOf(PassLog log) {
+        if (log.warnings().isEmpty()) {
+            return List.of();
+        }
         return log.warnings().stream()
                 .map(warning -> Texts.storable(warning, MAX_WARNING_LENGTH))
                 .distinct()

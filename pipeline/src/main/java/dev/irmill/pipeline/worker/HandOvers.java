@@ -10,7 +10,7 @@ import dev.irmill.pipeline.stage.Stage;
 import dev.irmill.pipeline.stage.StageKind;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,7 +32,11 @@ final class HandOvers {
 
     private final Set<StageKind> hosted = EnumSet.noneOf(StageKind.class);
     private final long budget;
-    private final Map<Key, Waiting> waiting = new HashMap<>();
+
+    /** The oldest first. */
+    private final Map<Key, Waiting> waiting = new LinkedHashMap<>();
+
+    private long used;
 
     HandOvers(List<Stage> stages, long budget) {
         stages.stream().filter(stage -> stage.toolchain().isEmpty()).forEach(stage -> hosted.add(stage.kind()));
@@ -50,12 +54,31 @@ final class HandOvers {
     private synchronized boolean keep(Task task, StageKind next, IrModule module) {
         long now = System.nanoTime();
         long memory = Footprint.atRest(task);
-        waiting.values().removeIf(other -> now - other.since() > PATIENCE_NANOS);
-        if (memory + waiting.values().stream().mapToLong(Waiting::memory).sum() > budget) {
+        Key key = new Key(task.module(), next);
+        remove(key);
+        dropOverdue(now);
+        if (used + memory > budget) {
             return false;
         }
-        waiting.put(new Key(task.module(), next), new Waiting(module, memory, now));
+        waiting.put(key, new Waiting(module, memory, now));
+        used += memory;
         return true;
+    }
+
+    private void dropOverdue(long now) {
+        while (!waiting.isEmpty()) {
+            Map.Entry<Key, Waiting> oldest = waiting.entrySet().iterator().next();
+            if (now - oldest.getValue().since() <= PATIENCE_NANOS) {
+                return;
+            }
+            remove(oldest.getKey());
+        }
+    }
+
+    private synchronized @Nullable Waiting remove(Key key) {
+        Waiting removed = waiting.remove(key);
+        used -= removed == null ? 0 : removed.memory();
+        return removed;
     }
 
     synchronized boolean has(Task task, StageKind stage) {
@@ -65,10 +88,7 @@ final class HandOvers {
     /** The module that waits here, else the one in the blob; null if there is none, or it is of another build. */
     @Nullable
     IrModule take(Task task, StageKind stage, @Nullable Blob stored, Job job) {
-        Waiting kept;
-        synchronized (this) {
-            kept = waiting.remove(new Key(task.module(), stage));
-        }
+        Waiting kept = remove(new Key(task.module(), stage));
         if (kept != null) {
             return kept.module();
         }

@@ -11,7 +11,6 @@ import dev.irmill.pipeline.bus.Bus;
 import dev.irmill.pipeline.bus.Lane;
 import dev.irmill.pipeline.bus.Parcel;
 import dev.irmill.pipeline.bus.Report;
-import dev.irmill.pipeline.bus.Task;
 import dev.irmill.pipeline.bus.Topics;
 import dev.irmill.pipeline.service.Outages;
 import dev.irmill.pipeline.stage.Stage;
@@ -79,21 +78,24 @@ final class ParcelRunner {
         Map<Hash, Blob> fetched = fetch(parcel, stage.kind());
         Sharing usual = lane.large() ? Sharing.LARGE : Sharing.SMALL;
         Outgoing outgoing = new Outgoing(lane, parcel, blobs, bus);
-        Deque<Task> rest = new ArrayDeque<>(parcel.tasks());
+        Deque<Assignment> rest = new ArrayDeque<>();
+        parcel.tasks().forEach(task -> rest.add(new Assignment(stage, task, options, fetched, blobs, handOvers)));
 
         // A slow module holds up no other: those before it go on, and those behind it go back to the bus.
         Runnable releaseOthers = () -> {
             outgoing.flush();
             if (!rest.isEmpty()) {
-                sendAgain(lane, parcel.with(List.copyOf(rest), suspect));
+                sendAgain(lane, parcel.with(rest.stream().map(Assignment::task).toList(), suspect));
                 rest.clear();
             }
         };
-        for (Task task = rest.poll(); task != null; task = rest.poll()) {
-            Assignment work = new Assignment(stage, task, options, fetched, blobs, handOvers);
-            try (MDC.MDCCloseable unused = MDC.putCloseable("module", Long.toString(task.module()))) {
-                outgoing.add(task, tasks.run(work, suspect ? Sharing.ALONE : usual, releaseOthers));
-            }
+        while (!rest.isEmpty()) {
+            Stint stint = new Stint(rest.remove(), rest, (work, done) -> {
+                tasks.count(work, done);
+                outgoing.add(work.task(), done);
+            });
+            Assignment.Done last = tasks.run(stint, suspect ? Sharing.ALONE : usual, releaseOthers);
+            outgoing.add(stint.current().task(), last);
         }
         outgoing.flush();
     }

@@ -18,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 import org.springframework.dao.DataAccessException;
 
 /** Runs a stage on one module under watch, so that whatever the module does to the stage fails that module alone. */
@@ -57,47 +58,70 @@ final class TaskRunner implements AutoCloseable {
     }
 
     /**
-     * Waits for the module's turn and runs it.
+     * Waits for the stint's turn, runs it, and returns what came of the module that is then its current one.
      *
      * @param whenSlow called on this thread if the stage is still running after {@link #SLOW}
      */
-    Done run(Assignment work, Sharing sharing, Runnable whenSlow) throws InterruptedException {
-        Done done;
+    Done run(Stint stint, Sharing sharing, Runnable whenSlow) throws InterruptedException {
         try {
-            done = admitAndRun(work, sharing, whenSlow);
+            Done done = admitAndRun(stint, sharing, whenSlow);
+            count(stint.current(), done);
+            return done;
         } catch (CompileException e) {
-            if (e.getCause() instanceof OutOfMemoryError && sharing != Sharing.ALONE) {
-                // It may have been a neighbour that filled the heap.
-                return run(work, Sharing.ALONE, whenSlow);
-            }
-            if (e.getCause() instanceof DataAccessException) {
-                return run(work.withInputFetched(), sharing, whenSlow);
-            }
-            if (e.kind() == FailureKind.INTERNAL_ERROR) {
+            return recover(stint.current(), e, sharing, whenSlow);
+        }
+    }
+
+    private Done recover(Assignment work, CompileException e, Sharing sharing, Runnable whenSlow)
+            throws InterruptedException {
+        if (e.getCause() instanceof OutOfMemoryError && sharing != Sharing.ALONE) {
+            // It may have been a neighbour that filled the heap.
+            return run(Stint.of(work), Sharing.ALONE, whenSlow);
+        }
+        if (e.getCause() instanceof DataAccessException) {
+            return run(Stint.of(work.withInputFetched()), sharing, whenSlow);
+        }
+        if (e.kind() == FailureKind.INTERNAL_ERROR) {
+            try (MDC.MDCCloseable unused = logAbout(work)) {
                 LOG.warn("{}", e.getMessage(), e.getCause());
             }
-            done = Done.failed(Failure.of(e));
         }
+        Done done = Done.failed(Failure.of(e));
+        count(work, done);
+        return done;
+    }
+
+    private static MDC.MDCCloseable logAbout(Assignment work) {
+        return MDC.putCloseable("module", Long.toString(work.task().module()));
+    }
+
+    /** Tells the metrics and the log how a module fared. */
+    void count(Assignment work, Done done) {
         if (done.result() != null) {
             metrics.ran(work.stage(), done.result().nanos());
         }
         if (done.failure() != null) {
-            LOG.info(
-                    "Failed in {}: {}",
-                    work.stage().kind().label(),
-                    done.failure().message());
+            try (MDC.MDCCloseable unused = logAbout(work)) {
+                LOG.info(
+                        "Failed in {}: {}",
+                        work.stage().kind().label(),
+                        done.failure().message());
+            }
             metrics.failed(work.stage(), done.failure());
         }
-        return done;
     }
 
-    private Done admitAndRun(Assignment work, Sharing sharing, Runnable whenSlow) throws InterruptedException {
+    private Done admitAndRun(Stint stint, Sharing sharing, Runnable whenSlow) throws InterruptedException {
+        if (sharing != Sharing.SMALL) {
+            stint.close();
+        }
+        Assignment work = stint.current();
         refuseIfBeyondHeap(work);
         StageKind stage = work.stage().kind();
         try (Admission.Ticket ticket = admission.ask(sharing, Footprint.atWork(work.task()), stage.ordinal())) {
             ticket.await();
             if (sharing != Sharing.ALONE) {
-                return watch(work, whenSlow);
+                return watch(stint, whenSlow);
             }
             long module = work.task().module();
             if (attempts.begin(module, stage) >= FATAL_DEATHS) {
@@ -106,7 +130,7 @@ final class TaskRunner implements AutoCloseable {
                 throw new CompileException(FailureKind.INTERNAL_ERROR, message, null, null);
             }
             try {
-                return watch(work, whenSlow);
+                return watch(stint, whenSlow);
             } finally {
                 attempts.end(module, stage);
             }
@@ -123,25 +147,34 @@ final class TaskRunner implements AutoCloseable {
         }
     }
 
-    private Done watch(Assignment work, Runnable whenSlow) throws InterruptedException {
-        Job job = new Job(timeout, this::helpIfIdle, cores);
-        Future<Done> running = threads.submit(() -> work.run(job));
-        String stage = work.stage().kind().label();
-        Runnable stop = () -> job.stop(CompileException.during(stage, null, new OutOfMemoryError("nearly full")));
+    private Job newJob() {
+        return new Job(timeout, this::helpIfIdle, cores);
+    }
+
+    private Done watch(Stint stint, Runnable whenSlow) throws InterruptedException {
+        String stage = stint.current().stage().kind().label();
+        stint.begin(newJob());
+        Future<Done> running = threads.submit(() -> stint.run(this::newJob));
+        Runnable stop =
+                () -> stint.job().stop(CompileException.during(stage, null, new OutOfMemoryError("nearly full")));
         try (HeapWatch.Alarm unused = HeapWatch.INSTANCE.set(stop)) {
             try {
                 return running.get(SLOW.toNanos(), TimeUnit.NANOSECONDS);
             } catch (TimeoutException slow) {
+                stint.close();
                 whenSlow.run();
-                return awaitInTime(running, job);
+                return awaitInTime(running, stint.job());
             }
         } catch (TimeoutException stuck) {
-            LOG.error("Giving up a thread of {} that ignores its deadline; a restart frees it", stage);
-            job.poll();
+            try (MDC.MDCCloseable unused = logAbout(stint.current())) {
+                LOG.error("Giving up a thread of {} that ignores its deadline; a restart frees it", stage);
+            }
+            stint.job().poll();
             throw new IllegalStateException("the deadline has passed", stuck);
         } catch (ExecutionException e) {
             throw CompileException.during(stage, null, Objects.requireNonNullElse(e.getCause(), e));
         } finally {
+            stint.close();
             running.cancel(true);
         }
     }

@@ -46,7 +46,7 @@ class LogSummaryTest {
         assertThat(summary.functions()).isEqualTo(1);
         assertThat(summary.instructionsBefore()).isEqualTo(310);
         assertThat(summary.instructionsAfter()).isEqualTo(304);
-        assertThat(summary.passes())
+        assertThat(PassTotalsJson.read(summary.passes()))
                 .containsExactly(
                         new PassTotal("gvn", 7, 2, 5, Map.of("load", 3L, "phi", 200L)),
                         new PassTotal("inline", 0, 2, 1, Map.of()));

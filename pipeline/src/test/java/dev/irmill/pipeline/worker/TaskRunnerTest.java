@@ -76,7 +76,7 @@ class TaskRunnerTest {
                 new Echo(), task, CompileOptions.DEFAULT, Map.of(), new ReturningStore(), new HandOvers(List.of(), 0));
 
         try (TaskRunner runner = new TaskRunner(properties, TIME_LIMIT, new Attempts(new JdbcTemplate()), metrics)) {
-            Assignment.Done done = runner.run(withoutInput, Admission.Sharing.SMALL, () -> {});
+            Assignment.Done done = runner.run(Stint.of(withoutInput), Admission.Sharing.SMALL, () -> {});
 
             assertThat(done.failure()).isNull();
             assertThat(done.result().obj()).isEqualTo(INPUT.hash());

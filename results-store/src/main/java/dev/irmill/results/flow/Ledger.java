@@ -7,11 +7,10 @@ import dev.irmill.results.batch.Batches;
 import dev.irmill.results.batch.Endings;
 import dev.irmill.results.retention.ResultsLock;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
-import java.sql.Types;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -20,16 +19,36 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 /** Writes modules' progress. Its callers are inside a transaction, and have {@link #open}ed the batch. */
 @Component
 class Ledger {
+    private static final Columns<Progress> ROWS = new Columns<Progress>()
+            .number("id", Progress::module)
+            .optionalNumber("frontend", Progress::frontend)
+            .optionalNumber("midend", Progress::midend)
+            .optionalNumber("backend", Progress::backend)
+            .text(
+                    "target",
+                    progress ->
+                            progress.target() == null ? null : progress.target().label())
+            .flag("cached", Progress::cached)
+            .text("kind", ofFailure(Failure::kind))
+            .text("message", ofFailure(Failure::message))
+            .optionalNumber("line", ofFailure(Failure::line))
+            .optionalNumber("place", ofFailure(Failure::column))
+            .text("source_line", ofFailure(Failure::sourceLine))
+            .text("trace", ofFailure(Failure::trace));
+
     private static final String LINK = """
-            UPDATE module SET frontend_result = coalesce(?, frontend_result), midend_result = coalesce(?, midend_result)
-            WHERE id = ?""";
+            UPDATE module
+            SET frontend_result = coalesce(frontend, frontend_result), midend_result = coalesce(midend, midend_result)
+            FROM %s WHERE module.id = given.id""".formatted(ROWS.table());
+
     private static final String END = """
             UPDATE module
-            SET frontend_result = coalesce(?, frontend_result), midend_result = coalesce(?, midend_result),
-                backend_result = ?, target = ?, state = ?, cached = ?, finished_at = now(),
-                error_kind = ?, error_message = ?, error_line = ?, error_column = ?, error_source_line = ?,
-                error_trace = ?
-            WHERE id = ?""";
+            SET frontend_result = coalesce(frontend, frontend_result), midend_result = coalesce(midend, midend_result),
+                backend_result = backend, target = given.target, cached = given.cached, finished_at = now(),
+                state = CASE WHEN kind IS NULL THEN 'succeeded' ELSE 'failed' END,
+                error_kind = kind, error_message = message, error_line = line, error_column = place,
+                error_source_line = source_line, error_trace = trace
+            FROM %s WHERE module.id = given.id""".formatted(ROWS.table());
 
     private final JdbcTemplate jdbc;
     private final Batches batches;
@@ -52,11 +71,7 @@ class Ledger {
 
     /** Gives pending modules the results that they found in the cache. */
     void link(List<Progress> modules) {
-        jdbc.batchUpdate(LINK, modules, Math.max(1, modules.size()), (update, progress) -> {
-            update.setObject(1, progress.frontend(), Types.BIGINT);
-            update.setObject(2, progress.midend(), Types.BIGINT);
-            update.setLong(3, progress.module());
-        });
+        ROWS.update(jdbc, LINK, modules);
     }
 
     /** Records the ends of modules that the caller has claimed from the outbox. */
@@ -64,7 +79,7 @@ class Ledger {
         if (modules.isEmpty()) {
             return;
         }
-        jdbc.batchUpdate(END, modules, modules.size(), Ledger::bindEnd);
+        ROWS.update(jdbc, END, modules);
         int failed = (int)
                 modules.stream().filter(module -> module.failure() != null).count();
         int cached = (int) modules.stream().filter(Progress::cached).count();
@@ -87,22 +102,7 @@ class Ledger {
         meters.counter("irmill.modules.ended", "outcome", outcome).increment(modules);
     }
 
-    private static void bindEnd(PreparedStatement update, Progress progress) throws SQLException {
-        Failure failure = progress.failure();
-        int column = 1;
-        update.setObject(column++, progress.frontend(), Types.BIGINT);
-        update.setObject(column++, progress.midend(), Types.BIGINT);
-        update.setObject(column++, progress.backend(), Types.BIGINT);
-        update.setString(
-                column++, progress.target() == null ? null : progress.target().label());
-        update.setString(column++, failure == null ? "succeeded" : "failed");
-        update.setBoolean(column++, progress.cached());
-        update.setString(column++, failure == null ? null : failure.kind());
-        update.setString(column++, failure == null ? null : failure.message());
-        update.setObject(column++, failure == null ? null : failure.line(), Types.INTEGER);
-        update.setObject(column++, failure == null ? null : failure.column(), Types.INTEGER);
-        update.setString(column++, failure == null ? null : failure.sourceLine());
-        update.setString(column++, failure == null ? null : failure.trace());
-        update.setLong(column, progress.module());
+    private static <V> Function<Progress, @Nullable V> ofFailure(Function<Failure, @Nullable V> part) {
+        return progress -> progress.failure() == null ? null : part.apply(progress.failure());
     }
 }

@@ -1,5 +1,6 @@
 package dev.irmill.results.flow;
 
+import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.pipeline.bus.Parcel;
 import java.time.Duration;
@@ -19,19 +20,13 @@ public class Outbox {
     /** The wait before a module is sent again doubles up to so many times. */
     private static final int MAX_DOUBLINGS = 5;
 
-    private static final long MIN_ROOM = Parcel.MAX_WEIGHT / Parcel.MAX_TASKS;
-
     /**
      * A module that waits to be sent.
      *
+     * @param room what it takes in a parcel
      * @param sentBefore whether an earlier sending got lost, perhaps with a worker that the module killed
      */
-    record Waiting(long module, Hash source, long weight, boolean sentBefore) {
-        /** The room that it takes in a parcel. */
-        long room() {
-            return Math.max(MIN_ROOM, Math.min(weight, Parcel.MAX_WEIGHT));
-        }
-    }
+    record Waiting(long module, Hash source, long weight, long room, boolean sentBefore) {}
 
     private final JdbcTemplate jdbc;
 
@@ -57,13 +52,18 @@ public class Outbox {
     }
 
     /** The room that a batch's small or large modules take on the bus. */
-    long roomOnBus(long batch, boolean large) {
-        return Objects.requireNonNull(jdbc.queryForObject("""
+    long roomOnBus(Batch batch, boolean large) {
+        return Objects.requireNonNull(
+                jdbc.queryForObject("""
                 SELECT coalesce(sum(greatest(?, least(weight, ?))), 0) FROM outbox
-                WHERE batch_id = ? AND large = ? AND sent_at IS NOT NULL""", Long.class, MIN_ROOM, Parcel.MAX_WEIGHT, batch, large));
+                WHERE batch_id = ? AND large = ? AND sent_at IS NOT NULL""", Long.class, minRoom(batch), Parcel.MAX_WEIGHT, batch.id(), large));
     }
 
-    List<Waiting> next(long batch, boolean large, long limit) {
+    private static long minRoom(Batch batch) {
+        return Parcel.MAX_WEIGHT / Parcel.maxTasks(batch.options());
+    }
+
+    List<Waiting> next(Batch batch, boolean large, long limit) {
         return jdbc.query(
                 """
                 SELECT module_id, source, weight, sends FROM outbox
@@ -72,8 +72,9 @@ public class Outbox {
                         row.getLong("module_id"),
                         Hash.fromBytes(row.getBytes("source")),
                         row.getLong("weight"),
+                        Math.max(minRoom(batch), Math.min(row.getLong("weight"), Parcel.MAX_WEIGHT)),
                         row.getInt("sends") > 0),
-                batch,
+                batch.id(),
                 large,
                 limit);
     }

@@ -5,8 +5,6 @@ import dev.irmill.pipeline.bus.Report;
 import dev.irmill.pipeline.bus.StageResult;
 import dev.irmill.pipeline.stage.StageKind;
 import dev.irmill.pipeline.summary.LogSummary;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -21,12 +19,45 @@ import tools.jackson.databind.json.JsonMapper;
 /** The {@code stage_result} table, which is the history's substance and the cache at once. */
 @Repository
 class StageResults {
-    private static final String INSERT = """
-            INSERT INTO stage_result (
-                id, key, stage, build, triple, nanos, warnings, ll, obj, asm, log,
-                functions, instructions_before, instructions_after, code_size, spills, vgprs, sgprs, digest,
-                pass_list, passes, keys, trails)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""";
+    private record Row(long id, StageResult result) {
+        LogSummary summary() {
+            return result.summary();
+        }
+    }
+
+    /** Lists travel as JSON, since the rows of an array must all have one length. */
+    private static final Columns<Row> ROWS = new Columns<Row>()
+            .number("id", Row::id)
+            .hash("key", row -> row.result().key())
+            .text("stage", row -> row.result().stage().label())
+            .text("build", row -> row.result().build())
+            .text("triple", row -> row.result().triple())
+            .number("nanos", row -> row.result().nanos())
+            .text("warnings", row -> jsonUnlessEmpty(row.result().warnings()))
+            .hash("ll", row -> row.result().ll())
+            .hash("obj", row -> row.result().obj())
+            .hash("asm", row -> row.result().asm())
+            .hash("log", row -> row.result().log())
+            .number("functions", row -> row.summary().functions())
+            .number("instructions_before", row -> row.summary().instructionsBefore())
+            .number("instructions_after", row -> row.summary().instructionsAfter())
+            .number("code_size", row -> row.summary().codeSize())
+            .number("spills", row -> row.summary().spills())
+            .number("vgprs", row -> row.summary().vgprs())
+            .number("sgprs", row -> row.summary().sgprs())
+            .number("digest", row -> row.summary().digest())
+            .text("pass_list", row -> row.summary().passList())
+            .text("passes", row -> row.summary().passes())
+            .text("keys", row -> Arrays.toString(row.summary().keys()))
+            .bytes("trails", row -> row.summary().trails());
+
+    private static final String INSERT = ROWS.insertInto(
+            "stage_result",
+            Map.of(
+                    "warnings",
+                    "nullif(ARRAY (SELECT json_array_elements_text(warnings::json)), '{}')",
+                    "keys",
+                    "('{' || btrim(keys, '[]') || '}')::bigint[]"));
 
     /** A stored result, with as much of it as the next stage needs. */
     record Hit(long id, String triple, @Nullable Hash ll) {}
@@ -64,39 +95,14 @@ class StageResults {
     }
 
     void add(List<Report.Outcome> outcomes) {
-        List<Map.Entry<Long, StageResult>> rows = new ArrayList<>();
+        List<Row> rows = new ArrayList<>();
         for (Report.Outcome outcome : outcomes) {
-            outcome.ran().forEach(result -> rows.add(Map.entry(id(outcome.module(), result.stage()), result)));
+            outcome.ran().forEach(result -> rows.add(new Row(id(outcome.module(), result.stage()), result)));
         }
-        jdbc.batchUpdate(
-                INSERT, rows, Math.max(1, rows.size()), (insert, row) -> bind(insert, row.getKey(), row.getValue()));
+        ROWS.update(jdbc, INSERT, rows);
     }
 
-    private static void bind(PreparedStatement insert, long id, StageResult result) throws SQLException {
-        LogSummary summary = result.summary();
-        String[] warnings = result.warnings().toArray(String[]::new);
-        int column = 1;
-        insert.setLong(column++, id);
-        insert.setBytes(column++, result.key().bytes());
-        insert.setString(column++, result.stage().label());
-        insert.setString(column++, result.build());
-        insert.setString(column++, result.triple());
-        insert.setLong(column++, result.nanos());
-        insert.setObject(column++, warnings.length == 0 ? null : warnings);
-        for (Hash blob : Arrays.asList(result.ll(), result.obj(), result.asm(), result.log())) {
-            insert.setBytes(column++, blob == null ? null : blob.bytes());
-        }
-        insert.setInt(column++, summary.functions());
-        insert.setLong(column++, summary.instructionsBefore());
-        insert.setLong(column++, summary.instructionsAfter());
-        insert.setLong(column++, summary.codeSize());
-        insert.setLong(column++, summary.spills());
-        insert.setInt(column++, summary.vgprs());
-        insert.setInt(column++, summary.sgprs());
-        insert.setLong(column++, summary.digest());
-        insert.setString(column++, summary.passList());
-        insert.setString(column++, JsonMapper.shared().writeValueAsString(summary.passes()));
-        insert.setObject(column++, summary.keys());
-        insert.setBytes(column, summary.trails());
+    private static @Nullable String jsonUnlessEmpty(List<String> texts) {
+        return texts.isEmpty() ? null : JsonMapper.shared().writeValueAsString(texts);
     }
 }

@@ -103,12 +103,12 @@ class Window {
 
     /** Returns whether the cache ended any module. */
     private boolean fill(Batch batch, boolean large, CachePlanner planner, int cores) {
-        long parcels = (long) PARCELS_PER_CORE * cores - ceilParcels(outbox.roomOnBus(batch.id(), large));
+        long parcels = (long) PARCELS_PER_CORE * cores - ceilParcels(outbox.roomOnBus(batch, large));
         if (parcels <= 0) {
             return false;
         }
-        long limit = large ? parcels : parcels * Parcel.MAX_TASKS;
-        List<Waiting> candidates = outbox.next(batch.id(), large, limit);
+        long limit = large ? parcels : parcels * Parcel.maxTasks(batch.options());
+        List<Waiting> candidates = outbox.next(batch, large, limit);
         List<Waiting> chosen = upTo(candidates, parcels * Parcel.MAX_WEIGHT);
 
         List<Plan> toRun = new ArrayList<>();

@@ -3,15 +3,14 @@ package dev.irmill.results.query;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.api.Page;
 import dev.irmill.pipeline.summary.PassTotal;
+import dev.irmill.pipeline.summary.PassTotalsJson;
 import dev.irmill.results.batch.Batches;
 import java.sql.ResultSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Lists batches, and sums up the passes of one. */
 @Repository
@@ -55,8 +54,7 @@ class BatchSearch {
                 last.accumulateAndGet(row.getLong(1), Math::max);
                 String json = row.getString(2);
                 if (json != null) {
-                    Stream.of(JsonMapper.shared().readValue(json, PassTotal[].class))
-                            .forEach(sums::add);
+                    PassTotalsJson.read(json).forEach(sums::add);
                 }
             });
         } while (last.get() > after);
