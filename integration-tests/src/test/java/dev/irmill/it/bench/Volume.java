@@ -139,8 +139,9 @@ final class Volume implements AutoCloseable {
                 .mapToDouble(time -> time.toNanos() / 1e9)
                 .sum();
         System.out.printf(
-                "for each module: %.2f ms in stages, %.2f ms of PostgreSQL's CPU, %d bytes of tables%n",
+                "for each module: %.2f ms in stages, %.2f ms of the server's CPU, %.2f ms of PostgreSQL's, %d bytes of tables%n",
                 1000 * api.metric("irmill_stage_duration_seconds_sum") / modules,
+                (double) server.info().totalCpuDuration().orElseThrow().toMillis() / modules,
                 1000 * seconds / modules,
                 PathUtils.sizeOfDirectory(postgres.resolve("base")) / modules);
     }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.irmill.it.cluster.Cluster;
 import dev.irmill.it.cluster.Node;
+import dev.irmill.it.cluster.PgBouncer;
+import dev.irmill.it.cluster.Topology;
 import dev.irmill.it.support.Api;
 import dev.irmill.it.support.Local;
 import dev.irmill.it.support.Programs;
@@ -17,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** Services in processes of their own, which hand modules over through a bucket. */
+/** Services in processes of their own, which hand modules over through a bucket, with PgBouncer before the database. */
 class ServicesOnS3IT {
     private static final String NEITHER_SOURCE_NOR_ARTIFACT = """
             (SELECT hash FROM blob EXCEPT SELECT source FROM module
@@ -26,7 +28,7 @@ class ServicesOnS3IT {
     @Test
     void aBatchLivesAndDiesInTheBucket(@TempDir Path folder) throws IOException {
         try (S3Server s3 = new S3Server(folder.resolve("s3"));
-                Cluster cluster = new Cluster(folder)) {
+                Cluster cluster = new Cluster(folder, new Topology(1, PgBouncer.isInstalled(), false), Map.of())) {
             Node store = cluster.start(Cluster.STORE, List.of(), Cluster.QUICK_JVM, s3.environment());
             cluster.start("frontend-svc", List.of(), Cluster.QUICK_JVM, s3.environment());
             store.awaitHealth();
@@ -47,7 +49,13 @@ class ServicesOnS3IT {
             assertThat(count(jdbc, "blob WHERE pack IS NULL")).isZero();
             assertThat(s3.objects("irmill/")).isNotEmpty();
 
+            Batch heir = api.compile("emit=ll", Map.of("m0.ll", modules.get("m0.ll")));
             api.send(api.request("/api/v1/batches/" + id).DELETE());
+            Api.eventually().until(() -> count(jdbc, "deleted_batch") == 0 && count(jdbc, "pack_review") == 0);
+            assertThat(heir.counts().cached()).isOne();
+            Local.assertSameAsLocal(api, heir, Map.of("m0.ll", modules.get("m0.ll")));
+
+            api.send(api.request("/api/v1/batches/" + heir.id()).DELETE());
             Api.eventually().until(() -> s3.objects("irmill/").isEmpty());
 
             s3.kill();
