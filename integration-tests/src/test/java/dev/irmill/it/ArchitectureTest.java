@@ -1,6 +1,5 @@
 package dev.irmill.it;
 
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -108,10 +107,7 @@ class ArchitectureTest {
 
     @Test
     void noPackageIsOnACycle() {
-        slices().matching("dev.irmill.(**)")
-                .should()
-                .beFreeOfCycles()
-                .check(product.that(resideInAnyPackage("dev.irmill.ir..", "dev.irmill.opt..")));
+        slices().matching("dev.irmill.(**)").should().beFreeOfCycles().check(product);
     }
 
     @Test

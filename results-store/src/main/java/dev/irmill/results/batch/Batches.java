@@ -73,7 +73,7 @@ public class Batches {
         return first("SELECT * FROM batch WHERE id = ? FOR NO KEY UPDATE", id);
     }
 
-    Optional<Batch> withKey(String idempotencyKey) {
+    public Optional<Batch> withKey(String idempotencyKey) {
         return first("SELECT * FROM batch WHERE idempotency_key = ?", idempotencyKey);
     }
 
@@ -86,7 +86,7 @@ public class Batches {
     }
 
     /** Adds a batch and returns its id; nothing, if one has the same idempotency key. */
-    Optional<Long> add(Submission submission, int total, int skipped, @Nullable Long retryOf) {
+    public Optional<Long> add(Submission submission, int total, int skipped, @Nullable Long retryOf) {
         Batch.Options options = Batch.Options.of(submission.options());
         return jdbc
                 .query(
@@ -125,7 +125,7 @@ public class Batches {
     }
 
     /** Ends a locked, running batch and all its pending modules. */
-    void cancel(long id) {
+    public void cancel(long id) {
         int pending = jdbc.update(
                 "UPDATE module SET state = 'cancelled', finished_at = now() WHERE batch_id = ? AND state = 'pending'",
                 id);
@@ -134,7 +134,7 @@ public class Batches {
     }
 
     /** The batch with what its stages warned of. */
-    Batch withWarnings(Batch batch) {
+    public Batch withWarnings(Batch batch) {
         List<Batch.Warning> warnings = jdbc.query(
                 """
                 SELECT message, count(DISTINCT module.id) AS modules

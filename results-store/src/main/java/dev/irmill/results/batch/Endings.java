@@ -28,7 +28,7 @@ public class Endings {
     }
 
     /** The batch as it is when it ends, or when the time is up. */
-    Batch await(long id, Duration patience) throws InterruptedException {
+    public Batch await(long id, Duration patience) throws InterruptedException {
         long deadline = System.nanoTime() + patience.toNanos();
         while (true) {
             long seen = announcements();
@@ -53,7 +53,7 @@ public class Endings {
     }
 
     @EventListener(ContextClosedEvent.class)
-    synchronized void release() {
+    public synchronized void release() {
         closing = true;
         notifyAll();
     }

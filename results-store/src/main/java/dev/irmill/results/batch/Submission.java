@@ -4,11 +4,11 @@ import dev.irmill.pipeline.CompileOptions;
 import org.jspecify.annotations.Nullable;
 
 /** What a client asks of a new batch, its modules aside. A bad value raises an {@link IllegalArgumentException}. */
-record Submission(
+public record Submission(
         String label, CompileOptions options, @Nullable String idempotencyKey) {
     private static final int MAX_LENGTH = 200;
 
-    Submission {
+    public Submission {
         requireShortText("a label", label);
         if (idempotencyKey != null) {
             requireShortText("an Idempotency-Key", idempotencyKey);

@@ -1,4 +1,4 @@
-/** Batches: submitting, following, cancelling, retrying and deleting them. */
+/** The rows of batches, and waiting for one to end. */
 @NullMarked
 package dev.irmill.results.batch;
 

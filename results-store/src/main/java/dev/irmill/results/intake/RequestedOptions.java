@@ -1,4 +1,4 @@
-package dev.irmill.results.batch;
+package dev.irmill.results.intake;
 
 import dev.irmill.opt.PassList;
 import dev.irmill.pipeline.CompileOptions;

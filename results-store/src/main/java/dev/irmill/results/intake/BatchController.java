@@ -1,7 +1,10 @@
-package dev.irmill.results.batch;
+package dev.irmill.results.intake;
 
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.results.Problems;
+import dev.irmill.results.batch.Batches;
+import dev.irmill.results.batch.Endings;
+import dev.irmill.results.batch.Submission;
 import dev.irmill.results.flow.Outbox;
 import dev.irmill.results.retention.Janitor;
 import jakarta.servlet.http.HttpServletRequest;

@@ -1,4 +1,4 @@
-package dev.irmill.results.batch;
+package dev.irmill.results.intake;
 
 import dev.irmill.ir.CompileException;
 import dev.irmill.pipeline.service.Disk;

@@ -1,4 +1,4 @@
-package dev.irmill.results.batch;
+package dev.irmill.results.intake;
 
 import dev.irmill.ir.FailureKind;
 import dev.irmill.pipeline.api.Batch;
@@ -10,6 +10,8 @@ import dev.irmill.pipeline.blob.Holder;
 import dev.irmill.pipeline.input.ModuleScanner;
 import dev.irmill.pipeline.service.LimitProperties;
 import dev.irmill.results.Problems;
+import dev.irmill.results.batch.Batches;
+import dev.irmill.results.batch.Submission;
 import dev.irmill.results.flow.Dispatcher;
 import dev.irmill.results.flow.Outbox;
 import java.io.IOException;

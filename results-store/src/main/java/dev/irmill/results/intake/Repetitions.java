@@ -1,9 +1,10 @@
-package dev.irmill.results.batch;
+package dev.irmill.results.intake;
 
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.pipeline.input.ModuleScanner;
 import dev.irmill.pipeline.service.LimitProperties;
+import dev.irmill.results.batch.Submission;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
