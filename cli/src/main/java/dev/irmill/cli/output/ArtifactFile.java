@@ -11,7 +11,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.HashSet;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -59,12 +61,17 @@ public record ArtifactFile(Path path, ArtifactKind kind) {
 
     /** Writes an artifact that belongs to no batch. */
     public void write(byte[] content) throws IOException {
-        write(new ByteArrayInputStream(content), ALONE);
+        write(new ByteArrayInputStream(content), ALONE, new HashSet<>());
     }
 
-    /** Writes under another name first, so that an interrupted run leaves no artifact that is cut short. */
-    void write(InputStream content, String origin) throws IOException {
-        if (!Files.isDirectory(folder())) {
+    /**
+     * Writes under another name first, so that an interrupted run leaves no artifact that is cut short.
+     *
+     * @param begun the folders that the caller has written to, which need not be looked at again
+     */
+    void write(InputStream content, String origin, Set<Path> begun) throws IOException {
+        boolean first = !begun.contains(folder());
+        if (first && !Files.isDirectory(folder())) {
             Files.createDirectories(folder());
         }
         Path draft = path.resolveSibling(
@@ -82,7 +89,10 @@ public record ArtifactFile(Path path, ArtifactKind kind) {
                 Files.delete(draft);
                 return;
             }
-            Mark.beginIn(folder(), Files.getLastModifiedTime(draft));
+            if (first) {
+                Mark.beginIn(folder(), Files.getLastModifiedTime(draft));
+                begun.add(folder());
+            }
             mark.putOn(draft, path);
             Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {

@@ -19,6 +19,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +49,10 @@ public final class OutputFolder {
 
     private final Path root;
     private final Map<Object, Path> inputFiles = new HashMap<>();
+    private final Set<Path> begun = ConcurrentHashMap.newKeySet();
+
+    /** Whether the folder was empty when the first module came to it, so that nothing stale need be looked for. */
+    private @Nullable Boolean wasEmpty;
 
     public OutputFolder(Path root) {
         this.root = root;
@@ -90,7 +97,7 @@ public final class OutputFolder {
             }
             return;
         }
-        file.write(content, origin.id());
+        file.write(content, origin.id(), begun);
     }
 
     /**
@@ -99,6 +106,9 @@ public final class OutputFolder {
      * @param current null if the module now has no artifacts
      */
     public void clear(String stem, @Nullable Origin current) throws IOException {
+        if (wasEmpty()) {
+            return;
+        }
         List<ArtifactFile> stale = new ArrayList<>();
         ArtifactFile doubtful = null;
         for (String suffix : KINDS_BY_SUFFIX.keySet()) {
@@ -120,6 +130,13 @@ public final class OutputFolder {
         for (ArtifactFile file : stale) {
             Mark.deleteWith(file.path());
         }
+    }
+
+    private synchronized boolean wasEmpty() throws IOException {
+        if (wasEmpty == null) {
+            wasEmpty = !Files.exists(root) || (Files.isDirectory(root) && PathUtils.isEmptyDirectory(root));
+        }
+        return wasEmpty;
     }
 
     private static boolean wasWrittenWith(ArtifactFile file, List<ArtifactFile> others) throws IOException {
