@@ -7,6 +7,7 @@ import dev.irmill.cli.console.Progress;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.cli.console.Subcommand;
 import dev.irmill.cli.embedded.Embedded;
+import dev.irmill.pipeline.service.Service;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -20,9 +21,6 @@ import picocli.CommandLine.Option;
         abbreviateSynopsis = true)
 final class ServeCommand extends Subcommand {
     private static final int LAST_PORT = 65_535;
-
-    /** As for a service that runs alone. */
-    private static final int OUT_OF_MEMORY = 3;
 
     @Option(
             names = "--host",
@@ -66,7 +64,7 @@ final class ServeCommand extends Subcommand {
         diagnostics().error("irmill", "the thread " + thread.getName() + " has died of " + fault);
         if (fault instanceof OutOfMemoryError) {
             // Stopping may wait for the thread that has died, so another one does it.
-            new Thread(() -> System.exit(OUT_OF_MEMORY)).start();
+            new Thread(() -> System.exit(Service.OUT_OF_MEMORY)).start();
         }
     }
 

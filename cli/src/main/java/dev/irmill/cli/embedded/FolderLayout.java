@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -18,6 +20,10 @@ final class FolderLayout {
     static final String SETTINGS = "application.properties";
     static final String POSTGRES = "postgres";
     static final String KAFKA = "kafka";
+
+    /** For a file that no other user may open, even for a moment. */
+    static final FileAttribute<Set<PosixFilePermission>> OWNER_ONLY =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
 
     /** A user may write the settings before the first start, and give irmill a file system of its own. */
     private static final Set<String> BEFORE_FIRST_START = Set.of(SETTINGS, "lost+found");

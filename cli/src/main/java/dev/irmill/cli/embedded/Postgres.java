@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -53,8 +52,7 @@ public final class Postgres implements AutoCloseable {
     public static String password(Path folder) throws IOException {
         Path file = Files.createDirectories(folder).resolve(PASSWORD);
         if (!Files.exists(file)) {
-            var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-            Path draft = Files.createTempFile(folder, PASSWORD, ".new", ownerOnly);
+            Path draft = Files.createTempFile(folder, PASSWORD, ".new", FolderLayout.OWNER_ONLY);
             Files.writeString(draft, UUID.randomUUID().toString(), StandardOpenOption.WRITE, StandardOpenOption.SYNC);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         }

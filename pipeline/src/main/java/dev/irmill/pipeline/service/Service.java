@@ -14,7 +14,7 @@ public final class Service {
     private static final Logger LOG = LoggerFactory.getLogger(Service.class);
 
     /** The exit code that the JVM's own {@code ExitOnOutOfMemoryError} gives. */
-    private static final int OUT_OF_MEMORY = 3;
+    public static final int OUT_OF_MEMORY = 3;
 
     private Service() {}
 

@@ -2,6 +2,7 @@ package dev.irmill.pipeline.worker;
 
 import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GcInfo;
+import dev.irmill.ir.CompileException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
@@ -39,6 +40,11 @@ final class HeapWatch {
         for (GarbageCollectorMXBean collector : collectors) {
             ((NotificationEmitter) collector).addNotificationListener(this::collected, null, collector);
         }
+    }
+
+    /** What a step that an alarm stops fails with: the same as if it had run out of heap. */
+    static CompileException failureOf(String step) {
+        return CompileException.during(step, null, new OutOfMemoryError("nearly full"));
     }
 
     /** Until the alarm is closed, runs the action on another thread whenever the heap is nearly full. */

@@ -128,8 +128,7 @@ final class JobRunner implements AutoCloseable {
             throw CompileException.limit("the module is too large for the worker's heap of " + (heap >> 20) + " MB");
         }
         Sharing sharing = input.size() < Parcel.MAX_WEIGHT ? Sharing.SMALL : Sharing.LARGE;
-        Runnable stop =
-                () -> job.stop(CompileException.during(order.kind(), null, new OutOfMemoryError("nearly full")));
+        Runnable stop = () -> job.stop(HeapWatch.failureOf(order.kind()));
         try (Admission.Ticket ticket = admission.ask(sharing, Footprint.atWork(input.size()), PRIORITY)) {
             ticket.await();
             try (HeapWatch.Alarm unused = HeapWatch.INSTANCE.set(stop)) {

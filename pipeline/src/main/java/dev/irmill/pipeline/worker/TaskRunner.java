@@ -155,8 +155,7 @@ final class TaskRunner implements AutoCloseable {
         String stage = stint.current().stage().kind().label();
         stint.begin(newJob());
         Future<Done> running = threads.submit(() -> stint.run(this::newJob));
-        Runnable stop =
-                () -> stint.job().stop(CompileException.during(stage, null, new OutOfMemoryError("nearly full")));
+        Runnable stop = () -> stint.job().stop(HeapWatch.failureOf(stage));
         try (HeapWatch.Alarm unused = HeapWatch.INSTANCE.set(stop)) {
             try {
                 return running.get(SLOW.toNanos(), TimeUnit.NANOSECONDS);
