@@ -63,6 +63,11 @@
         <version>1.28.0</version>
       </dependency>
       <dependency>
+        <groupId>io.github.icedland.iced</groupId>
+        <artifactId>iced-x86</artifactId>
+        <version>1.21.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.tukaani</groupId>
         <artifactId>xz</artifactId>
         <version>1.10</version>

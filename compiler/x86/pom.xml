@@ -20,6 +20,10 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.github.icedland.iced</groupId>
+      <artifactId>iced-x86</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.irmill</groupId>
       <artifactId>irmill-ir</artifactId>
       <version>${project.version}</version>
