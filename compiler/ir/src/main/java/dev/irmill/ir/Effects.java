@@ -1,17 +1,7 @@
 package dev.irmill.ir;
 
-import java.util.List;
-
 /** What an instruction may do beside giving its result. Every answer is cheap and evaluates nothing. */
 public final class Effects {
-    private static final List<String> FRAME_INTRINSICS = List.of(
-            "llvm.sponentry",
-            "llvm.stackaddress",
-            "llvm.localaddress",
-            "llvm.eh.dwarf.cfa",
-            "llvm.read_register",
-            "llvm.read_volatile_register");
-
     private Effects() {}
 
     /** What a call may do to memory, by its own attributes, its callee's and the table of intrinsics. */
@@ -85,14 +75,7 @@ public final class Effects {
         if (call.callee() instanceof InlineAsm asm) {
             return asm.constraints().contains("=");
         }
-        return switch (call.intrinsic()) {
-            case FRAMEADDRESS, ADDRESSOFRETURNADDRESS, STACKSAVE, VA_START -> true;
-            case OTHER -> {
-                String name = ((Symbol) call.callee()).global().name();
-                yield FRAME_INTRINSICS.stream().anyMatch(name::startsWith);
-            }
-            default -> false;
-        };
+        return call.intrinsic().has(IntrinsicTrait.REVEALS_FRAME);
     }
 
     /** Whether the instruction must stay even if nothing uses its result. */

@@ -1,5 +1,20 @@
 package dev.irmill.ir;
 
+import static dev.irmill.ir.Intrinsic.Effect.ARGUMENTS;
+import static dev.irmill.ir.Intrinsic.Effect.DECLARED;
+import static dev.irmill.ir.Intrinsic.Effect.HIDDEN;
+import static dev.irmill.ir.Intrinsic.Effect.PURE;
+import static dev.irmill.ir.Intrinsic.Effect.READS;
+import static dev.irmill.ir.IntrinsicTrait.COMMUTES;
+import static dev.irmill.ir.IntrinsicTrait.IDENTITY;
+import static dev.irmill.ir.IntrinsicTrait.INTEGER;
+import static dev.irmill.ir.IntrinsicTrait.INVOKABLE;
+import static dev.irmill.ir.IntrinsicTrait.LIBM;
+import static dev.irmill.ir.IntrinsicTrait.NO_CODE;
+import static dev.irmill.ir.IntrinsicTrait.REDUCES;
+import static dev.irmill.ir.IntrinsicTrait.REVEALS_FRAME;
+import static dev.irmill.ir.IntrinsicTrait.SAME_SHAPE;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -9,169 +24,190 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * The intrinsics that the compiler knows. An entry's name in IR is {@code llvm.}, its own name in lower case with dots
- * for underscores unless another is given, and then the overloaded types.
+ * The intrinsics that the compiler knows, each with its signature, its effect and its
+ * traits. {@code schema.IntrinsicSignature} explains the signatures; an empty one is not checked.
+ *
+ * <p>A row's name in IR is {@code llvm.}, its own name in lower case with dots for underscores, and then the overloaded
+ * types. Another spelling stands before the signature, with a colon.
  */
 public enum Intrinsic {
     /** Not an intrinsic. */
-    NONE(Effect.DECLARED),
+    NONE("", DECLARED),
     /** An {@code llvm.*} function that has no entry here, such as a target's own. */
-    OTHER(Effect.DECLARED),
+    OTHER("", DECLARED, INVOKABLE),
 
-    ABS,
-    SMAX,
-    SMIN,
-    UMAX,
-    UMIN,
-    SCMP,
-    UCMP,
-    BSWAP,
-    BITREVERSE,
-    CTPOP,
-    CTLZ,
-    CTTZ,
-    FSHL,
-    FSHR,
+    ABS("I I #i1", PURE, INTEGER),
+    SMAX("I I I", PURE, INTEGER, COMMUTES),
+    SMIN("I I I", PURE, INTEGER, COMMUTES),
+    UMAX("I I I", PURE, INTEGER, COMMUTES),
+    UMIN("I I I", PURE, INTEGER, COMMUTES),
+    SCMP("I J J", PURE, INTEGER, SAME_SHAPE),
+    UCMP("I J J", PURE, INTEGER, SAME_SHAPE),
+    BSWAP("I I", PURE, INTEGER),
+    BITREVERSE("I I", PURE, INTEGER),
+    CTPOP("I I", PURE, INTEGER),
+    CTLZ("I I #i1", PURE, INTEGER),
+    CTTZ("I I #i1", PURE, INTEGER),
+    FSHL("I I I I", PURE, INTEGER),
+    FSHR("I I I I", PURE, INTEGER),
     /** The upper half of the full product of two integers. Only legalization makes this and the next. */
-    UMUL_HIGH(Effect.PURE, "irmill.umul.high"),
-    SMUL_HIGH(Effect.PURE, "irmill.smul.high"),
-    SADD_WITH_OVERFLOW,
-    UADD_WITH_OVERFLOW,
-    SSUB_WITH_OVERFLOW,
-    USUB_WITH_OVERFLOW,
-    SMUL_WITH_OVERFLOW,
-    UMUL_WITH_OVERFLOW,
-    SADD_SAT,
-    UADD_SAT,
-    SSUB_SAT,
-    USUB_SAT,
-    SSHL_SAT,
-    USHL_SAT,
+    UMUL_HIGH("irmill.umul.high: I I I", PURE, INTEGER),
+    SMUL_HIGH("irmill.smul.high: I I I", PURE, INTEGER),
+    SADD_WITH_OVERFLOW("I+I? I I", PURE, INTEGER, COMMUTES),
+    UADD_WITH_OVERFLOW("I+I? I I", PURE, INTEGER, COMMUTES),
+    SSUB_WITH_OVERFLOW("I+I? I I", PURE, INTEGER),
+    USUB_WITH_OVERFLOW("I+I? I I", PURE, INTEGER),
+    SMUL_WITH_OVERFLOW("I+I? I I", PURE, INTEGER, COMMUTES),
+    UMUL_WITH_OVERFLOW("I+I? I I", PURE, INTEGER, COMMUTES),
+    SADD_SAT("I I I", PURE, INTEGER, COMMUTES),
+    UADD_SAT("I I I", PURE, INTEGER, COMMUTES),
+    SSUB_SAT("I I I", PURE, INTEGER),
+    USUB_SAT("I I I", PURE, INTEGER),
+    SSHL_SAT("I I I", PURE, INTEGER),
+    USHL_SAT("I I I", PURE, INTEGER),
 
-    FABS,
-    COPYSIGN,
-    SQRT,
-    FMA,
-    FMULADD,
-    MINNUM,
-    MAXNUM,
-    MINIMUM,
-    MAXIMUM,
-    MINIMUMNUM,
-    MAXIMUMNUM,
-    FLOOR,
-    CEIL,
-    TRUNC,
-    RINT,
-    NEARBYINT,
-    ROUND,
-    ROUNDEVEN,
-    LROUND,
-    LLROUND,
-    LRINT,
-    LLRINT,
-    SIN,
-    COS,
-    TAN,
-    ASIN,
-    ACOS,
-    ATAN,
-    ATAN2,
-    SINH,
-    COSH,
-    TANH,
-    SINCOS,
-    POW,
-    POWI,
-    EXP,
-    EXP2,
-    EXP10,
-    LOG,
-    LOG2,
-    LOG10,
-    LDEXP,
-    FREXP,
-    MODF,
-    CANONICALIZE,
-    IS_FPCLASS,
-    FPTOSI_SAT,
-    FPTOUI_SAT,
-    ARITHMETIC_FENCE,
+    FABS("F F", PURE),
+    COPYSIGN("F F F", PURE),
+    SQRT("F F", PURE, LIBM),
+    FMA("F F F F", PURE, COMMUTES, LIBM),
+    FMULADD("F F F F", PURE, COMMUTES),
+    MINNUM("F F F", PURE, COMMUTES),
+    MAXNUM("F F F", PURE, COMMUTES),
+    MINIMUM("F F F", PURE, COMMUTES),
+    MAXIMUM("F F F", PURE, COMMUTES),
+    MINIMUMNUM("F F F", PURE, COMMUTES),
+    MAXIMUMNUM("F F F", PURE, COMMUTES),
+    FLOOR("F F", PURE, LIBM),
+    CEIL("F F", PURE, LIBM),
+    TRUNC("F F", PURE, LIBM),
+    RINT("F F", PURE, LIBM),
+    NEARBYINT("F F", PURE, LIBM),
+    ROUND("F F", PURE, LIBM),
+    ROUNDEVEN("F F", PURE, LIBM),
+    LROUND("I F", PURE, SAME_SHAPE),
+    LLROUND("I F", PURE, SAME_SHAPE),
+    LRINT("I F", PURE, SAME_SHAPE),
+    LLRINT("I F", PURE, SAME_SHAPE),
+    SIN("F F", PURE, LIBM),
+    COS("F F", PURE, LIBM),
+    TAN("F F", PURE, LIBM),
+    ASIN("F F", PURE, LIBM),
+    ACOS("F F", PURE, LIBM),
+    ATAN("F F", PURE, LIBM),
+    ATAN2("F F F", PURE, LIBM),
+    SINH("F F", PURE, LIBM),
+    COSH("F F", PURE, LIBM),
+    TANH("F F", PURE, LIBM),
+    SINCOS("F+F F", PURE),
+    POW("F F F", PURE, LIBM),
+    POWI("F F I", PURE),
+    EXP("F F", PURE, LIBM),
+    EXP2("F F", PURE, LIBM),
+    EXP10("F F", PURE, LIBM),
+    LOG("F F", PURE, LIBM),
+    LOG2("F F", PURE, LIBM),
+    LOG10("F F", PURE, LIBM),
+    LDEXP("F F I", PURE),
+    FREXP("F+I F", PURE),
+    MODF("F+F F", PURE),
+    CANONICALIZE("F F", PURE),
+    IS_FPCLASS("F? F #i32", PURE),
+    FPTOSI_SAT("I F", PURE, SAME_SHAPE),
+    FPTOUI_SAT("I F", PURE, SAME_SHAPE),
+    ARITHMETIC_FENCE("F F", PURE, IDENTITY),
 
-    VECTOR_REDUCE_ADD,
-    VECTOR_REDUCE_MUL,
-    VECTOR_REDUCE_AND,
-    VECTOR_REDUCE_OR,
-    VECTOR_REDUCE_XOR,
-    VECTOR_REDUCE_SMAX,
-    VECTOR_REDUCE_SMIN,
-    VECTOR_REDUCE_UMAX,
-    VECTOR_REDUCE_UMIN,
-    VECTOR_REDUCE_FADD,
-    VECTOR_REDUCE_FMUL,
-    VECTOR_REDUCE_FMAX,
-    VECTOR_REDUCE_FMIN,
-    VECTOR_REDUCE_FMAXIMUM,
-    VECTOR_REDUCE_FMINIMUM,
-    VECTOR_REVERSE,
-    VECTOR_EXTRACT,
-    VECTOR_INSERT,
-    VSCALE,
+    VECTOR_REDUCE_ADD("V. V", PURE, REDUCES),
+    VECTOR_REDUCE_MUL("V. V", PURE, REDUCES),
+    VECTOR_REDUCE_AND("V. V", PURE, REDUCES),
+    VECTOR_REDUCE_OR("V. V", PURE, REDUCES),
+    VECTOR_REDUCE_XOR("V. V", PURE, REDUCES),
+    VECTOR_REDUCE_SMAX("V. V", PURE, REDUCES),
+    VECTOR_REDUCE_SMIN("V. V", PURE, REDUCES),
+    VECTOR_REDUCE_UMAX("V. V", PURE, REDUCES),
+    VECTOR_REDUCE_UMIN("V. V", PURE, REDUCES),
+    VECTOR_REDUCE_FADD("V. V. V", PURE, REDUCES),
+    VECTOR_REDUCE_FMUL("V. V. V", PURE, REDUCES),
+    VECTOR_REDUCE_FMAX("V. V", PURE, REDUCES),
+    VECTOR_REDUCE_FMIN("V. V", PURE, REDUCES),
+    VECTOR_REDUCE_FMAXIMUM("V. V", PURE, REDUCES),
+    VECTOR_REDUCE_FMINIMUM("V. V", PURE, REDUCES),
+    VECTOR_REVERSE("V V", PURE),
+    VECTOR_EXTRACT("V W #i64", PURE),
+    VECTOR_INSERT("V V W #i64", PURE),
+    VECTOR_INTERLEAVE2("", PURE),
+    VECTOR_DEINTERLEAVE2("", PURE),
+    STEPVECTOR("V", PURE),
+    GET_ACTIVE_LANE_MASK("V N N", PURE),
+    EXPERIMENTAL_CTTZ_ELTS("N V #i1", PURE),
+    EXPERIMENTAL_VECTOR_EXTRACT_LAST_ACTIVE("V. V V? V.", PURE),
+    VSCALE("N", PURE),
 
-    PTRMASK,
-    EXPECT,
-    EXPECT_WITH_PROBABILITY,
-    IS_CONSTANT,
-    OBJECTSIZE,
-    STRIP_INVARIANT_GROUP,
-    EH_TYPEID_FOR,
+    PTRMASK("A A I", PURE),
+    EXPECT("I I I", PURE, IDENTITY),
+    EXPECT_WITH_PROBABILITY("I I I #double", PURE, IDENTITY),
+    IS_CONSTANT("i1 A", PURE),
+    OBJECTSIZE("N P #i1 #i1 #i1", PURE),
+    STRIP_INVARIANT_GROUP("P P", PURE, IDENTITY),
+    EH_TYPEID_FOR("i32 P", PURE),
 
-    MEMCPY(Effect.ARGUMENTS),
-    MEMCPY_INLINE(Effect.ARGUMENTS),
-    MEMMOVE(Effect.ARGUMENTS),
-    MEMSET(Effect.ARGUMENTS),
-    MEMSET_INLINE(Effect.ARGUMENTS),
-    LIFETIME_START(Effect.ARGUMENTS),
-    LIFETIME_END(Effect.ARGUMENTS),
-    INVARIANT_START(Effect.ARGUMENTS),
-    INVARIANT_END(Effect.ARGUMENTS),
-    MASKED_STORE(Effect.ARGUMENTS),
-    MASKED_COMPRESSSTORE(Effect.ARGUMENTS),
-    MASKED_LOAD(Effect.READS),
-    MASKED_EXPANDLOAD(Effect.READS),
-    MASKED_GATHER(Effect.READS),
-    LOAD_RELATIVE(Effect.READS),
-    MASKED_SCATTER(Effect.DECLARED),
+    MEMCPY("void P Q N #i1", ARGUMENTS),
+    MEMCPY_INLINE("void P Q N #i1", ARGUMENTS),
+    MEMMOVE("void P Q N #i1", ARGUMENTS),
+    MEMSET("void P i8 N #i1", ARGUMENTS),
+    MEMSET_INLINE("void P i8 N #i1", ARGUMENTS),
+    EXPERIMENTAL_MEMSET_PATTERN("void P A N #i1", DECLARED),
+    LIFETIME_START("void P", ARGUMENTS),
+    LIFETIME_END("void P", ARGUMENTS),
+    INVARIANT_START("ptr #i64 P", ARGUMENTS),
+    INVARIANT_END("void ptr #i64 P", ARGUMENTS, NO_CODE),
+    MASKED_STORE("void V P V?", ARGUMENTS),
+    MASKED_COMPRESSSTORE("void V ptr V?", ARGUMENTS),
+    MASKED_LOAD("V P V? V", READS),
+    MASKED_EXPANDLOAD("V ptr V? V", READS),
+    MASKED_GATHER("V W V? V", READS, SAME_SHAPE),
+    LOAD_RELATIVE("ptr ptr I", READS),
+    MASKED_SCATTER("void V W V?", DECLARED),
 
-    ASSUME(Effect.HIDDEN),
-    EXPERIMENTAL_NOALIAS_SCOPE_DECL(Effect.HIDDEN),
-    SIDEEFFECT(Effect.HIDDEN),
-    LAUNDER_INVARIANT_GROUP(Effect.HIDDEN),
-    PREFETCH(Effect.HIDDEN),
-    GET_ROUNDING(Effect.HIDDEN),
-    SET_ROUNDING(Effect.HIDDEN),
-    DONOTHING,
+    ASSUME("void i1", HIDDEN, NO_CODE),
+    EXPERIMENTAL_NOALIAS_SCOPE_DECL("void metadata", HIDDEN, NO_CODE),
+    SIDEEFFECT("void", HIDDEN, NO_CODE),
+    LAUNDER_INVARIANT_GROUP("P P", HIDDEN, IDENTITY),
+    PREFETCH("void P #i32 #i32 #i32", HIDDEN),
+    GET_ROUNDING("i32", HIDDEN),
+    SET_ROUNDING("void i32", HIDDEN),
+    DONOTHING("void", PURE, NO_CODE, INVOKABLE),
     /** Any of {@code llvm.experimental.constrained.*}; the function's name tells which. */
-    EXPERIMENTAL_CONSTRAINED(Effect.HIDDEN),
+    EXPERIMENTAL_CONSTRAINED("", HIDDEN, SAME_SHAPE),
 
-    VA_START(Effect.DECLARED, "va_start"),
-    VA_END(Effect.DECLARED, "va_end"),
-    VA_COPY(Effect.DECLARED, "va_copy"),
-    STACKSAVE(Effect.DECLARED),
-    STACKRESTORE(Effect.DECLARED),
-    TRAP(Effect.DECLARED),
-    DEBUGTRAP(Effect.DECLARED),
-    UBSANTRAP(Effect.DECLARED),
-    RETURNADDRESS(Effect.DECLARED),
-    ADDRESSOFRETURNADDRESS(Effect.DECLARED),
-    FRAMEADDRESS(Effect.DECLARED),
-    THREADLOCAL_ADDRESS(Effect.DECLARED),
-    THREAD_POINTER(Effect.DECLARED),
-    READCYCLECOUNTER(Effect.DECLARED),
-    ANNOTATION(Effect.DECLARED),
-    PTR_ANNOTATION(Effect.DECLARED),
-    VAR_ANNOTATION(Effect.DECLARED),
-    FAKE_USE(Effect.DECLARED);
+    VA_START("va_start: void P", DECLARED, REVEALS_FRAME),
+    VA_END("va_end: void P", DECLARED, NO_CODE),
+    VA_COPY("va_copy: void P P", DECLARED),
+    STACKSAVE("P", DECLARED, REVEALS_FRAME),
+    STACKRESTORE("void P", DECLARED),
+    TRAP("void", DECLARED),
+    DEBUGTRAP("void", DECLARED),
+    UBSANTRAP("void #i8", DECLARED),
+    RETURNADDRESS("ptr #i32", DECLARED),
+    ADDRESSOFRETURNADDRESS("P", DECLARED, REVEALS_FRAME),
+    FRAMEADDRESS("P #i32", DECLARED, REVEALS_FRAME),
+    SPONENTRY("P", DECLARED, REVEALS_FRAME),
+    STACKADDRESS("P", DECLARED, REVEALS_FRAME),
+    LOCALADDRESS("ptr", DECLARED, REVEALS_FRAME),
+    EH_DWARF_CFA("ptr i32", DECLARED, REVEALS_FRAME),
+    READ_REGISTER("read_register: N metadata", DECLARED, REVEALS_FRAME),
+    READ_VOLATILE_REGISTER("read_volatile_register: N metadata", DECLARED, REVEALS_FRAME),
+    THREADLOCAL_ADDRESS("P P", DECLARED),
+    THREAD_POINTER("P", DECLARED),
+    READCYCLECOUNTER("i64", DECLARED),
+    ANNOTATION("I I P P i32", DECLARED, IDENTITY),
+    PTR_ANNOTATION("P P Q Q i32 Q", DECLARED, IDENTITY),
+    VAR_ANNOTATION("void P Q Q i32 Q", DECLARED, NO_CODE),
+    CODEVIEW_ANNOTATION("void metadata", DECLARED, NO_CODE),
+    PSEUDOPROBE("void i64 i64 i32 i64", DECLARED, NO_CODE),
+    SSA_COPY("", DECLARED, IDENTITY),
+    ALLOW_RUNTIME_CHECK("i1 metadata", DECLARED),
+    ALLOW_UBSAN_CHECK("i1 #i8", DECLARED),
+    FAKE_USE("", DECLARED, NO_CODE);
 
     /** What a call does even if its declaration has no attributes. All but the last return and never unwind. */
     public enum Effect {
@@ -206,21 +242,22 @@ public enum Intrinsic {
         }
     }
 
-    private final Effect effect;
     private final String baseName;
+    private final String signature;
+    private final Effect effect;
+    private final int traits;
 
-    Intrinsic() {
-        this(Effect.PURE);
-    }
-
-    Intrinsic(Effect effect) {
-        this.effect = effect;
-        this.baseName = PREFIX + name().toLowerCase(Locale.ROOT).replace('_', '.');
-    }
-
-    Intrinsic(Effect effect, String spelling) {
-        this.effect = effect;
+    Intrinsic(String row, Effect effect, IntrinsicTrait... traits) {
+        int colon = row.indexOf(':');
+        String spelling = colon < 0 ? name().toLowerCase(Locale.ROOT).replace('_', '.') : row.substring(0, colon);
         this.baseName = PREFIX + spelling;
+        this.signature = row.substring(colon + 1).strip();
+        this.effect = effect;
+        int mask = 0;
+        for (IntrinsicTrait trait : traits) {
+            mask |= 1 << trait.ordinal();
+        }
+        this.traits = mask;
     }
 
     /** The intrinsic that a function of this name declares. */
@@ -250,6 +287,15 @@ public enum Intrinsic {
             }
         }
         return true;
+    }
+
+    /** As the row spells it. */
+    public String signature() {
+        return signature;
+    }
+
+    public boolean has(IntrinsicTrait trait) {
+        return (traits & 1 << trait.ordinal()) != 0;
     }
 
     public Effect effect() {

@@ -6,6 +6,7 @@ import dev.irmill.ir.FloatFormat;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.IntrinsicTrait;
 import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Predicate;
@@ -29,7 +30,7 @@ final class FloatIntrinsics {
     static @Nullable Value expand(Emitter emit, Instruction call) {
         Value first = call.operand(0);
         Intrinsic intrinsic = call.intrinsic();
-        if (!first.type().isFloat() || intrinsic == Intrinsic.OTHER) {
+        if (!first.type().isFloat()) {
             return null;
         }
         return switch (intrinsic) {
@@ -74,11 +75,7 @@ final class FloatIntrinsics {
                         emit.signed(arguments[1], emit.types.i32()));
             case LDEXP -> callMath(emit, name, type, first, clampToInt(emit, arguments[1]));
             case FREXP, MODF, SINCOS -> withTwoResults(emit, call, name);
-            case SQRT, FMA, FLOOR, CEIL, TRUNC, RINT, NEARBYINT, ROUND, ROUNDEVEN, POW, EXP, EXP2, EXP10, LOG, LOG2 ->
-                callMath(emit, name, type, arguments);
-            case LOG10, SIN, COS, TAN, ASIN, ACOS, ATAN, ATAN2, SINH, COSH, TANH ->
-                callMath(emit, name, type, arguments);
-            default -> null;
+            default -> intrinsic.has(IntrinsicTrait.LIBM) ? callMath(emit, name, type, arguments) : null;
         };
     }
 

@@ -4,6 +4,7 @@ import dev.irmill.codegen.object.TypeIds;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.IntrinsicTrait;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +39,17 @@ final class Intrinsics {
         if (intrinsic.isMemoryCopy() || intrinsic.isMemorySet()) {
             return BlockMemory.expand(emit, call);
         }
-        if (intrinsic != Intrinsic.OTHER && VectorIntrinsics.involvesVectors(call)) {
+        Value expanded = RareIntrinsics.expand(emit, call);
+        if (expanded != null) {
+            return expanded;
+        }
+        if (intrinsic == Intrinsic.OTHER) {
+            throw emit.refuse("the intrinsic " + call.callee());
+        }
+        if (VectorIntrinsics.involvesVectors(call)) {
             return VectorIntrinsics.expand(emit, call);
         }
-        Value expanded =
-                intrinsic == Intrinsic.OTHER ? RareIntrinsics.expand(emit, call) : IntegerIntrinsics.expand(emit, call);
+        expanded = IntegerIntrinsics.expand(emit, call);
         expanded = expanded != null ? expanded : FloatIntrinsics.expand(emit, call);
         return expanded != null ? expanded : expandOther(call, intrinsic);
     }
@@ -72,22 +79,14 @@ final class Intrinsics {
     }
 
     private @Nullable Value resolveHint(Instruction call, Intrinsic intrinsic) {
+        if (intrinsic.has(IntrinsicTrait.NO_CODE)) {
+            return call.callee();
+        }
+        if (intrinsic.has(IntrinsicTrait.IDENTITY)) {
+            return call.operand(0);
+        }
         return switch (intrinsic) {
-            case ASSUME,
-                    EXPERIMENTAL_NOALIAS_SCOPE_DECL,
-                    SIDEEFFECT,
-                    DONOTHING,
-                    INVARIANT_END,
-                    VAR_ANNOTATION,
-                    FAKE_USE,
-                    VA_END -> call.callee();
-            case EXPECT,
-                    EXPECT_WITH_PROBABILITY,
-                    LAUNDER_INVARIANT_GROUP,
-                    STRIP_INVARIANT_GROUP,
-                    ANNOTATION,
-                    PTR_ANNOTATION,
-                    ARITHMETIC_FENCE -> call.operand(0);
+            case ALLOW_RUNTIME_CHECK, ALLOW_UBSAN_CHECK -> emit.types.bool(true);
             case INVARIANT_START -> call.type().zero();
             case EH_TYPEID_FOR -> typeId(call);
             default -> null;

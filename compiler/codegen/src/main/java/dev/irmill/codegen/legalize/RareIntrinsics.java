@@ -10,50 +10,38 @@ import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Expands the intrinsics that no pass needs to know, and that are therefore told apart by name only here. */
+/** Expands the intrinsics that only vectorizers and idiom recognizers make. */
 final class RareIntrinsics {
-    private static final Pattern NAME = Pattern.compile("llvm\\.(.*?)(\\.(nxv|v|i|p|f|bf)\\d.*|\\.sl?_.*)?");
-
     private RareIntrinsics() {}
 
     /** Null if the call is of none of them. */
     static @Nullable Value expand(Emitter emit, Instruction call) {
-        Matcher name =
-                NAME.matcher(Objects.requireNonNull(call.calledFunction()).name());
-        if (!name.matches()
-                || call.type().isScalable()
-                || call.operand(0).type().isScalable()) {
+        if (call.type().isScalable() || call.operand(0).type().isScalable()) {
             return null;
         }
         Value first = call.operand(0);
         int length = (int) call.type().elementCount();
-        return switch (name.group(1)) {
-            case "pseudoprobe", "codeview.annotation" -> call.callee();
-            case "ssa.copy" -> first;
-            case "allow.runtime.check", "allow.ubsan.check" -> emit.types.bool(true);
-            case "stepvector" -> steps(call.type());
-            case "get.active.lane.mask" -> activeLanes(emit, call);
-            case "vector.interleave2" ->
+        return switch (call.intrinsic()) {
+            case STEPVECTOR -> steps(call.type());
+            case GET_ACTIVE_LANE_MASK -> activeLanes(emit, call);
+            case VECTOR_INTERLEAVE2 ->
                 VectorIntrinsics.shuffle(
                         emit, first, call.operand(1), length, lane -> lane / 2 + lane % 2 * (length / 2));
-            case "vector.deinterleave2" -> {
+            case VECTOR_DEINTERLEAVE2 -> {
                 int half = (int) first.type().elementCount() / 2;
                 Value even = VectorIntrinsics.shuffle(emit, first, first, half, lane -> 2 * lane);
                 yield emit.pair(
                         call.type(), even, VectorIntrinsics.shuffle(emit, first, first, half, lane -> 2 * lane + 1));
             }
-            case "experimental.cttz.elts" -> {
+            case EXPERIMENTAL_CTTZ_ELTS -> {
                 int lanes = (int) first.type().elementCount();
                 Value bits = emit.reinterpret(emit.compare(Predicate.NE, first, 0), emit.types.integer(lanes));
                 yield emit.unsigned(emit.intrinsic(Intrinsic.CTTZ, bits, emit.types.bool(false)), call.type());
             }
-            case "experimental.vector.extract.last.active" -> lastActive(emit, call);
-            case "experimental.memset.pattern" -> fillWithPattern(emit, call);
+            case EXPERIMENTAL_VECTOR_EXTRACT_LAST_ACTIVE -> lastActive(emit, call);
+            case EXPERIMENTAL_MEMSET_PATTERN -> fillWithPattern(emit, call);
             default -> null;
         };
     }

@@ -9,6 +9,7 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
 import dev.irmill.ir.IntType;
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.IntrinsicTrait;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Type;
@@ -43,7 +44,7 @@ final class VectorIntrinsics {
         Intrinsic intrinsic = call.intrinsic();
         Value first = call.operand(0);
         int length = (int) call.type().elementCount();
-        if (intrinsic.name().startsWith("VECTOR_REDUCE")) {
+        if (intrinsic.has(IntrinsicTrait.REDUCES)) {
             return reduce(emit, call);
         }
         return switch (intrinsic) {

@@ -8,6 +8,7 @@ import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.IntType;
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.IntrinsicTrait;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Poison;
 import dev.irmill.ir.Predicate;
@@ -15,18 +16,15 @@ import dev.irmill.ir.Type;
 import dev.irmill.ir.Types;
 import dev.irmill.ir.Undef;
 import java.math.BigInteger;
-import java.util.EnumSet;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Folds the intrinsics that work on integers lane by lane. */
 final class IntegerIntrinsics {
-    private static final Set<Intrinsic> HANDLED = EnumSet.range(Intrinsic.ABS, Intrinsic.USHL_SAT);
 
     private IntegerIntrinsics() {}
 
     static boolean handles(Intrinsic intrinsic) {
-        return HANDLED.contains(intrinsic);
+        return intrinsic.has(IntrinsicTrait.INTEGER);
     }
 
     static @Nullable Constant fold(Intrinsic intrinsic, Type type, Constant[] arguments) {

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Folds the intrinsics that work across lanes: integer reductions, reversal, subvectors and lane masks. */
 final class VectorIntrinsics {
-    private static final String LANE_MASK = "llvm.get.active.lane.mask.";
 
     private VectorIntrinsics() {}
 
@@ -38,7 +37,7 @@ final class VectorIntrinsics {
                         : AggregateFolds.generate(type, i -> arguments[0].element(type.elementCount() - 1 - i));
             case VECTOR_EXTRACT -> extract(type, arguments[0], arguments[1]);
             case VECTOR_INSERT -> insert(arguments[0], arguments[1], arguments[2]);
-            case OTHER -> isLaneMask(call) ? laneMask(type, arguments[0], arguments[1]) : null;
+            case GET_ACTIVE_LANE_MASK -> laneMask(type, arguments[0], arguments[1]);
             default -> null;
         };
     }
@@ -91,10 +90,6 @@ final class VectorIntrinsics {
     private static boolean fits(Type part, ConstantInt start, Type whole) {
         long room = whole.elementCount() - part.elementCount();
         return room >= 0 && IntegerFolds.isBelow(start, room + 1);
-    }
-
-    private static boolean isLaneMask(Instruction call) {
-        return Objects.requireNonNull(call.calledFunction()).name().startsWith(LANE_MASK);
     }
 
     private static @Nullable Constant laneMask(Type type, Constant base, Constant limit) {

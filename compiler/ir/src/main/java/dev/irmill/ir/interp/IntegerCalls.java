@@ -1,19 +1,16 @@
 package dev.irmill.ir.interp;
 
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.IntrinsicTrait;
 import java.math.BigInteger;
-import java.util.EnumSet;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The integer intrinsics on scalars, each stated as its definition among the unbounded integers. */
 final class IntegerCalls {
-    private static final Set<Intrinsic> LANEWISE = EnumSet.range(Intrinsic.ABS, Intrinsic.USHL_SAT);
-
     private IntegerCalls() {}
 
     static boolean handles(Intrinsic intrinsic) {
-        return LANEWISE.contains(intrinsic);
+        return intrinsic.has(IntrinsicTrait.INTEGER);
     }
 
     /**

@@ -208,9 +208,7 @@ final class IntrinsicUpgrades {
         Intrinsic intrinsic = Intrinsic.named(name);
         Map<FunctionType, Symbol> declared = new HashMap<>();
         List<Instruction> found = calls.getOrDefault(symbol, List.of());
-        if (declaration != null && intrinsic.isLifetimeMarker()) {
-            declareLeftover(intrinsic, declaration.type());
-        } else if (found.isEmpty() && declaration != null) {
+        if (found.isEmpty() && declaration != null) {
             // An unused declaration is upgraded through a call that stands nowhere.
             List<Value> nothing = new ArrayList<>();
             declaration.type().parameters().forEach(type -> nothing.add(type.zero()));
@@ -225,9 +223,6 @@ final class IntrinsicUpgrades {
             Arguments arguments = argumentsOf(call);
             FunctionType type = written;
             if (hasOldSignature(intrinsic, written) && !written.isVarArgs()) {
-                if (intrinsic.isLifetimeMarker()) {
-                    declareLeftover(intrinsic, written);
-                }
                 if (!upgradeArguments(intrinsic, call, arguments)) {
                     erase(call);
                     continue;
@@ -238,19 +233,6 @@ final class IntrinsicUpgrades {
             if (!call.isErased()) {
                 replace(call, callee, type, arguments);
             }
-        }
-    }
-
-    /**
-     * Upgrading a lifetime marker, LLVM 22 leaves this declaration behind, which nothing can call. It is made here too,
-     * so that a module reads the same as the bitcode that LLVM makes of it.
-     */
-    private void declareLeftover(Intrinsic marker, FunctionType old) {
-        Type size = module.types().i64();
-        if (hasOldSignature(marker, old)) {
-            module.declare(
-                    marker.nameFor(List.of(size)),
-                    module.types().function(module.types().voidType(), size));
         }
     }
 

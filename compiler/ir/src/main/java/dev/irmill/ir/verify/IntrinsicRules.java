@@ -6,6 +6,7 @@ import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.IntrinsicTrait;
 import dev.irmill.ir.Metadata;
 import dev.irmill.ir.MetadataValue;
 import dev.irmill.ir.Opcode;
@@ -46,14 +47,15 @@ final class IntrinsicRules {
         List<Type> parameters = function.type().parameters();
         Type first = parameters.isEmpty() ? result : parameters.get(0);
         Intrinsic intrinsic = function.intrinsic();
-        if (intrinsic.baseName().startsWith("llvm.vector.reduce.")) {
+        if (intrinsic.has(IntrinsicTrait.REDUCES)) {
             return intrinsic.baseName().startsWith("llvm.vector.reduce.f") ? result.isFloat() : result.isInt();
+        }
+        if (intrinsic.has(IntrinsicTrait.SAME_SHAPE) && !OperandRules.sameShape(result, first)) {
+            return false;
         }
         return switch (intrinsic) {
             case BSWAP -> result.scalarBits() % Short.SIZE == 0;
-            case SCMP, UCMP -> result.scalarBits() > 1 && OperandRules.sameShape(result, first);
-            case LROUND, LLROUND, LRINT, LLRINT, FPTOSI_SAT, FPTOUI_SAT, EXPERIMENTAL_CONSTRAINED ->
-                OperandRules.sameShape(result, first);
+            case SCMP, UCMP -> result.scalarBits() > 1;
             case FREXP -> OperandRules.sameShape(result.elementAt(1), first);
             case PTRMASK ->
                 result.scalar().isPointer()
@@ -61,12 +63,9 @@ final class IntrinsicRules {
                                 == result.withScalar(function.module().layout().indexType(result));
             case VECTOR_EXTRACT -> result.scalar() == first.scalar();
             case VECTOR_INSERT -> result.scalar() == parameters.get(1).scalar();
-            case MASKED_GATHER -> first.scalar().isPointer() && OperandRules.sameShape(result, first);
+            case MASKED_GATHER -> first.scalar().isPointer();
             case MASKED_SCATTER ->
                 parameters.get(1).scalar().isPointer() && OperandRules.sameShape(parameters.get(1), first);
-            case MEMCPY, MEMCPY_INLINE, MEMMOVE, MEMSET, MEMSET_INLINE ->
-                parameters.get(2).isInt();
-            case OBJECTSIZE, VSCALE -> result.isInt();
             default -> true;
         };
     }
@@ -84,10 +83,7 @@ final class IntrinsicRules {
                 Require.that(number, "argument %s of this intrinsic must be a number", i + 1);
             }
         }
-        Require.that(
-                call.is(Opcode.CALL) || intrinsic == Intrinsic.OTHER || intrinsic == Intrinsic.DONOTHING,
-                "%s cannot be invoked",
-                callee);
+        Require.that(call.is(Opcode.CALL) || intrinsic.has(IntrinsicTrait.INVOKABLE), "%s cannot be invoked", callee);
         if (intrinsic.isLifetimeMarker()) {
             Value object = call.operand(0);
             Require.that(object.is(Opcode.ALLOCA) || object instanceof Poison, "a lifetime marker takes an alloca");

@@ -8,6 +8,7 @@ import dev.irmill.ir.ConstantSplat;
 import dev.irmill.ir.ConstantZero;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.IntrinsicTrait;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Poison;
 import dev.irmill.ir.Undef;
@@ -144,27 +145,14 @@ public final class Forms {
     /** Whether the first two operands can change places. */
     public static boolean isCommutative(Instruction instruction) {
         if (instruction.opcode() == Opcode.CALL) {
-            return isCommutative(instruction.intrinsic());
+            return instruction.intrinsic().has(IntrinsicTrait.COMMUTES);
         }
         return instruction.opcode().isCommutative();
     }
 
-    public static boolean isCommutative(Intrinsic intrinsic) {
-        return switch (intrinsic) {
-            case SMAX, SMIN, UMAX, UMIN, SADD_SAT, UADD_SAT -> true;
-            case SADD_WITH_OVERFLOW, UADD_WITH_OVERFLOW, SMUL_WITH_OVERFLOW, UMUL_WITH_OVERFLOW -> true;
-            case MINNUM, MAXNUM, MINIMUM, MAXIMUM, MINIMUMNUM, MAXIMUMNUM, FMA, FMULADD -> true;
-            default -> false;
-        };
-    }
-
     /** Whether this calls an intrinsic on integers that works lane by lane, and is poison if any operand is. */
     public static boolean isIntegerIntrinsic(Instruction instruction) {
-        if (instruction.opcode() != Opcode.CALL) {
-            return false;
-        }
-        int ordinal = instruction.intrinsic().ordinal();
-        return ordinal >= Intrinsic.ABS.ordinal() && ordinal <= Intrinsic.USHL_SAT.ordinal();
+        return instruction.opcode() == Opcode.CALL && instruction.intrinsic().has(IntrinsicTrait.INTEGER);
     }
 
     /** Whether each lane of the result depends only on the same lane of each vector operand. */

@@ -2,9 +2,9 @@ package dev.irmill.opt.peephole.rules;
 
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.IntrinsicTrait;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Predicate;
-import dev.irmill.opt.analysis.Forms;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -62,7 +62,7 @@ record Operator(int key, Opcode opcode, @Nullable Predicate predicate, Intrinsic
         if (predicate != null) {
             return of(predicate.swapped());
         }
-        return opcode.isCommutative() || Forms.isCommutative(intrinsic) ? this : null;
+        return opcode.isCommutative() || intrinsic.has(IntrinsicTrait.COMMUTES) ? this : null;
     }
 
     /** Whether this operand is a scalar i1 whatever the others are, as the second of {@code ctlz}. */
