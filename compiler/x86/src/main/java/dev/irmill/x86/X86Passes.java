@@ -19,10 +19,12 @@ import dev.irmill.codegen.regalloc.RegisterAllocator;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.opt.sroa.ScalarReplacement;
 import dev.irmill.x86.emit.FunctionEmitter;
+import dev.irmill.x86.finish.AvxForms;
 import dev.irmill.x86.finish.JumpExpansion;
 import dev.irmill.x86.finish.MoveExpansion;
 import dev.irmill.x86.finish.RepeatedCompares;
 import dev.irmill.x86.finish.TailDuplication;
+import dev.irmill.x86.finish.UpperHalves;
 import dev.irmill.x86.finish.X86BranchTarget;
 import dev.irmill.x86.frame.FrameLayout;
 import dev.irmill.x86.frame.FrameLowering;
@@ -35,6 +37,7 @@ import dev.irmill.x86.select.InstructionSelector;
 import dev.irmill.x86.select.SelectedFunction;
 import dev.irmill.x86.select.X86Legality;
 import java.util.List;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -52,6 +55,8 @@ final class X86Passes {
             lowering("regalloc", CodeForm.ALLOCATED, X86Passes::allocate),
             // Expansion may add a slot, and later passes need each instruction's size, so the frame is laid out here.
             lowering("expand-moves", CodeForm.EXPANDED, X86Passes::expandMoves),
+            // After the last move of a wide register is in place.
+            requested("vzeroupper", unit -> unit.upperHalves != null, X86Passes::clearUpperHalves),
             required("block-placement", unit -> BlockLayout.run(unit.code())),
             // While each epilogue is still one instruction, so that all blocks unwind alike.
             optional(BranchFolder.NAME, X86Passes::foldBranches).loggedAt(PassEntry.BACK_END),
@@ -67,6 +72,8 @@ final class X86Passes {
                     unit -> BranchTracking.run(unit.code())),
             // On the final order of the blocks, through which the unwind state runs.
             lowering("prologepilog", CodeForm.LINEAR, X86Passes::lowerFrame),
+            // When no pass adds an instruction any more.
+            requested("avx-forms", unit -> unit.subtarget.hasAvx(), unit -> AvxForms.run(unit.code())),
             required("encode", X86Passes::encode),
             checkpoint("codegen", PassEntry.BACK_END + 1));
 
@@ -94,7 +101,8 @@ final class X86Passes {
 
     private static void allocate(X86Unit unit) {
         SelectedFunction selected = unit.selected();
-        Registers registers = new Registers(selected.frame().reservedRegisters());
+        Registers registers = new Registers(selected.frame().reservedRegisters(), unit.subtarget.maskLanes() > 0);
+        unit.upperHalves = clearsUpperHalves(unit) ? new UpperHalves(unit.code()) : null;
         AllocationChecker checker =
                 unit.context.verifies() ? new AllocationChecker(unit.code(), registers, selected.recipes()) : null;
         unit.setAllocation(RegisterAllocator.run(unit.code(), registers, selected.recipes(), !selected.returnsTwice()));
@@ -104,10 +112,19 @@ final class X86Passes {
         selected.addressTargets().values().forEach(block -> block.setAddressTaken(true));
     }
 
+    /** A function that preserves the vector registers gives back whatever its caller had in them. */
+    private static boolean clearsUpperHalves(X86Unit unit) {
+        return unit.subtarget.hasAvx() && (unit.selected().frame().extraPreserved() & Registers.ALL_SSE) == 0;
+    }
+
+    private static void clearUpperHalves(X86Unit unit) {
+        Objects.requireNonNull(unit.upperHalves).clear();
+    }
+
     private static void expandMoves(X86Unit unit) {
         MoveExpansion.run(unit.code(), unit.selected().recipes(), unit.subtarget.implicitVectors());
         FrameLayout frame = new FrameLayout(
-                unit.code(), unit.selected().frame(), unit.allocation().usedRegisters(), unit.subtarget.hasSse());
+                unit.code(), unit.selected().frame(), (int) unit.allocation().usedRegisters(), unit.subtarget.hasSse());
         unit.setFrame(frame);
         String limit = unit.source().attributes().function().string("warn-stack-size");
         if (limit != null && frame.size() > Long.parseLong(limit)) {

@@ -10,6 +10,7 @@ import dev.irmill.codegen.regalloc.RegisterAllocator;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.x86.emit.RowCheck;
+import dev.irmill.x86.finish.UpperHalves;
 import dev.irmill.x86.frame.FrameLayout;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.select.SelectedFunction;
@@ -26,6 +27,11 @@ final class X86Unit extends MachineUnit {
     final Context context;
     final Subtarget subtarget;
     boolean mergedTails;
+
+    /** Null if the function needs no {@code vzeroupper}. */
+    @Nullable
+    UpperHalves upperHalves;
+
     private @Nullable SelectedFunction selected;
     private RegisterAllocator.@Nullable Result allocation;
     private @Nullable FrameLayout frame;

@@ -102,9 +102,9 @@ public final class AllocationChecker {
             }
             require(findsInputs(instruction, commuted, holdings), "an input is missing", block, original);
         }
-        int clobbers = file.clobbers(function.opcode(instruction));
-        for (int rest = clobbers; rest != 0; rest &= rest - 1) {
-            holdings.set(Operand.physical(Integer.numberOfTrailingZeros(rest), 0), Set.of());
+        long clobbers = file.clobbers(function.opcode(instruction));
+        for (long rest = clobbers; rest != 0; rest &= rest - 1) {
+            holdings.set(Operand.physical(Long.numberOfTrailingZeros(rest), 0), Set.of());
         }
         for (int i = 0; i < original.length; i++) {
             if (!Operand.isVirtual(original[i])) {
@@ -138,8 +138,8 @@ public final class AllocationChecker {
         if (Operand.fixedRegister(wanted) >= 0) {
             return Operand.fixedRegister(wanted) == register;
         }
-        int allowed = file.allocatable(function.registerClass(Operand.index(wanted)));
-        if ((allowed & ~file.clobbers(function.opcode(instruction)) & 1 << register) == 0) {
+        long allowed = file.allocatable(function.registerClass(Operand.index(wanted)));
+        if ((allowed & ~file.clobbers(function.opcode(instruction)) & 1L << register) == 0) {
             return false;
         }
         boolean overwritesSource = Operand.has(wanted, Operand.TIED)

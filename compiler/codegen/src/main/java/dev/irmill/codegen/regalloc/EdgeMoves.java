@@ -36,19 +36,19 @@ final class EdgeMoves {
     }
 
     private void moveLiveValues(Snapshot exit, Snapshot entry, int target, float frequency) {
-        for (int rest = exit.occupied() & ~exit.clean(); rest != 0; rest &= rest - 1) {
-            int from = Integer.numberOfTrailingZeros(rest);
+        for (long rest = exit.occupied() & ~exit.clean(); rest != 0; rest &= rest - 1) {
+            int from = Long.numberOfTrailingZeros(rest);
             int value = exit.valueIn(from);
             int to = entry.registerOf(value);
             if ((to == HOME || entry.isClean(to)) && liveness.isLiveIn(value, target)) {
                 plan.lateStore(value, from, frequency);
             }
         }
-        int rest = entry.occupied();
+        long rest = entry.occupied();
         for (int value : entry.values()) {
-            int to = Integer.numberOfTrailingZeros(rest);
+            int to = Long.numberOfTrailingZeros(rest);
             rest &= rest - 1;
-            boolean inPlace = (exit.occupied() & 1 << to) != 0 && exit.valueIn(to) == value;
+            boolean inPlace = (exit.occupied() & 1L << to) != 0 && exit.valueIn(to) == value;
             if (!inPlace && liveness.isLiveIn(value, target)) {
                 plan.move(value, to, value, exit.registerOf(value));
             }

@@ -26,7 +26,7 @@ final class LinearScan {
     private final Cursor cursor;
     private final RegisterState state;
     private final Preferences preferences;
-    private final long[] leaving = new long[Integer.SIZE];
+    private final long[] leaving = new long[Long.SIZE];
     private final IntList inputs = new IntList();
     private @Nullable MergeEntry merges;
     private @Nullable LoopEntry loops;
@@ -42,7 +42,7 @@ final class LinearScan {
         preferences = new Preferences(liveness, cursor, state);
     }
 
-    int usedRegisters() {
+    long usedRegisters() {
         return state.everUsed();
     }
 
@@ -74,7 +74,7 @@ final class LinearScan {
             return;
         }
         // The unwinder restores only what calls preserve. No move can be put on the edge of a computed jump.
-        int allowed = block.isLandingPad() ? file.calleeSaved() : block.isAddressTaken() ? 0 : -1;
+        long allowed = block.isLandingPad() ? file.calleeSaved() : block.isAddressTaken() ? 0 : -1;
         int lastLatch = -1;
         for (int i = 0; i < predecessors.size(); i++) {
             lastLatch = Math.max(lastLatch, liveness.indexOf(predecessors.get(i)));
@@ -98,9 +98,9 @@ final class LinearScan {
     }
 
     private void inherit(Snapshot exit) {
-        int rest = exit.occupied();
+        long rest = exit.occupied();
         for (int value : exit.values()) {
-            int register = Integer.numberOfTrailingZeros(rest);
+            int register = Long.numberOfTrailingZeros(rest);
             rest &= rest - 1;
             if (cursor.isLiveIn(value)) {
                 state.assign(value, register, exit.isClean(register));
@@ -117,8 +117,8 @@ final class LinearScan {
 
     private void allocate(int instruction) {
         int count = function.operandCount(instruction);
-        int fixedUses = 0;
-        int destroyed = file.clobbers(function.opcode(instruction));
+        long fixedUses = 0;
+        long destroyed = file.clobbers(function.opcode(instruction));
         boolean defines = false;
         inputs.clear();
         for (int i = 0; i < count; i++) {
@@ -129,17 +129,17 @@ final class LinearScan {
             int fixed = Operand.fixedRegister(operand);
             if (Operand.has(operand, Operand.DEF)) {
                 defines = true;
-                destroyed |= fixed < 0 ? 0 : 1 << fixed;
+                destroyed |= fixed < 0 ? 0 : 1L << fixed;
             } else {
                 inputs.add(Operand.index(operand));
-                fixedUses |= fixed < 0 ? 0 : 1 << fixed;
+                fixedUses |= fixed < 0 ? 0 : 1L << fixed;
             }
         }
-        int reserved = fixedUses | destroyed;
+        long reserved = fixedUses | destroyed;
         if (reserved != 0) {
             satisfyConstraints(instruction, fixedUses, destroyed);
         }
-        int read = inputs.isEmpty() ? 0 : placeUses(instruction, count, reserved);
+        long read = inputs.isEmpty() ? 0 : placeUses(instruction, count, reserved);
         for (int i = 0; i < inputs.size(); i++) {
             int value = inputs.get(i);
             if (state.registerOf(value) != HOME && !cursor.survives(value)) {
@@ -154,12 +154,12 @@ final class LinearScan {
     }
 
     /** Gives the inputs that are not fixed their registers, and returns those. */
-    private int placeUses(int instruction, int count, int reserved) {
+    private long placeUses(int instruction, int count, long reserved) {
         commuteToFold(instruction, count);
-        int read = 0;
+        long read = 0;
         for (int i = 0; i < inputs.size(); i++) {
             int register = state.registerOf(inputs.get(i));
-            read |= register == HOME ? 0 : 1 << register;
+            read |= register == HOME ? 0 : 1L << register;
         }
         for (int i = 0; i < count; i++) {
             long operand = function.operand(instruction, i);
@@ -169,7 +169,7 @@ final class LinearScan {
             int value = Operand.index(operand);
             int register = state.registerOf(value);
             if (register == HOME) {
-                int allowed = liveness.bank(value) & ~(reserved | read);
+                long allowed = liveness.bank(value) & ~(reserved | read);
                 if (Operand.has(operand, Operand.FOLDABLE) && prefersFolding(value, allowed)) {
                     plan.noteRead(value);
                     function.setOperand(instruction, i, Operand.of(SPILLED, value, 0));
@@ -179,7 +179,7 @@ final class LinearScan {
                 plan.move(value, register, value, HOME);
                 flushMoves();
                 state.assign(value, register, true);
-                read |= 1 << register;
+                read |= 1L << register;
             }
             function.setOperand(instruction, i, Operand.physical(register, Operand.USE));
         }
@@ -206,16 +206,16 @@ final class LinearScan {
         }
     }
 
-    private boolean prefersFolding(int value, int allowed) {
+    private boolean prefersFolding(int value, long allowed) {
         if (liveness.recipes.contains(value)) {
             return false;
         }
         return (allowed & ~state.occupied()) == 0 || !(cursor.isUsedSoon(value) || cursor.isExpectedByLoop(value));
     }
 
-    private void placeDefinitions(int instruction, int count, int reserved, int read) {
+    private void placeDefinitions(int instruction, int count, long reserved, long read) {
         inputs.clear();
-        int written = 0;
+        long written = 0;
         for (int i = 0; i < count; i++) {
             long operand = function.operand(instruction, i);
             if (!Operand.isVirtual(operand)) {
@@ -224,13 +224,13 @@ final class LinearScan {
             int value = Operand.index(operand);
             int register = Operand.fixedRegister(operand);
             if (register < 0) {
-                int sources = sourcesOf(instruction, i, operand);
+                long sources = sourcesOf(instruction, i, operand);
                 boolean apart = Operand.has(operand, Operand.EARLY | Operand.TIED);
-                int barred = reserved | written | (apart ? read & ~sources : 0);
+                long barred = reserved | written | (apart ? read & ~sources : 0);
                 register = take(value, liveness.bank(value) & ~barred, sources);
             }
             state.assign(value, register, false);
-            written |= 1 << register;
+            written |= 1L << register;
             inputs.add(value);
             function.setOperand(instruction, i, Operand.physical(register, Operand.DEF));
         }
@@ -248,27 +248,27 @@ final class LinearScan {
     }
 
     /** The registers of the inputs that a two-address result may overwrite. */
-    private int sourcesOf(int instruction, int index, long result) {
+    private long sourcesOf(int instruction, int index, long result) {
         if (!Operand.has(result, Operand.TIED)) {
             return 0;
         }
-        int sources = 1 << Operand.index(function.operand(instruction, index + 1));
+        long sources = 1L << Operand.index(function.operand(instruction, index + 1));
         if (Operand.has(result, Operand.COMMUTES) && Operand.isPhysical(function.operand(instruction, index + 2))) {
-            sources |= 1 << Operand.index(function.operand(instruction, index + 2));
+            sources |= 1L << Operand.index(function.operand(instruction, index + 2));
         }
         return sources;
     }
 
     /** A free register for a value, made free if need be. */
-    private int take(int value, int allowed, int sources) {
-        int free = allowed & ~state.occupied();
+    private int take(int value, long allowed, long sources) {
+        long free = allowed & ~state.occupied();
         if (free != 0) {
             return preferences.choose(value, free, sources);
         }
         int victim = -1;
         float least = Float.POSITIVE_INFINITY;
-        for (int rest = allowed; rest != 0; rest &= rest - 1) {
-            int register = Integer.numberOfTrailingZeros(rest);
+        for (long rest = allowed; rest != 0; rest &= rest - 1) {
+            int register = Long.numberOfTrailingZeros(rest);
             float cost = preferences.evictionCost(register);
             if (victim < 0 || cost < least) {
                 victim = register;
@@ -300,9 +300,9 @@ final class LinearScan {
      * In one group of moves, copies the fixed inputs into place and takes out of the way all that is still needed.
      * Afterwards no value has a register that the instruction destroys.
      */
-    private void satisfyConstraints(int instruction, int fixedUses, int destroyed) {
-        int staying = 0;
-        int flexible = 0;
+    private void satisfyConstraints(int instruction, long fixedUses, long destroyed) {
+        long staying = 0;
+        long flexible = 0;
         for (int i = 0, count = function.operandCount(instruction); i < count; i++) {
             long operand = function.operand(instruction, i);
             if (!Operand.isVirtual(operand) || Operand.has(operand, Operand.DEF)) {
@@ -312,11 +312,11 @@ final class LinearScan {
             int fixed = Operand.fixedRegister(operand);
             int register = state.registerOf(value);
             if (fixed < 0) {
-                flexible |= register == HOME ? 0 : 1 << register;
+                flexible |= register == HOME ? 0 : 1L << register;
                 continue;
             }
             if (register == fixed) {
-                staying |= 1 << register;
+                staying |= 1L << register;
             } else {
                 plan.move(value, fixed, value, register);
             }
@@ -324,25 +324,25 @@ final class LinearScan {
         }
         for (int i = 0; i < inputs.size(); i++) {
             int register = state.registerOf(inputs.get(i));
-            if (register != HOME && (flexible & 1 << register) == 0 && !cursor.survives(inputs.get(i))) {
+            if (register != HOME && (flexible & 1L << register) == 0 && !cursor.survives(inputs.get(i))) {
                 state.release(register);
             }
         }
-        int reserved = fixedUses | destroyed;
+        long reserved = fixedUses | destroyed;
         clearOut(reserved & ~(staying & ~destroyed & ~flexible), reserved, flexible);
         flushMoves();
     }
 
     /** Empties some registers: the worthiest values go to others outside the reserved ones, and the rest go home. */
-    private void clearOut(int registers, int reserved, int flexible) {
+    private void clearOut(long registers, long reserved, long flexible) {
         int count = 0;
-        for (int rest = state.occupied() & registers; rest != 0; rest &= rest - 1) {
-            int register = Integer.numberOfTrailingZeros(rest);
-            boolean isInput = (flexible & 1 << register) != 0;
+        for (long rest = state.occupied() & registers; rest != 0; rest &= rest - 1) {
+            int register = Long.numberOfTrailingZeros(rest);
+            boolean isInput = (flexible & 1L << register) != 0;
             leaving[count++] = Ranking.entry(isInput ? Float.MAX_VALUE : worth(register), register);
         }
         Arrays.sort(leaving, 0, count);
-        int filled = 0;
+        long filled = 0;
         for (int i = count - 1; i >= 0; i--) {
             int register = Ranking.value(leaving[i]);
             int value = state.valueIn(register);
@@ -355,7 +355,7 @@ final class LinearScan {
             state.release(register);
             state.assign(value, refuge, clean);
             plan.move(value, refuge, value, register);
-            filled |= 1 << refuge;
+            filled |= 1L << refuge;
         }
     }
 
@@ -366,22 +366,22 @@ final class LinearScan {
         return liveness.recipes.contains(value) ? weight / 4 : weight + preferences.storeCost(register);
     }
 
-    private int findRefuge(int value, float worth, int barred) {
-        int allowed = liveness.bank(value) & ~barred;
+    private int findRefuge(int value, float worth, long barred) {
+        long allowed = liveness.bank(value) & ~barred;
         if (allowed == 0 || worth < cursor.frequency() * 0.9f) {
             return HOME;
         }
         // A register that the function does not save yet costs a push and a pop, at worst on every entry.
         boolean rare = liveness.blocks[cursor.block()].isCold() || worth < Math.min(1, cursor.frequency() * 1.5f);
-        int free = allowed & ~state.occupied() & (rare ? state.everUsed() | ~file.calleeSaved() : -1);
+        long free = allowed & ~state.occupied() & (rare ? state.everUsed() | ~file.calleeSaved() : -1);
         if (free != 0) {
             int favorite = preferences.favorite(value);
-            return favorite >= 0 && (free & 1 << favorite) != 0 ? favorite : preferences.chooseUnclaimed(value, free);
+            return favorite >= 0 && (free & 1L << favorite) != 0 ? favorite : preferences.chooseUnclaimed(value, free);
         }
         int victim = HOME;
         float least = worth / DISPLACEMENT_FACTOR;
-        for (int rest = allowed & state.occupied(); rest != 0; rest &= rest - 1) {
-            int register = Integer.numberOfTrailingZeros(rest);
+        for (long rest = allowed & state.occupied(); rest != 0; rest &= rest - 1) {
+            int register = Long.numberOfTrailingZeros(rest);
             float cost = worth(register) + cursor.frequency() / 2;
             if (cost < least && !cursor.isExpectedByLoop(state.valueIn(register))) {
                 victim = register;

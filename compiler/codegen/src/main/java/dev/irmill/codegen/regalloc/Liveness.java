@@ -326,7 +326,7 @@ final class Liveness {
     }
 
     /** The registers that a value may be given. */
-    int bank(int value) {
+    long bank(int value) {
         return file.allocatable(function.registerClass(value));
     }
 

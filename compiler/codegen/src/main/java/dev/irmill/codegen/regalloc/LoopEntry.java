@@ -27,8 +27,8 @@ final class LoopEntry {
     private final RegisterState state;
     private final Preferences preferences;
     private final MergeEntry votes;
-    private final int[] banks;
-    private final int calleeSaved;
+    private final long[] banks;
+    private final long calleeSaved;
 
     /** By block and bank: the most values that live at once beyond the registers that can hold them. */
     private final int[] overflows;
@@ -49,14 +49,14 @@ final class LoopEntry {
     }
 
     /** Fills the empty state for the loop from this header to that last block, from these registers only. */
-    void choose(MachineBlock header, int last, int allowed) {
+    void choose(MachineBlock header, int last, long allowed) {
         float entries = votes.collectVotes(header);
         float calls = liveness.callsBetween(cursor.position(), liveness.exit(last));
         for (int bank = 0; bank < banks.length; bank++) {
             long[] ranking = rank(header, last, banks[bank]);
             if (ranking.length > 0) {
                 int dropped = countDropped(ranking, last, bank, entries);
-                int first = Math.max(dropped, ranking.length - Integer.bitCount(allowed & banks[bank]));
+                int first = Math.max(dropped, ranking.length - Long.bitCount(allowed & banks[bank]));
                 long[] kept = Arrays.copyOfRange(ranking, first, ranking.length);
                 if (calls > entries) {
                     assignSaved(kept, allowed & banks[bank] & calleeSaved);
@@ -67,7 +67,7 @@ final class LoopEntry {
     }
 
     /** The values of a bank that live on entry, the least used first. */
-    private long[] rank(MachineBlock header, int last, int bank) {
+    private long[] rank(MachineBlock header, int last, long bank) {
         IntList live = liveness.liveIn(cursor.block());
         long[] ranking = new long[live.size() + header.parameters().length];
         int count = 0;
@@ -116,9 +116,9 @@ final class LoopEntry {
         return dropped;
     }
 
-    private void assignSaved(long[] kept, int saved) {
+    private void assignSaved(long[] kept, long saved) {
         IntList chosen = new IntList();
-        for (int i = kept.length - 1; i >= 0 && chosen.size() < Integer.bitCount(saved); i--) {
+        for (int i = kept.length - 1; i >= 0 && chosen.size() < Long.bitCount(saved); i--) {
             int value = Ranking.value(kept[i]);
             boolean needless = Ranking.weight(kept[i]) == 0 && votes.leader(value) == RegisterState.HOME;
             if (!needless && meetsCalls(value)) {
@@ -155,7 +155,7 @@ final class LoopEntry {
         return false;
     }
 
-    private void assignRest(long[] kept, int allowed, float calls) {
+    private void assignRest(long[] kept, long allowed, float calls) {
         for (int i = kept.length - 1; i >= 0; i--) {
             if (paysDespiteCalls(kept[i], calls)) {
                 keepInPlace(Ranking.value(kept[i]), allowed);
@@ -163,7 +163,7 @@ final class LoopEntry {
         }
         for (int i = kept.length - 1; i >= 0; i--) {
             int value = Ranking.value(kept[i]);
-            int free = allowed & ~state.occupied();
+            long free = allowed & ~state.occupied();
             boolean wanted = Ranking.weight(kept[i]) > 0 || votes.leader(value) != RegisterState.HOME;
             if (state.registerOf(value) == RegisterState.HOME && free != 0 && wanted) {
                 if (paysDespiteCalls(kept[i], calls)) {
@@ -184,10 +184,10 @@ final class LoopEntry {
         return Ranking.weight(entry) > calls && calls < cursor.frequency() * CALLING_SHARE;
     }
 
-    private void keepInPlace(int value, int allowed) {
+    private void keepInPlace(int value, long allowed) {
         int register = votes.leader(value);
         boolean waiting = state.registerOf(value) == RegisterState.HOME && register != RegisterState.HOME;
-        if (waiting && (allowed & ~state.occupied() & 1 << register) != 0) {
+        if (waiting && (allowed & ~state.occupied() & 1L << register) != 0) {
             assign(value, register);
         }
     }
@@ -253,10 +253,10 @@ final class LoopEntry {
         }
     }
 
-    private void notePressure(int block, int[] live, int available) {
+    private void notePressure(int block, int[] live, long available) {
         for (int bank = 0; bank < banks.length; bank++) {
             int at = block * banks.length + bank;
-            overflows[at] = Math.max(overflows[at], live[bank] - Integer.bitCount(banks[bank] & available));
+            overflows[at] = Math.max(overflows[at], live[bank] - Long.bitCount(banks[bank] & available));
         }
     }
 }

@@ -41,7 +41,7 @@ final class MergeEntry {
     }
 
     /** Fills the empty state, from these registers only. */
-    void choose(MachineBlock block, int allowed) {
+    void choose(MachineBlock block, long allowed) {
         float total = collectVotes(block);
         long[] ranking = new long[candidates.size()];
         int count = 0;
@@ -57,13 +57,13 @@ final class MergeEntry {
         for (int i = count - 1; i >= 0; i--) {
             int value = Ranking.value(ranking[i]);
             int register = leaders[value];
-            if (register != RegisterState.HOME && (allowed & ~state.occupied() & 1 << register) != 0) {
+            if (register != RegisterState.HOME && (allowed & ~state.occupied() & 1L << register) != 0) {
                 state.assign(value, register, !dirty[value]);
             }
         }
         for (int i = count - 1; i >= 0; i--) {
             int value = Ranking.value(ranking[i]);
-            int free = allowed & liveness.bank(value) & ~state.occupied();
+            long free = allowed & liveness.bank(value) & ~state.occupied();
             if (state.registerOf(value) == RegisterState.HOME && free != 0) {
                 state.assign(value, preferences.choose(value, free, 0), !dirty[value]);
             }
@@ -130,9 +130,9 @@ final class MergeEntry {
     }
 
     private void voteForLiveValues(Snapshot exit, float weight) {
-        int rest = exit.occupied();
+        long rest = exit.occupied();
         for (int value : exit.values()) {
-            int register = Integer.numberOfTrailingZeros(rest);
+            int register = Long.numberOfTrailingZeros(rest);
             rest &= rest - 1;
             if (cursor.isLiveIn(value)) {
                 enroll(value);

@@ -12,7 +12,7 @@ import java.util.Arrays;
  * swaps where they can be, and through a scratch slot otherwise.
  */
 final class ParallelMove {
-    private static final int FIRST_SLOT = Integer.SIZE;
+    private static final int FIRST_SLOT = Long.SIZE;
     private static final int NONE = -1;
 
     private final MachineFunction function;

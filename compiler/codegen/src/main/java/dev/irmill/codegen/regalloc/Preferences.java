@@ -11,6 +11,7 @@ final class Preferences {
     private static final int NONE = -1;
     private static final int LONGEST_CHAIN = 8;
     private static final int CONSTRAINTS_AHEAD = 6;
+    private static final int CONSTRAINT_FIELDS = 3;
 
     /** The share of its definitions after which a value must meet a call, to want a register that calls preserve. */
     private static final float CALL_SHARE = 0.2f;
@@ -24,7 +25,7 @@ final class Preferences {
     private final Liveness liveness;
     private final Cursor cursor;
     private final RegisterState state;
-    private final int calleeSaved;
+    private final long calleeSaved;
 
     /** The parameter or two-address result that takes each value over, and so wants the same register. */
     private final int[] heirs;
@@ -32,7 +33,7 @@ final class Preferences {
     private final byte[] favorites;
     private final byte[] fixedUses;
 
-    /** For each instruction with fixed registers that is no call: its position and those registers. */
+    /** For each instruction with fixed registers that is no call: its position, and their set in two halves. */
     private final IntList constraints = new IntList();
 
     private int nextConstraint;
@@ -61,7 +62,7 @@ final class Preferences {
     private void noteInstruction(int instruction, int position) {
         MachineFunction function = liveness.function;
         int opcode = function.opcode(instruction);
-        int taken = liveness.file.clobbers(opcode);
+        long taken = liveness.file.clobbers(opcode);
         for (int i = 0, count = function.operandCount(instruction); i < count; i++) {
             long operand = function.operand(instruction, i);
             if (!Operand.isVirtual(operand)) {
@@ -70,7 +71,7 @@ final class Preferences {
             int value = Operand.index(operand);
             int fixed = Operand.fixedRegister(operand);
             if (fixed != NONE) {
-                taken |= 1 << fixed;
+                taken |= 1L << fixed;
                 if (Operand.has(operand, Operand.USE) && fixedUses[value] == NONE) {
                     fixedUses[value] = (byte) fixed;
                 }
@@ -83,7 +84,8 @@ final class Preferences {
         }
         if (taken != 0 && !liveness.file.isCall(opcode)) {
             constraints.add(position);
-            constraints.add(taken);
+            constraints.add((int) taken);
+            constraints.add((int) (taken >>> Integer.SIZE));
         }
     }
 
@@ -137,7 +139,7 @@ final class Preferences {
      *
      * @param sources those that save a copy, since they hold the instruction's input
      */
-    int choose(int value, int free, int sources) {
+    int choose(int value, long free, long sources) {
         float calls = 0;
         int fixed = NONE;
         int at = value;
@@ -147,16 +149,16 @@ final class Preferences {
             at = heirs[at];
         }
         int favorite = favorite(value);
-        boolean favoriteIsFree = favorite != NONE && (free & 1 << favorite) != 0;
-        int choices = free;
+        boolean favoriteIsFree = favorite != NONE && (free & 1L << favorite) != 0;
+        long choices = free;
         if (calls > cursor.frequency() * CALL_SHARE) {
             boolean worthSaving = calls > cursor.frequency() * CALL_SHARE_FOR_NEW && !isCold();
             choices = narrow(choices, calleeSaved & (worthSaving ? -1 : state.everUsed()));
         }
-        if (favoriteIsFree && ((choices & 1 << favorite) != 0 || isHeldAtHeader(favorite))) {
+        if (favoriteIsFree && ((choices & 1L << favorite) != 0 || isHeldAtHeader(favorite))) {
             return favorite;
         }
-        if (fixed != NONE && (choices & 1 << fixed) != 0 && (calls == 0 || (choices & sources) == 0)) {
+        if (fixed != NONE && (choices & 1L << fixed) != 0 && (calls == 0 || (choices & sources) == 0)) {
             return fixed;
         }
         return chooseUnclaimed(value, narrow(choices, sources));
@@ -168,35 +170,35 @@ final class Preferences {
 
     private boolean isHeldAtHeader(int register) {
         Cursor.Region loop = cursor.loop();
-        return loop != null && (loop.header().occupied() & 1 << register) != 0;
+        return loop != null && (loop.header().occupied() & 1L << register) != 0;
     }
 
     /** The one of these registers that others are least likely to want while the value lives. */
-    int chooseUnclaimed(int value, int free) {
-        int choices = narrow(free, ~calleeSaved | state.everUsed());
+    int chooseUnclaimed(int value, long free) {
+        long choices = narrow(free, ~calleeSaved | state.everUsed());
         if ((choices & (choices - 1)) != 0) {
             Cursor.Region loop = cursor.loop();
             choices = narrow(choices, loop == null ? -1 : ~loop.header().occupied());
             choices = narrow(choices, ~constrainedUpTo(liveness.end(value)));
             choices = narrow(choices, ~calleeSaved);
         }
-        return Integer.numberOfTrailingZeros(choices);
+        return Long.numberOfTrailingZeros(choices);
     }
 
-    private int constrainedUpTo(int end) {
+    private long constrainedUpTo(int end) {
         while (nextConstraint < constraints.size() && constraints.get(nextConstraint) <= cursor.position()) {
-            nextConstraint += 2;
+            nextConstraint += CONSTRAINT_FIELDS;
         }
-        int taken = 0;
-        int limit = Math.min(constraints.size(), nextConstraint + 2 * CONSTRAINTS_AHEAD);
-        for (int i = nextConstraint; i < limit && constraints.get(i) <= end; i += 2) {
-            taken |= constraints.get(i + 1);
+        long taken = 0;
+        int limit = Math.min(constraints.size(), nextConstraint + CONSTRAINT_FIELDS * CONSTRAINTS_AHEAD);
+        for (int i = nextConstraint; i < limit && constraints.get(i) <= end; i += CONSTRAINT_FIELDS) {
+            taken |= Integer.toUnsignedLong(constraints.get(i + 1)) | (long) constraints.get(i + 2) << Integer.SIZE;
         }
         return taken;
     }
 
     /** The choices that are also wanted, or all of them if none is. */
-    static int narrow(int choices, int wanted) {
+    static long narrow(long choices, long wanted) {
         return (choices & wanted) != 0 ? choices & wanted : choices;
     }
 
@@ -231,7 +233,7 @@ final class Preferences {
             distance = cursor.exit() - cursor.position() + OTHER_BLOCK_DISTANCE;
         }
         float cost = (liveness.recipes.contains(value) ? reload / 2 : reload + storeCost(register)) / (distance + 1);
-        boolean lostAnyway = call < Math.min(use, cursor.exit()) && (calleeSaved & 1 << register) == 0;
+        boolean lostAnyway = call < Math.min(use, cursor.exit()) && (calleeSaved & 1L << register) == 0;
         return lostAnyway ? cost / 2 : cost;
     }
 }

@@ -16,7 +16,7 @@ public final class RegisterAllocator {
      * @param spills the stores to spill slots
      * @param reloads the reads of spill slots, those folded into instructions included
      */
-    public record Result(int usedRegisters, int spills, int reloads) {}
+    public record Result(long usedRegisters, int spills, int reloads) {}
 
     private RegisterAllocator() {}
 

@@ -1,18 +1,18 @@
 package dev.irmill.codegen.regalloc;
 
-/** What the allocator must know of a target. A set of registers is an int, with one bit for each. */
+/** What the allocator must know of a target. A set of registers is a long, with one bit for each. */
 public interface RegisterFile {
     /** The registers that a value of this class may be given. Any two classes have the same ones or none in common. */
-    int allocatable(int registerClass);
+    long allocatable(int registerClass);
 
     /** The distinct results of {@link #allocatable}. */
-    int[] banks();
+    long[] banks();
 
     /** The registers that a call preserves. */
-    int calleeSaved();
+    long calleeSaved();
 
     /** The registers that an instruction destroys beside its results. */
-    int clobbers(int opcode);
+    long clobbers(int opcode);
 
     /** Whether the instruction destroys all but {@link #calleeSaved()}. Its register operands must all be fixed. */
     boolean isCall(int opcode);

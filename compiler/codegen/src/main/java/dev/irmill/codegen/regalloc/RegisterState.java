@@ -13,16 +13,16 @@ final class RegisterState {
 
     /** The state at one point, kept. The values are listed in the order of their registers. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    record Snapshot(int occupied, int clean, int[] values) {
+    record Snapshot(long occupied, long clean, int[] values) {
         int valueIn(int register) {
-            return values[Integer.bitCount(occupied & ((1 << register) - 1))];
+            return values[Long.bitCount(occupied & ((1L << register) - 1))];
         }
 
         int registerOf(int value) {
-            int rest = occupied;
+            long rest = occupied;
             for (int held : values) {
                 if (held == value) {
-                    return Integer.numberOfTrailingZeros(rest);
+                    return Long.numberOfTrailingZeros(rest);
                 }
                 rest &= rest - 1;
             }
@@ -30,27 +30,27 @@ final class RegisterState {
         }
 
         boolean isClean(int register) {
-            return (clean & 1 << register) != 0;
+            return (clean & 1L << register) != 0;
         }
     }
 
-    private final int[] values = new int[Integer.SIZE];
+    private final int[] values = new int[Long.SIZE];
     private final byte[] registers;
-    private int occupied;
-    private int clean;
-    private int everUsed;
+    private long occupied;
+    private long clean;
+    private long everUsed;
 
     RegisterState(int valueCount) {
         registers = new byte[valueCount];
         Arrays.fill(registers, (byte) HOME);
     }
 
-    int occupied() {
+    long occupied() {
         return occupied;
     }
 
     /** Every register that has held a value so far. */
-    int everUsed() {
+    long everUsed() {
         return everUsed;
     }
 
@@ -63,11 +63,11 @@ final class RegisterState {
     }
 
     boolean isClean(int register) {
-        return (clean & 1 << register) != 0;
+        return (clean & 1L << register) != 0;
     }
 
     void assign(int value, int register, boolean isClean) {
-        int bit = 1 << register;
+        long bit = 1L << register;
         assert (occupied & bit) == 0 && registers[value] == HOME;
         values[register] = value;
         registers[value] = (byte) register;
@@ -78,20 +78,20 @@ final class RegisterState {
 
     void release(int register) {
         registers[values[register]] = HOME;
-        occupied &= ~(1 << register);
+        occupied &= ~(1L << register);
     }
 
-    void releaseAll(int set) {
-        for (int rest = occupied & set; rest != 0; rest &= rest - 1) {
-            release(Integer.numberOfTrailingZeros(rest));
+    void releaseAll(long set) {
+        for (long rest = occupied & set; rest != 0; rest &= rest - 1) {
+            release(Long.numberOfTrailingZeros(rest));
         }
     }
 
     Snapshot snapshot() {
-        int[] held = new int[Integer.bitCount(occupied)];
+        int[] held = new int[Long.bitCount(occupied)];
         int count = 0;
-        for (int rest = occupied; rest != 0; rest &= rest - 1) {
-            held[count++] = values[Integer.numberOfTrailingZeros(rest)];
+        for (long rest = occupied; rest != 0; rest &= rest - 1) {
+            held[count++] = values[Long.numberOfTrailingZeros(rest)];
         }
         return new Snapshot(occupied, clean & occupied, held);
     }

@@ -35,7 +35,7 @@ final class Rewriter {
         moves = new ParallelMove(function, liveness.file);
     }
 
-    RegisterAllocator.Result run(int usedRegisters) {
+    RegisterAllocator.Result run(long usedRegisters) {
         function.setCurrentLocation(null);
         for (int index = 0; index < liveness.blocks.length; index++) {
             rewrite(liveness.blocks[index], plan.sequence(index));
@@ -147,12 +147,12 @@ final class Rewriter {
         if (source == hoistedInto || source.successors().size() != 2 || !often) {
             return false;
         }
-        int needed = registersNeeded(source, 1 - source.edgeTo(edge.target()));
+        long needed = registersNeeded(source, 1 - source.edgeTo(edge.target()));
         for (int i = 0; i < moved.size(); i++) {
             long to = function.operand(moved.get(i), 0);
             if (function.opcode(moved.get(i)) == Pseudo.SWAP
                     || !Operand.isPhysical(to)
-                    || (needed & 1 << Operand.index(to)) != 0) {
+                    || (needed & 1L << Operand.index(to)) != 0) {
                 return false;
             }
         }
@@ -176,17 +176,17 @@ final class Rewriter {
     }
 
     /** The registers whose values one edge carries out of a block. */
-    private int registersNeeded(MachineBlock source, int edge) {
+    private long registersNeeded(MachineBlock source, int edge) {
         RegisterState.Snapshot exit = plan.exit(liveness.indexOf(source));
         int target = liveness.indexOf(source.successors().get(edge));
-        int needed = 0;
-        for (int rest = exit.occupied(); rest != 0; rest &= rest - 1) {
-            int register = Integer.numberOfTrailingZeros(rest);
-            needed |= liveness.isLiveIn(exit.valueIn(register), target) ? 1 << register : 0;
+        long needed = 0;
+        for (long rest = exit.occupied(); rest != 0; rest &= rest - 1) {
+            int register = Long.numberOfTrailingZeros(rest);
+            needed |= liveness.isLiveIn(exit.valueIn(register), target) ? 1L << register : 0;
         }
         for (int argument : source.arguments(edge)) {
             int register = exit.registerOf(argument);
-            needed |= register == HOME ? 0 : 1 << register;
+            needed |= register == HOME ? 0 : 1L << register;
         }
         return needed;
     }

@@ -1,5 +1,5 @@
 /**
- * Register allocation by linear scan over SSA form, for targets with at most 32 registers.
+ * Register allocation by linear scan over SSA form, for targets with at most 64 registers.
  *
  * <p>The scan visits each block once, in an order that keeps loops together, and knows at each point which value each
  * register holds. A value's life is split wherever it must be: it can lose its register to a better claim or to a call,

@@ -23,22 +23,22 @@ class RegisterAllocatorTest {
 
     private static final RegisterFile TOY = new RegisterFile() {
         @Override
-        public int allocatable(int registerClass) {
+        public long allocatable(int registerClass) {
             return 0b11111;
         }
 
         @Override
-        public int[] banks() {
-            return new int[] {0b11111};
+        public long[] banks() {
+            return new long[] {0b11111};
         }
 
         @Override
-        public int calleeSaved() {
+        public long calleeSaved() {
             return 0b11000;
         }
 
         @Override
-        public int clobbers(int opcode) {
+        public long clobbers(int opcode) {
             return opcode == CALL ? 0b00111 : 0;
         }
 

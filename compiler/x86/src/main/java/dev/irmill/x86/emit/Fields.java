@@ -3,13 +3,22 @@ package dev.irmill.x86.emit;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.x86.frame.FrameLayout;
+import dev.irmill.x86.isa.Encoding;
 import dev.irmill.x86.isa.Form;
+import dev.irmill.x86.isa.Listed;
 import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Op;
+import dev.irmill.x86.isa.Registers;
+import dev.irmill.x86.isa.Shape;
+import dev.irmill.x86.isa.Signature;
+import dev.irmill.x86.isa.Trait;
+import org.jspecify.annotations.Nullable;
 
 /** One instruction's operands, sorted into the fields of its encoding. The encoder and the printer both read this. */
 final class Fields {
     static final int ABSENT = -1;
+
+    private static final int MOST_SLOTS = 5;
 
     final MachineFunction function;
     private final FrameLayout frame;
@@ -24,6 +33,25 @@ final class Fields {
     boolean registerIsDestination;
     boolean hasImmediate;
     long immediate;
+
+    /** The row of a listed instruction, whose registers by slot are then in {@link #listed}; else null. */
+    @Nullable
+    Encoding row;
+
+    final int[] listed = new int[MOST_SLOTS];
+
+    // What a VEX or EVEX prefix holds. The source and the mask are registers, or absent.
+    Encoding.Scheme scheme = Encoding.Scheme.LEGACY;
+    int prefix;
+    int map;
+    int length;
+    int source;
+    int mask;
+    boolean zeroing;
+    int rounding;
+
+    /** By how much a one-byte displacement is multiplied. */
+    int displacementUnit;
 
     /** Whether a shift takes its count from {@code cl}. */
     boolean countInRegister;
@@ -59,7 +87,12 @@ final class Fields {
         countInRegister = false;
         inMemory = false;
         reference = Operand.NONE;
+        row = null;
+        scheme = Encoding.Scheme.LEGACY;
+        prefix = op.prefix();
+        displacementUnit = 1;
         switch (op.form()) {
+            case LISTED -> readListed(instruction, Listed.rowOf(opcode));
             case TO_REGISTER -> readToRegister(instruction);
             case FROM_REGISTER -> readFromRegister(instruction);
             case ARITHMETIC -> readArithmetic(instruction);
@@ -83,6 +116,69 @@ final class Fields {
             case PSEUDO -> throw new IllegalStateException(op + " was not expanded");
             default -> {}
         }
+        if ((opcode & Op.VEX) != 0 || op.signature() == Signature.K_KM) {
+            readVexForm(instruction);
+        }
+    }
+
+    private void readVexForm(int instruction) {
+        int registerClass = Op.detail(opcode);
+        length = Registers.isWide(registerClass) ? registerClass - Registers.VECTOR : 0;
+        boolean whole = registerClass == Registers.VECTOR512;
+        scheme = whole ? Encoding.Scheme.EVEX : Encoding.Scheme.VEX;
+        displacementUnit = whole ? Shape.ZMM.bytes() : 1;
+        map = 1;
+        mask = ABSENT;
+        zeroing = false;
+        rounding = Listed.AS_USUAL;
+        if (op.has(Trait.TWO_ADDRESS)) {
+            source = op.form() == Form.IN_PLACE ? rmRegister : Operand.index(function.operand(instruction, 1));
+        } else if (op.has(Trait.MERGES)) {
+            source = Registers.isSse(rmRegister) ? rmRegister : register;
+        } else {
+            source = ABSENT;
+        }
+    }
+
+    private void readListed(int instruction, Encoding encoding) {
+        Encoding.Bits bits = encoding.bits();
+        row = encoding;
+        scheme = bits.scheme();
+        prefix = bits.prefix();
+        map = bits.map();
+        size = bits.size();
+        length = bits.length();
+        displacementUnit = bits.displacementUnit();
+        source = ABSENT;
+        int at = 0;
+        for (int slot = 0; slot < encoding.operands().size(); slot++) {
+            long operand = function.operand(instruction, at);
+            listed[slot] = Operand.isPhysical(operand) ? Operand.index(operand) : ABSENT;
+            switch (encoding.operands().get(slot).field()) {
+                case REGISTER -> register = listed[slot];
+                case RM, VECTOR_INDEX -> readRm(instruction, at);
+                case VVVV -> source = listed[slot];
+                case UPPER_IMMEDIATE -> setImmediate((listed[slot] - Registers.XMM0) * 0x10L);
+                case IMMEDIATE -> setImmediate(Operand.value(operand));
+            }
+            boolean tied = slot == 0 && (opcode & Listed.TIED) != 0;
+            at += Memory.isHead(operand) ? Memory.OPERANDS : tied ? 2 : 1;
+        }
+        mask = (opcode & Listed.MASKED) == 0 ? ABSENT : Operand.index(function.operand(instruction, at));
+        zeroing = (opcode & Listed.ZEROING) != 0;
+        rounding = Listed.rounding(opcode);
+    }
+
+    boolean rmIsByte() {
+        if (row == null) {
+            return op.sourceSize(size) == Op.BYTE;
+        }
+        return row.operands().get(row.operands().size() - 1).shape() == Shape.R8;
+    }
+
+    /** Whether the instruction takes a {@code lock} prefix. */
+    boolean isLocked() {
+        return row == null && (opcode & Op.LOCKED) != 0;
     }
 
     private void readToRegister(int instruction) {

@@ -1,12 +1,14 @@
 package dev.irmill.x86.emit;
 
 import dev.irmill.codegen.mir.Operand;
+import dev.irmill.x86.isa.Encoding;
 import dev.irmill.x86.isa.Form;
 import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.isa.Trait;
 import java.util.Arrays;
+import java.util.Objects;
 
 /** Appends the bytes of one instruction after another, branches to blocks aside. */
 final class InstructionEncoder {
@@ -35,6 +37,7 @@ final class InstructionEncoder {
     /** With no displacement's mode: in the rm field, relative to rip; in the base field, no base. */
     private static final int NO_BASE = 5;
 
+    private static final int[] MAP_ESCAPES = {0, 0x0f, 0x0f38, 0x0f3a};
     private static final int ARITHMETIC_IMM32 = 0x81;
     private static final int ARITHMETIC_IMM8 = 0x83;
     private static final int SHIFT_BY_ONE = 0xd1;
@@ -76,6 +79,7 @@ final class InstructionEncoder {
         Op op = fields.op;
         switch (op.form()) {
             case PLAIN -> opcode(op.bytes());
+            case LISTED -> listed(Objects.requireNonNull(fields.row).bits());
             case ARITHMETIC -> arithmetic();
             case TO_REGISTER, FROM_REGISTER, SINGLE -> ordinary();
             case IN_PLACE, DOUBLE_SHIFT -> shift();
@@ -91,6 +95,28 @@ final class InstructionEncoder {
             default -> {}
         }
         return referenceField;
+    }
+
+    private void listed(Encoding.Bits bits) {
+        int field = bits.digit() != Op.NO_DIGIT ? bits.digit() : fields.register;
+        boolean hasModRm = fields.inMemory || fields.rmRegister != Fields.ABSENT;
+        if (hasModRm) {
+            withModRm(MAP_ESCAPES[bits.map()] << Byte.SIZE | bits.opcode(), field);
+        } else if (fields.scheme == Encoding.Scheme.LEGACY) {
+            if (bits.prefix() != 0) {
+                put(bits.prefix());
+            }
+            if (bits.map() != 0) {
+                opcode(MAP_ESCAPES[bits.map()]);
+            }
+            opcode(bits.opcode());
+        } else {
+            opcode(VectorPrefix.vex(fields, 0));
+            put(bits.opcode());
+        }
+        if (fields.hasImmediate) {
+            number(fields.immediate, 1);
+        }
     }
 
     private void arithmetic() {
@@ -181,24 +207,34 @@ final class InstructionEncoder {
         if (fields.inMemory && fields.segment != Memory.NO_SEGMENT) {
             put(fields.segment == Memory.FS ? FS_PREFIX : GS_PREFIX);
         }
-        if (fields.size == Op.WORD) {
-            put(OPERAND_SIZE_PREFIX);
-        }
-        if ((fields.opcode & Op.LOCKED) != 0) {
-            put(LOCK_PREFIX);
-        }
-        if (fields.op.prefix() != 0) {
-            put(fields.op.prefix());
-        }
         int rex = rex(field);
-        if (rex != 0) {
-            put(rex);
+        if (fields.scheme == Encoding.Scheme.LEGACY) {
+            legacyPrefixes(rex);
+            opcode(opcode);
+        } else {
+            boolean vex = fields.scheme == Encoding.Scheme.VEX;
+            opcode(vex ? VectorPrefix.vex(fields, rex) : VectorPrefix.evex(fields, rex));
+            put(opcode);
         }
-        opcode(opcode);
         if (fields.inMemory) {
             address((field & 7) << 3);
         } else {
             put(MOD_REGISTER | (field & 7) << 3 | (fields.rmRegister & 7));
+        }
+    }
+
+    private void legacyPrefixes(int rex) {
+        if (fields.size == Op.WORD) {
+            put(OPERAND_SIZE_PREFIX);
+        }
+        if (fields.isLocked()) {
+            put(LOCK_PREFIX);
+        }
+        if (fields.prefix != 0) {
+            put(fields.prefix);
+        }
+        if (rex != 0) {
+            put(rex);
         }
     }
 
@@ -208,7 +244,7 @@ final class InstructionEncoder {
             rex |= (isExtended(fields.base) ? REX_B : 0) | (isExtended(fields.index) ? REX_X : 0);
         } else if (isExtended(fields.rmRegister)) {
             rex |= REX_B;
-        } else if (fields.rmRegister >= Registers.RSP && fields.op.sourceSize(fields.size) == Op.BYTE) {
+        } else if (fields.rmRegister >= Registers.RSP && fields.rmIsByte()) {
             rex |= REX; // without it, the numbers 4 to 7 name ah to bh
         }
         return rex | (fields.size == Op.BYTE && fields.register >= Registers.RSP ? REX : 0);
@@ -238,13 +274,17 @@ final class InstructionEncoder {
         }
         if (fields.reference != Operand.NONE) {
             referenceField();
+        } else if (mode == MOD_DISP8) {
+            number(fields.displacement / fields.displacementUnit, 1);
         } else if (mode != 0) {
-            number(fields.displacement, mode == MOD_DISP8 ? 1 : Integer.BYTES);
+            number(fields.displacement, Integer.BYTES);
         }
     }
 
     private int displacementMode() {
-        if (fields.base == Fields.ABSENT || fields.reference != Operand.NONE || !isByte(fields.displacement)) {
+        int unit = fields.displacementUnit;
+        boolean near = (fields.displacement & (unit - 1)) == 0 && isByte(fields.displacement / unit);
+        if (fields.base == Fields.ABSENT || fields.reference != Operand.NONE || !near) {
             return MOD_DISP32;
         }
         return fields.displacement == 0 && (fields.base & 7) != NO_BASE ? 0 : MOD_DISP8;

@@ -78,7 +78,10 @@ public final class JumpExpansion {
     private void jumpOverMove(int instruction, Sequence out) {
         long past = Operand.block(function.newBlock());
         out.add(Op.J.code(Op.LONG, Op.condition(function.opcode(instruction)).inverse()), past);
-        out.move(Operand.index(function.operand(instruction, 0)), Operand.index(function.operand(instruction, 2)));
+        out.move(
+                Operand.index(function.operand(instruction, 0)),
+                Operand.index(function.operand(instruction, 2)),
+                Op.detail(function.opcode(instruction)));
         out.add(Op.LABEL.code(), past);
     }
 }

@@ -17,10 +17,12 @@ import dev.irmill.codegen.regalloc.Pseudo;
 import dev.irmill.codegen.regalloc.Recipes;
 import dev.irmill.x86.isa.Condition;
 import dev.irmill.x86.isa.Form;
+import dev.irmill.x86.isa.Listed;
 import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.isa.Sequence;
+import dev.irmill.x86.isa.Shape;
 import dev.irmill.x86.isa.Trait;
 
 /**
@@ -116,11 +118,16 @@ public final class MoveExpansion {
     }
 
     private void expand(int instruction, Op op) {
-        if (op.has(Trait.TWO_ADDRESS) && Operand.isDef(function.operand(instruction, 0))) {
+        int opcode = function.opcode(instruction);
+        if (op.form() == Form.LISTED && (opcode & Listed.TIED) != 0) {
+            tieListed(instruction, Listed.rowOf(opcode).operands().get(0).shape());
+            return;
+        }
+        if (op.has(Trait.TWO_ADDRESS) && (opcode & Op.VEX) == 0 && Operand.isDef(function.operand(instruction, 0))) {
             tie(instruction, op);
             return;
         }
-        int size = Op.size(function.opcode(instruction));
+        int size = Op.size(opcode);
         switch (op) {
             case DIV -> out.clear(RDX);
             case IDIV -> out.add(function.create(size == QUAD ? Op.CQTO.code() : Op.CLTD.code()));
@@ -144,7 +151,7 @@ public final class MoveExpansion {
             } else if (!flagsLive && Op.size(opcode) >= LONG && becomesLea(instruction, op, result, input)) {
                 return;
             } else if (Registers.isSse(result) || op == Op.OPAQUE) {
-                out.move(result, Operand.index(input));
+                out.move(result, Operand.index(input), Op.detail(opcode));
             } else {
                 out.add(Op.LOAD.code(Math.max(Op.size(opcode), LONG)), def(result), input);
             }
@@ -153,6 +160,21 @@ public final class MoveExpansion {
         if (op != Op.OPAQUE) {
             out.add(instruction);
         }
+    }
+
+    /** The allocator puts the result where the second input is only if the two inputs may change places. */
+    private void tieListed(int instruction, Shape shape) {
+        int result = Operand.index(function.operand(instruction, 0));
+        long input = function.operand(instruction, 1);
+        if (Operand.index(input) != result) {
+            if (function.operandCount(instruction) > 2 && function.operand(instruction, 2) == use(result)) {
+                function.setOperand(instruction, 2, input);
+            } else {
+                out.move(result, Operand.index(input), Registers.classOf(shape));
+            }
+            function.setOperand(instruction, 1, use(result));
+        }
+        out.add(instruction);
     }
 
     private boolean becomesLea(int instruction, Op op, int result, long input) {
@@ -191,7 +213,8 @@ public final class MoveExpansion {
             move(to, use(RAX), Registers.GENERAL);
             giveRaxBack();
         } else {
-            int registerClass = Math.max(Registers.SCALAR, (int) Operand.value(function.operand(instruction, 2)));
+            int own = (int) Operand.value(function.operand(instruction, 2));
+            int registerClass = own == Registers.GENERAL || own >= Registers.MASK ? Registers.SCALAR : own;
             move(def(SCRATCH), from, registerClass);
             move(to, use(SCRATCH), registerClass);
         }
@@ -199,15 +222,13 @@ public final class MoveExpansion {
 
     private void move(long to, long from, int registerClass) {
         if (Operand.isPhysical(to) && Operand.isPhysical(from)) {
-            out.move(Operand.index(to), Operand.index(from));
+            out.move(Operand.index(to), Operand.index(from), registerClass);
             return;
         }
         if (Operand.isPhysical(to)) {
-            int load = registerClass == Registers.SCALAR ? Op.MOVSD.code() : Op.MOVUPS.code();
-            out.add(registerClass == Registers.GENERAL ? Op.LOAD.code(QUAD) : load, to, from);
+            out.add(Registers.loadOpcode(registerClass), to, from);
         } else {
-            int store = registerClass == Registers.SCALAR ? Op.STORE_SD.code() : Op.STORE_UPS.code();
-            out.add(registerClass == Registers.GENERAL ? Op.STORE.code(QUAD) : store, from, to);
+            out.add(Registers.storeOpcode(registerClass), from, to);
         }
         function.setAnnotation(out.code().last(), MemoryAnnotation.plain(Long.BYTES));
     }
@@ -218,8 +239,9 @@ public final class MoveExpansion {
         if (Operand.isPhysical(to)) {
             remakeInRegister(Operand.index(to), recipe);
         } else if (registerClass != Registers.GENERAL) {
-            remakeInRegister(SCRATCH, recipe);
-            move(to, use(SCRATCH), registerClass);
+            int scratch = registerClass >= Registers.MASK ? Registers.K0 : SCRATCH;
+            remakeInRegister(scratch, recipe);
+            move(to, use(scratch), registerClass);
         } else if (isNumber(recipe) && number(recipe) == (int) number(recipe)) {
             out.add(Op.STORE_IMMEDIATE.code(QUAD), Operand.immediate(number(recipe)), to);
         } else {

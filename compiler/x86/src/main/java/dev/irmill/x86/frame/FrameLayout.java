@@ -127,7 +127,7 @@ public final class FrameLayout {
         for (long entry : order) {
             int slot = (int) entry & ((1 << SLOT_BITS) - 1);
             if (slot != needs.incomingSlot()) {
-                depth = DataLayout.alignUp(depth + slots.size(slot), slots.alignment(slot));
+                depth = DataLayout.alignUp(depth + slots.size(slot), Math.min(slots.alignment(slot), VECTOR_BYTES));
                 slots.setOffset(slot, (int) -depth);
             }
         }

@@ -16,7 +16,6 @@ import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.isa.Sequence;
 import dev.irmill.x86.settings.Subtarget;
-import dev.irmill.x86.settings.VectorLevel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +59,7 @@ public final class RegisterZeroing {
 
     /** Refuses what could not be done in full. */
     public static void check(Function function, Subtarget subtarget) {
-        if ("all".equals(modeOf(function)) && subtarget.vectors().has(VectorLevel.AVX512)) {
+        if ("all".equals(modeOf(function)) && subtarget.has(Feature.AVX512F)) {
             throw CompileException.unsupported("\"zero-call-used-regs\"=\"all\" with AVX-512", function);
         }
     }

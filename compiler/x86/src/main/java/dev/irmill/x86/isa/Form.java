@@ -30,6 +30,8 @@ public enum Form {
     TRANSFER,
     /** [reference, ...]: the sequence that the linker knows for a general-dynamic access. */
     THREAD_LOCAL,
+    /** As its row of {@link Encodings} says. */
+    LISTED,
     /** No bytes. */
     MARKER,
     /** Replaced by others before encoding. */

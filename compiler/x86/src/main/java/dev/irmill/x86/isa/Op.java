@@ -1,6 +1,7 @@
 package dev.irmill.x86.isa;
 
 import static dev.irmill.x86.isa.Feature.AVX;
+import static dev.irmill.x86.isa.Feature.AVX512F;
 import static dev.irmill.x86.isa.Feature.BASE;
 import static dev.irmill.x86.isa.Feature.SSE2;
 import static dev.irmill.x86.isa.Feature.X87;
@@ -18,6 +19,7 @@ import static dev.irmill.x86.isa.Form.SINGLE;
 import static dev.irmill.x86.isa.Form.THREAD_LOCAL;
 import static dev.irmill.x86.isa.Form.TO_REGISTER;
 import static dev.irmill.x86.isa.Form.TRANSFER;
+import static dev.irmill.x86.isa.Signature.K_KM;
 import static dev.irmill.x86.isa.Signature.NONE;
 import static dev.irmill.x86.isa.Signature.R_M;
 import static dev.irmill.x86.isa.Signature.R_RM;
@@ -30,6 +32,7 @@ import static dev.irmill.x86.isa.Trait.BINARY;
 import static dev.irmill.x86.isa.Trait.COMMUTES;
 import static dev.irmill.x86.isa.Trait.CONDITIONAL;
 import static dev.irmill.x86.isa.Trait.INTEGER;
+import static dev.irmill.x86.isa.Trait.MERGES;
 import static dev.irmill.x86.isa.Trait.NATIVE;
 import static dev.irmill.x86.isa.Trait.READS_FLAGS;
 import static dev.irmill.x86.isa.Trait.SIZED;
@@ -151,18 +154,18 @@ public enum Op {
     MINSD(TO_REGISTER, X_XM, SSE2, "F2 0F 5D", TWO_ADDRESS),
     MAXSS(TO_REGISTER, X_XM, SSE2, "F3 0F 5F", TWO_ADDRESS),
     MAXSD(TO_REGISTER, X_XM, SSE2, "F2 0F 5F", TWO_ADDRESS),
-    SQRTSS(TO_REGISTER, X_XM, SSE2, "F3 0F 51", 0),
-    SQRTSD(TO_REGISTER, X_XM, SSE2, "F2 0F 51", 0),
+    SQRTSS(TO_REGISTER, X_XM, SSE2, "F3 0F 51", MERGES),
+    SQRTSD(TO_REGISTER, X_XM, SSE2, "F2 0F 51", MERGES),
     CMPSS(TO_REGISTER, X_XM, SSE2, "F3 0F C2", TWO_ADDRESS),
     CMPSD(TO_REGISTER, X_XM, SSE2, "F2 0F C2", TWO_ADDRESS),
     UCOMISS(TO_REGISTER, X_XM, SSE2, "0F 2E", WRITES_FLAGS),
     UCOMISD(TO_REGISTER, X_XM, SSE2, "66 0F 2E", WRITES_FLAGS),
     COMISS(TO_REGISTER, X_XM, SSE2, "0F 2F", WRITES_FLAGS),
     COMISD(TO_REGISTER, X_XM, SSE2, "66 0F 2F", WRITES_FLAGS),
-    CVTSS2SD(TO_REGISTER, X_XM, SSE2, "F3 0F 5A", 0),
-    CVTSD2SS(TO_REGISTER, X_XM, SSE2, "F2 0F 5A", 0),
-    CVTSI2SS(TO_REGISTER, X_RM, SSE2, "F3 0F 2A", SUFFIX),
-    CVTSI2SD(TO_REGISTER, X_RM, SSE2, "F2 0F 2A", SUFFIX),
+    CVTSS2SD(TO_REGISTER, X_XM, SSE2, "F3 0F 5A", MERGES),
+    CVTSD2SS(TO_REGISTER, X_XM, SSE2, "F2 0F 5A", MERGES),
+    CVTSI2SS(TO_REGISTER, X_RM, SSE2, "F3 0F 2A", SUFFIX | MERGES),
+    CVTSI2SD(TO_REGISTER, X_RM, SSE2, "F2 0F 2A", SUFFIX | MERGES),
     CVTTSS2SI(TO_REGISTER, R_XM, SSE2, "F3 0F 2C", 0),
     CVTTSD2SI(TO_REGISTER, R_XM, SSE2, "F2 0F 2C", 0),
     ANDPS(TO_REGISTER, X_XM, SSE2, "0F 54", SYMMETRIC),
@@ -300,7 +303,13 @@ public enum Op {
     /** [register, address]: a trap whose operands are only there for its handler to read. */
     UD1(TO_REGISTER, R_M, BASE, "0F B9", SUFFIX),
     FLDZ(PLAIN, NONE, X87, "D9 EE", 0),
-    VZEROUPPER(PLAIN, NONE, AVX, "C5 F8 77", 0);
+    VZEROUPPER(PLAIN, NONE, AVX, "C5 F8 77", 0),
+    /** {@code kmovw} or {@code kmovq}, by the size. */
+    KMOV(TO_REGISTER, K_KM, AVX512F, "0F 90", 0),
+    STORE_MASK(FROM_REGISTER, K_KM, AVX512F, "0F 91", 0, "kmov"),
+    /** A row of {@link Encodings}: see {@link Listed}. */
+    LISTED(Form.LISTED, NONE, BASE, "", 0),
+    LISTED_WITH_FLAGS(Form.LISTED, NONE, BASE, "", WRITES_FLAGS);
 
     public static final int BYTE = 0;
     public static final int WORD = 1;
@@ -322,12 +331,18 @@ public enum Op {
     /** In place of the third operand of a {@link #CALL} that must keep a return address of its own. */
     public static final long NEVER_MERGED = Operand.immediate(1);
 
+    /** Added to an SSE instruction for its VEX encoding, in which the result need not replace an input. */
+    public static final int VEX = 1 << 30;
+
     public static final int NO_DIGIT = -1;
 
     private static final int SIZE_MASK = 3;
     private static final int CONDITION_SHIFT = 4;
     private static final int CONDITION_MASK = 0xf;
     private static final int OP_SHIFT = 8;
+    private static final int OP_MASK = 0x1ff;
+    private static final int DETAIL_SHIFT = 17;
+    private static final int DETAIL_MASK = 0x1fff;
     private static final Op[] ALL = values();
 
     private final Form form;
@@ -372,7 +387,33 @@ public enum Op {
     }
 
     public static Op of(int opcode) {
-        return ALL[opcode >> OP_SHIFT];
+        return ALL[opcode >> OP_SHIFT & OP_MASK];
+    }
+
+    /**
+     * An opcode with a further number. For a {@link #LISTED} one that is its row. For the moves of whole vectors,
+     * {@link #OPAQUE} and {@link #SSE_SELECT}, it is the register class if that is wider than SSE's, or a mask's.
+     */
+    public static int withDetail(int opcode, int detail) {
+        return opcode | detail << DETAIL_SHIFT;
+    }
+
+    public static int detail(int opcode) {
+        return opcode >> DETAIL_SHIFT & DETAIL_MASK;
+    }
+
+    /** An opcode for an instruction that moves a whole register of this class. */
+    public static int forClass(int opcode, int registerClass) {
+        return registerClass > Registers.VECTOR ? withDetail(opcode, registerClass) : opcode;
+    }
+
+    /** Whether an instruction names a ymm or zmm register. */
+    public static boolean isWide(int opcode) {
+        return Listed.is(opcode) ? Listed.rowOf(opcode).isWide() : Registers.isWide(detail(opcode));
+    }
+
+    public boolean hasVexForm() {
+        return feature == SSE2 && form != PSEUDO;
     }
 
     /** {@link #BYTE} to {@link #QUAD}: the logarithm of the bytes that the instruction works on. */
@@ -404,6 +445,9 @@ public enum Op {
     /** An opcode for people: its row, and its condition and size if it has them. */
     public static String nameOf(int opcode) {
         Op op = of(opcode);
+        if (op.form == Form.LISTED) {
+            return Listed.rowOf(opcode).mnemonic().toUpperCase(Locale.ROOT);
+        }
         return op.name()
                 + (op.has(CONDITIONAL) ? "." + condition(opcode).suffix() : "")
                 + (op.has(SUFFIX) ? "." + (Byte.SIZE << size(opcode)) : "");

@@ -48,7 +48,18 @@ public final class Sequence {
         function.addOperand(index);
     }
 
-    /** Copies a whole register to another of its kind. */
+    /** Copies a register of this class. */
+    public void move(int to, int from, int registerClass) {
+        if (Registers.isMask(to)) {
+            add(Registers.loadOpcode(registerClass), def(to), use(from));
+        } else if (Registers.isWide(registerClass)) {
+            add(Op.forClass(Op.MOVAPS.code(), registerClass), def(to), use(from));
+        } else {
+            move(to, from);
+        }
+    }
+
+    /** Copies a general register, or the 128 bits of an SSE register. */
     public void move(int to, int from) {
         add(Registers.isSse(to) ? Op.MOVAPS.code() : Op.LOAD.code(Op.QUAD), def(to), use(from));
     }

@@ -2,36 +2,35 @@ package dev.irmill.x86.isa;
 
 /**
  * What may stand in an instruction's register field, and then in its rm field: a general register (R), an SSE register
- * (X) or memory (M). A field that the instruction's {@link Form} lacks is left out of account.
+ * (X), a mask register (K) or memory (M). A field that the instruction's {@link Form} lacks is left out of account.
  */
 public enum Signature {
-    NONE(false, false, false, false),
-    R_RM(false, false, true, true),
-    R_M(false, false, false, true),
-    R_XM(false, true, true, true),
-    R_X(false, true, true, false),
-    X_RM(true, false, true, true),
-    X_XM(true, true, true, true),
-    X_X(true, true, true, false);
+    NONE(Shape.MEMORY, Shape.MEMORY, false),
+    R_RM(Shape.R64, Shape.R64, true),
+    R_M(Shape.R64, Shape.MEMORY, true),
+    R_XM(Shape.R64, Shape.XMM, true),
+    R_X(Shape.R64, Shape.XMM, false),
+    X_RM(Shape.XMM, Shape.R64, true),
+    X_XM(Shape.XMM, Shape.XMM, true),
+    X_X(Shape.XMM, Shape.XMM, false),
+    K_KM(Shape.K, Shape.K, true);
 
-    private final boolean registerIsSse;
-    private final boolean rmIsSse;
-    private final boolean rmMayBeRegister;
+    private final Shape register;
+    private final Shape rm;
     private final boolean rmMayBeMemory;
 
-    Signature(boolean registerIsSse, boolean rmIsSse, boolean rmMayBeRegister, boolean rmMayBeMemory) {
-        this.registerIsSse = registerIsSse;
-        this.rmIsSse = rmIsSse;
-        this.rmMayBeRegister = rmMayBeRegister;
+    Signature(Shape register, Shape rm, boolean rmMayBeMemory) {
+        this.register = register;
+        this.rm = rm;
         this.rmMayBeMemory = rmMayBeMemory;
     }
 
-    public boolean takesAsRegister(int register) {
-        return Registers.isSse(register) == registerIsSse;
+    public boolean takesAsRegister(int number) {
+        return register.admits(number);
     }
 
-    public boolean takesAsRm(int register) {
-        return rmMayBeRegister && Registers.isSse(register) == rmIsSse;
+    public boolean takesAsRm(int number) {
+        return rm.admits(number);
     }
 
     public boolean takesMemory() {

@@ -25,6 +25,9 @@ public final class Trait {
     /** It works on 64 bits without a prefix. */
     public static final int NATIVE = 1 << 7;
 
+    /** It writes only the low lane of its result. The VEX encoding names the register that gives the others. */
+    public static final int MERGES = 1 << 8;
+
     public static final int SIZED = SUFFIX | BYTE_FORM;
     public static final int INTEGER = SIZED | WRITES_FLAGS;
     public static final int BINARY = INTEGER | TWO_ADDRESS;

@@ -10,6 +10,7 @@ import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.isa.Trait;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Appends machine instructions to a list. Most methods make a virtual register for the result, and return it. */
@@ -17,13 +18,14 @@ final class Emitter {
     private final MachineFunction function;
 
     /** By class: a register that was made and then proved unneeded, or -1. */
-    private final int[] spares = {-1, -1, -1};
+    private final int[] spares = new int[Registers.CLASSES];
 
     private IntList code = new IntList();
     private boolean flagsWritten;
 
     Emitter(MachineFunction function) {
         this.function = function;
+        Arrays.fill(spares, -1);
     }
 
     /** The size of the instructions that work on exactly this integer or pointer type. */
@@ -82,7 +84,8 @@ final class Emitter {
             definition--;
         }
         if (definition < start) {
-            emit(Op.OPAQUE.code(), Operand.virtual(result, Operand.DEF | Operand.TIED), Operand.use(register));
+            int copy = Op.forClass(Op.OPAQUE.code(), function.registerClass(result));
+            emit(copy, Operand.virtual(result, Operand.DEF | Operand.TIED), Operand.use(register));
             return;
         }
         for (int i = definition; i < code.size(); i++) {

@@ -10,6 +10,7 @@ import dev.irmill.ir.RmwOperation;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.VectorType;
+import dev.irmill.x86.isa.Feature;
 import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.settings.ModuleSettings;
@@ -38,7 +39,7 @@ public final class X86Legality implements Legality {
         return switch (candidate.opcode()) {
             case CALL ->
                 selectsFloatIntrinsic(candidate)
-                        || BitSelector.selects(candidate, subtarget.popcnt())
+                        || BitSelector.selects(candidate, subtarget.has(Feature.POPCNT))
                         || SystemSelector.selects(candidate);
             case ATOMIC_RMW -> selectsAtomic(candidate);
             case UITOFP -> candidate.operand(0).type().isInt(Integer.SIZE);

@@ -10,42 +10,63 @@ import java.util.Objects;
 /**
  * What of the processor a function may use, by its attributes.
  *
+ * @param features a set of {@link Feature}s
  * @param implicitVectors whether vector registers may carry what the source has as integers or bytes
  */
-public record Subtarget(VectorLevel vectors, boolean implicitVectors, boolean x87, boolean popcnt) {
+public record Subtarget(long features, boolean implicitVectors) {
+    private static final int SSE_BITS = 128;
+
     /** The processor is for a function that names none. */
     static Subtarget of(AttributeSet attributes, String processor) {
         String own = attributes.string("target-cpu");
-        VectorLevel vectors = Processors.levelOf(own == null || own.isEmpty() ? processor : own);
-        Map<String, Boolean> features =
+        long features = Processors.featuresOf(own == null || own.isEmpty() ? processor : own);
+        Map<String, Boolean> listed =
                 Features.parse(Objects.requireNonNullElse(attributes.string("target-features"), ""));
-        for (Map.Entry<String, Boolean> feature : features.entrySet()) {
-            vectors = Processors.apply(vectors, feature.getKey(), feature.getValue());
+        for (Map.Entry<String, Boolean> entry : listed.entrySet()) {
+            boolean losesSse = entry.getKey().equals("sse") && !entry.getValue();
+            Feature feature = losesSse ? Feature.SSE2 : Feature.named(entry.getKey());
+            if (feature != null) {
+                features = entry.getValue() ? feature.addedTo(features) : feature.removedFrom(features);
+            }
         }
-        boolean soft = features.getOrDefault("soft-float", false) || "true".equals(attributes.string("use-soft-float"));
-        vectors = soft ? VectorLevel.NONE : vectors;
-        return new Subtarget(
-                vectors,
-                vectors != VectorLevel.NONE && !attributes.has(Attr.NOIMPLICITFLOAT),
-                !soft && features.getOrDefault("x87", true),
-                features.getOrDefault("popcnt", false));
+        if ((features & Feature.SSE4_2.bit()) != 0 && listed.getOrDefault("crc32", true)) {
+            features = Feature.CRC32.addedTo(features); // some front ends count it as a part of SSE4.2
+        }
+        if (listed.getOrDefault("soft-float", false) || "true".equals(attributes.string("use-soft-float"))) {
+            features = Feature.X87.removedFrom(Feature.SSE2.removedFrom(features));
+        }
+        return new Subtarget(features, (features & Feature.SSE2.bit()) != 0 && !attributes.has(Attr.NOIMPLICITFLOAT));
     }
 
     public boolean has(Feature feature) {
-        return switch (feature) {
-            case BASE -> true;
-            case SSE2 -> hasSse();
-            case X87 -> x87;
-            case POPCNT -> popcnt;
-            case AVX -> hasAvx();
-        };
+        return (features & feature.bit()) != 0;
+    }
+
+    public boolean x87() {
+        return has(Feature.X87);
     }
 
     public boolean hasSse() {
-        return vectors.has(VectorLevel.SSE2);
+        return has(Feature.SSE2);
     }
 
     public boolean hasAvx() {
-        return vectors.has(VectorLevel.AVX);
+        return has(Feature.AVX);
+    }
+
+    /** The width of the widest vector register; 0 if there is none. */
+    public int vectorBits() {
+        if (hasAvx()) {
+            return has(Feature.AVX512F) ? 4 * SSE_BITS : 2 * SSE_BITS;
+        }
+        return hasSse() ? SSE_BITS : 0;
+    }
+
+    /** The most lanes that a mask register holds; 0 if there is none. */
+    public int maskLanes() {
+        if (has(Feature.AVX512F)) {
+            return has(Feature.AVX512BW) ? Long.SIZE : Short.SIZE;
+        }
+        return 0;
     }
 }

@@ -16,6 +16,7 @@ import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.IrModule;
+import dev.irmill.x86.isa.Feature;
 
 /** What x86-64 does with each thing that a module can ask for, beside the rows that all targets share. */
 public final class X86Demands {
@@ -98,19 +99,16 @@ public final class X86Demands {
             ATTRIBUTE.honoured("noimplicitfloat", "by Subtarget"),
             STRING_ATTRIBUTE.honoured(
                     "denormal-fp-math, denormal-fp-math-f32", "by the optimizer; the program sets the mode"),
-            FEATURE.honoured("popcnt, soft-float, sse, sse2, x87", "by Subtarget"),
-            FEATURE.honoured(
-                    Processors.NEEDING_AVX, "by Subtarget: what they would pass in wider registers is refused"),
+            FEATURE.honoured(Feature.allNames(), "by Subtarget"),
+            FEATURE.honoured("soft-float, sse", "by Subtarget"),
             FEATURE.harmless("16bit-mode, 32bit-mode, x32", "off").forValues("-"),
             FEATURE.harmless("64bit, 64bit-mode", "it is the only mode").forValues("+"),
             FEATURE.harmless("cmov, cx8, fxsr, nopl", "every x86-64 processor has it"),
             FEATURE.harmless("""
-                    adx, aes, amx-*, bmi, bmi2, ccmp, cf, cldemote, clflushopt, clwb, clzero, cmpccxadd, crc32, cx16,
-                    egpr, enqcmd, ermsb, evex512, fsgsbase, fsrm, gfni, hreset, inline-asm-use-gpr32, invpcid, kl, lwp,
-                    lzcnt, mmx, movbe, movdir64b, movdiri, movrs, mwaitx, ndd, nf, pclmul, pconfig, pku, ppx, prefetchi,
-                    prfchw, ptwrite, push2pop2, raoint, rdpid, rdpru, rdrnd, rdseed, rtm, sahf, serialize, sgx, sha,
-                    shstk, sse-unaligned-mem, sse3, sse4.1, sse4.2, sse4a, ssse3, tbm, tsxldtrk, uintr, usermsr,
-                    waitpkg, wbnoinvd, widekl, xsave, xsavec, xsaveopt, xsaves, zu
+                    amx-*, ccmp, cf, clzero, cmpccxadd, cx16, egpr, enqcmd, ermsb, evex512, fsrm, hreset,
+                    inline-asm-use-gpr32, invpcid, kl, lwp, mmx, movdir64b, movdiri, movrs, mwaitx, ndd, nf, pconfig, ppx,
+                    prefetchi, prfchw, ptwrite, push2pop2, raoint, rdpru, rtm, sahf, sgx, shstk, sse-unaligned-mem, tbm,
+                    tsxldtrk, uintr, usermsr, waitpkg, wbnoinvd, widekl, zu
                     """, "permits instructions that are not used"),
             FEATURE.harmless("""
                     allow-light-256-bit, branch-hint, branchfusion, false-deps-*, fast-*, faster-shift-than-shuffle,
