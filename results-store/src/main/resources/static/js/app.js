@@ -1,5 +1,6 @@
 // Shows the page that the address names, as in #batch?id=7.
 
+import { loadCatalog } from "./catalog.js";
 import { h, problem } from "./dom.js";
 import batch from "./pages/batch.js";
 import batches from "./pages/batches.js";
@@ -26,6 +27,7 @@ async function show() {
   const slow = setTimeout(() => signal.aborted || main.replaceChildren(h("p.empty", "Loading…")), 300);
   let content;
   try {
+    await loadCatalog();
     content = await page(Object.fromEntries(new URLSearchParams(query)), signal);
   } catch (error) {
     content = [problem(error)];

@@ -1,6 +1,7 @@
 // Numbers, times and the records that several pages show.
 
 import { pageUrl } from "./api.js";
+import { catalog } from "./catalog.js";
 import { h, meter } from "./dom.js";
 
 const LONGEST_NAME = 90;
@@ -53,9 +54,14 @@ export function moduleLink(id, text, functionName) {
   return h("a", { href: pageUrl("module", { id, function: functionName }) }, name(text));
 }
 
-export function options({ opt, passes, target, mcpu, toolchain }) {
+/** The compiler, the level or the length of the pass list, and what else is not as usual. */
+export function options(given) {
+  const { opt, passes, toolchain } = given;
   const list = passes == null ? `-O${opt}` : `${passes.split(",").length}-pass list`;
-  return h("span", { title: passes }, [toolchain, list, target, mcpu].filter(Boolean).join(" · "));
+  const refinements = catalog.options
+    .filter(({ name: key, refinement, fallback }) => refinement && key !== "passes" && `${given[key] ?? ""}` !== fallback)
+    .map(({ name: key, type }) => (type === "toggle" ? `${given[key] ? "" : "no-"}${key}` : given[key]));
+  return h("span", { title: passes }, [toolchain, list, ...refinements].filter(Boolean).join(" · "));
 }
 
 export function progress({ total, succeeded, failed }) {
@@ -63,18 +69,14 @@ export function progress({ total, succeeded, failed }) {
   return meter(label, ["good", succeeded / total], ["bad", failed / total]);
 }
 
+/** The catalog's figures, each with the function that shows its values. */
+export function figures() {
+  return catalog.figures.map((figure) => ({ ...figure, show: figure.nanos ? nanos : number }));
+}
+
 /** Columns for the figures that any of the items has. */
 export function figureColumns(items) {
-  const figures = [
-    ["instructionsBefore", "Input", number],
-    ["instructions", "Optimized", number],
-    ["codeSize", "Code bytes", number],
-    ["spills", "Spills", number],
-    ["vgprs", "VGPRs", number],
-    ["sgprs", "SGPRs", number],
-    ["compileNanos", "Time", nanos],
-  ];
-  return figures
-    .filter(([key]) => items.some((item) => item.figures?.[key] != null))
-    .map(([key, title, format]) => ({ title, kind: "number", cell: (item) => format(item.figures?.[key]) }));
+  return figures()
+    .filter(({ key }) => items.some((item) => item.figures?.[key] != null))
+    .map(({ key, heading, show }) => ({ title: heading, kind: "number", cell: (item) => show(item.figures?.[key]) }));
 }

@@ -22,7 +22,10 @@ import java.util.stream.Stream;
  */
 final class Rehearsal {
     /** The least answer that takes the client through an upload, a wait and a download. */
-    private static final byte[] ANSWER = "{\"options\":{\"emit\":\"obj\"}}".getBytes(StandardCharsets.UTF_8);
+    private static final byte[] ANSWER = """
+            {"items": [], "id": 1, "label": "", "state": "done", "options": {}, "createdAt": "2026-01-01T00:00:00Z",
+             "counts": {"total": 0, "pending": 0, "succeeded": 0, "failed": 0, "cancelled": 0, "cached": 0},
+             "skipped": 0, "warnings": []}""".getBytes(StandardCharsets.UTF_8);
 
     private static final byte[] EMPTY_TAR = new byte[1024];
 

@@ -146,6 +146,7 @@ class CompileCommandTest {
     @CsvSource({
         "--emit=exe, unknown artifact kind",
         "--passes=nonesuch, nonesuch",
+        "--passes=, --passes needs a value",
         "--target=arm, unknown target",
         "--server=x, neither --server nor --data",
         "--toolchain=llvm22, leave out --local",

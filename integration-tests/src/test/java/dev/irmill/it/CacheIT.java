@@ -2,14 +2,19 @@ package dev.irmill.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.irmill.frontend.FrontendStage;
+import dev.irmill.ir.io.Limits;
 import dev.irmill.it.support.Api;
 import dev.irmill.it.support.Local;
 import dev.irmill.it.support.Programs;
 import dev.irmill.it.support.SharedSystem;
 import dev.irmill.midend.MidendStage;
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.service.Roster;
+import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -35,7 +40,7 @@ class CacheIT {
         "emit=obj,                       0, 0, 0",
         "emit=ll,                        0, 0, 0",
         "emit=asm,                       0, 0, 1",
-        "mcpu=x86-64-v2,                 0, 0, 1",
+        "mcpu=x86-64-v2,                 1, 0, 1",
         "passes=sroa,                    0, 1, 1",
         "opt=0,                          0, 1, 1",
         "cache=false,                    1, 1, 1"
@@ -67,5 +72,33 @@ class CacheIT {
 
         assertThat(system.jdbc().queryForObject("SELECT build FROM stage_result WHERE id = ?", String.class, result))
                 .isEqualTo(new MidendStage().build());
+    }
+
+    /** The roster's newest front end decides the key, as it does when one is restarted with other limits. */
+    @Test
+    void aFrontEndWithOtherLimitsSeesModulesThatTheMidEndHasCached() {
+        api.compile("emit=ll", modules);
+        List<Double> before = runs();
+        Roster roster = system.bean(Roster.class);
+        UUID stricter = UUID.randomUUID();
+        roster.sign(stricter, List.of(new FrontendStage(new Limits(1_000, 4, 8))), 1);
+        Batch again;
+        try {
+            again = api.compile("emit=ll", modules);
+        } finally {
+            roster.leave(stricter);
+        }
+
+        assertThat(runs()).containsExactly(before.get(0) + MODULES, before.get(1), before.get(2));
+        assertThat(again.counts().cached()).isZero();
+        Local.assertSameAsLocal(api, again, modules);
+    }
+
+    @Test
+    void nativeIsRefusedSinceAServiceCannotKnowIt() {
+        HttpResponse<byte[]> answer = api.send(api.post("/api/v1/batches?mcpu=native", Api.tar(modules)));
+
+        assertThat(answer.statusCode()).isEqualTo(400);
+        assertThat(Api.text(answer)).contains("mcpu=native", "your own machine");
     }
 }

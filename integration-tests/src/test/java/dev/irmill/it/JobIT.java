@@ -8,7 +8,7 @@ import dev.irmill.it.support.Api;
 import dev.irmill.it.support.Programs;
 import dev.irmill.it.support.SharedSystem;
 import dev.irmill.it.support.SlowReplay;
-import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.pipeline.bus.Bus;
 import dev.irmill.pipeline.inspect.ReplayJob;
@@ -109,7 +109,7 @@ class JobIT {
         SlowReplay replay = SlowReplay.prepare(api, signals);
         Hash source = Hash.of(api.get("/api/v1/modules/" + replay.module() + "/artifacts/source")
                 .body());
-        Batch.Options options = new Batch.Options(2, null, null, "", "ll", true, "fake");
+        CompileOptions options = CompileOptions.of(Map.of("emit", "ll", "toolchain", "fake"));
         var request = ReplayJob.request(source, new ReplayJob.Question("f", options, ""));
 
         assertThatThrownBy(() -> ask(request, Duration.ofSeconds(8), Long.MAX_VALUE))

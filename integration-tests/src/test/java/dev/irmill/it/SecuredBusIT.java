@@ -101,9 +101,7 @@ class SecuredBusIT {
         Batch batch = store.api().compile("emit=ll", modules);
 
         assertThat(batch.counts().succeeded()).isEqualTo(3);
-        Local.assertSameFiles(
-                store.api().artifacts(batch.id(), ""),
-                Local.artifacts(modules, batch.options().parse()));
+        Local.assertSameFiles(store.api().artifacts(batch.id(), ""), Local.artifacts(modules, batch.options()));
     }
 
     @Test

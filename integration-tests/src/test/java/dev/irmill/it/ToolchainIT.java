@@ -9,7 +9,6 @@ import dev.irmill.ir.log.PassLogJson;
 import dev.irmill.it.support.Api;
 import dev.irmill.it.support.Programs;
 import dev.irmill.it.support.SharedSystem;
-import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.toolchain.Toolchain;
@@ -21,7 +20,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,7 +84,7 @@ class ToolchainIT {
     void aReplayShowsEachPassThatChangedAFunction() {
         Llvm.tool("opt");
         Toolchain llvm = system.bean(Toolchains.class).find("llvm").orElseThrow();
-        CompileOptions options = new CompileOptions(2, "sroa,adce", null, "", Set.of(ArtifactKind.LL), true, "llvm");
+        CompileOptions options = CompileOptions.of(Map.of("passes", "sroa,adce", "emit", "ll", "toolchain", "llvm"));
 
         var changes = ToolchainReplay.changes(llvm, Programs.program(1, 2), options, "mix1", Job.UNLIMITED);
 

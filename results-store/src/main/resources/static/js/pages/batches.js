@@ -1,9 +1,21 @@
 // All batches, with live progress, and the form that submits one.
 
 import { get, go, pageUrl, post, watch } from "../api.js";
+import { catalog } from "../catalog.js";
 import { attempt, badge, card, choice, field, h, heading, queryForm } from "../dom.js";
 import { batchLink, number, options, progress, time } from "../format.js";
 import { pagedTable } from "../table.js";
+
+function optionField({ name, type, title, help, fallback, choices }) {
+  if (type === "toggle") {
+    return choice(title, name, fallback, [[true, "on"], [false, "off"]]);
+  }
+  if (choices.length === 0) {
+    return field(title, name, fallback, { title: help, size: 14 });
+  }
+  const show = (value) => (type === "level" ? `-O${value}` : value || "automatic");
+  return choice(title, name, fallback, choices.map((value) => [value, show(value)]));
+}
 
 function uploadForm() {
   const send = h("button.primary", "Compile");
@@ -20,9 +32,7 @@ function uploadForm() {
     { submit },
     field("A module or an archive of them", "file", null, { type: "file", required: true }),
     field("Label", "label"),
-    choice("Level", "opt", 2, [0, 1, 2].map((level) => [level, `-O${level}`])),
-    field("Passes, instead of the level's", "passes", null, { placeholder: "sroa,instcombine,…", size: 28 }),
-    choice("Emit", "emit", "obj", [["obj", "Objects"], ["obj,asm", "Objects and assembly"], ["ll", "IR only"]]),
+    catalog.options.map(optionField),
     send,
   );
 }

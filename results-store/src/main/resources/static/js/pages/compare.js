@@ -6,15 +6,6 @@ import { badge, card, choice, h, heading, notices, queryForm, tile } from "../do
 import * as format from "../format.js";
 import { expander, longTable, pagedTable } from "../table.js";
 
-const TOTALS = [
-  ["instructions", "Instructions", format.number],
-  ["codeSize", "Code bytes", format.number],
-  ["spills", "Spills", format.number],
-  ["vgprs", "VGPRs", format.number],
-  ["sgprs", "SGPRs", format.number],
-  ["compileNanos", "Compile time", format.nanos],
-];
-
 function picker(batches, base, head) {
   const choices = batches.map((batch) => [batch.id, format.batchTitle(batch)]);
   return queryForm("compare", {}, "Compare", choice("Base", "base", base, choices), choice("Head", "head", head, choices));
@@ -22,7 +13,8 @@ function picker(batches, base, head) {
 
 function totalTiles({ totals, modules, functionsDiffering }) {
   const where = `in ${format.number(modules.differing)} of ${format.count(modules.compared, "module")}`;
-  const tiles = TOTALS.filter(([key]) => totals[key]).map(([key, title, show]) => {
+  const summed = format.figures().filter(({ key }) => totals[key]);
+  const tiles = summed.map(({ key, title, show }) => {
     const { base, head } = totals[key];
     const size = base === 0 ? show(head) : `${Math.abs((100 * (head - base)) / base).toFixed(2)}%`;
     return tile(title, format.delta(head - base, size), `${show(base)} → ${show(head)}`);

@@ -6,16 +6,9 @@ import * as format from "../format.js";
 import { plot } from "../plot.js";
 import { pagedTable } from "../table.js";
 
-const PLOTS = [
-  ["instructions", "Optimized instructions", format.number],
-  ["codeSize", "Code bytes", format.number],
-  ["spills", "Spills", format.number],
-  ["vgprs", "VGPRs", format.number],
-  ["compileNanos", "Compile time", format.nanos],
-];
-
 function plots(items, functionName) {
-  return PLOTS.map(([key, title, show]) => {
+  const compared = format.figures().filter((figure) => figure.compared);
+  return compared.map(({ key, title, show }) => {
     const points = items
       .filter((item) => item.figures?.[key] != null)
       .map((item) => ({

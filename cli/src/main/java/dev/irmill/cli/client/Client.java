@@ -1,6 +1,9 @@
 package dev.irmill.cli.client;
 
 import dev.irmill.cli.console.Refusal;
+import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.ModuleItem;
+import dev.irmill.pipeline.api.Page;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.FilterInputStream;
@@ -11,6 +14,9 @@ import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.time.DateTimeException;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -47,8 +53,8 @@ public final class Client implements AutoCloseable {
         return InetAddress.getByName(URI.create(base).getHost()).isLoopbackAddress();
     }
 
-    public JsonNode get(Route route) throws IOException {
-        return parse(download(route));
+    public <T> Answer<T> get(Route route, Class<T> type) throws IOException {
+        return bind(parse(download(route)), type);
     }
 
     public InputStream download(Route route) throws IOException {
@@ -61,15 +67,15 @@ public final class Client implements AutoCloseable {
         };
     }
 
-    public JsonNode post(Route route) throws IOException {
-        return parse(answerTo(open("POST", route)));
+    public Answer<Batch> post(Route route) throws IOException {
+        return bind(parse(answerTo(open("POST", route))), Batch.class);
     }
 
     public void delete(Route route) throws IOException {
         answerTo(open("DELETE", route)).close();
     }
 
-    public JsonNode upload(Route route, Body body) throws IOException {
+    public Batch upload(Route route, Body body) throws IOException {
         HttpURLConnection request = open("POST", route);
         request.setRequestProperty("Content-Type", "application/octet-stream");
         request.setChunkedStreamingMode(CHUNK_BYTES);
@@ -83,25 +89,42 @@ public final class Client implements AutoCloseable {
             request.disconnect();
             throw new IOException("the upload to " + base + " broke off: " + e.getMessage(), e);
         }
-        return parse(answerTo(request));
+        return bind(parse(answerTo(request)), Batch.class).value();
     }
 
     /** A list's first page, grown to that many items with those of the following pages. */
-    public JsonNode list(Route route, int limit) throws IOException {
-        ObjectNode whole = get(route.with("limit", Math.min(PAGE_SIZE, limit))).asObject();
+    public <T> Answer<Page<T>> list(Route route, int limit, Class<T> item) throws IOException {
+        JsonNode whole = join(route, limit);
+        List<T> items = understand(() -> Records.listOf(whole.required("items"), item));
+        return new Answer<>(new Page<>(items, nextOf(whole)), whole);
+    }
+
+    /** The same for an answer that holds more than its items. */
+    public <T> Answer<T> paged(Route route, int limit, Class<T> type) throws IOException {
+        return bind(join(route, limit), type);
+    }
+
+    /** Every item of a list. */
+    public <T> Answer<List<T>> all(Route route, Class<T> item) throws IOException {
+        Answer<Page<T>> whole = list(route, Integer.MAX_VALUE, item);
+        return new Answer<>(whole.value().items(), whole.json().path("items"));
+    }
+
+    private JsonNode join(Route route, int limit) throws IOException {
+        JsonNode first = parse(download(route.with("limit", Math.min(PAGE_SIZE, limit))));
+        ObjectNode whole = understand(first::asObject);
         ArrayNode items = whole.withArrayProperty("items");
-        while (whole.hasNonNull("next") && items.size() < limit) {
+        while (nextOf(whole) != null && items.size() < limit) {
             int wanted = Math.min(PAGE_SIZE, limit - items.size());
-            JsonNode page = get(route.with("limit", wanted).with("after", Json.text(whole, "next")));
+            JsonNode page = parse(download(route.with("limit", wanted).with("after", nextOf(whole))));
             page.path("items").forEach(items::add);
-            whole.put("next", Json.text(page, "next"));
+            whole.put("next", nextOf(page));
         }
         return whole;
     }
 
-    /** Every item of a list. */
-    public JsonNode all(Route route) throws IOException {
-        return list(route, Integer.MAX_VALUE).path("items");
+    private static @Nullable String nextOf(JsonNode page) {
+        return page.path("next").stringValue(null);
     }
 
     /** The batch that a user named: by its number, or else the newest one with that label. */
@@ -109,20 +132,25 @@ public final class Client implements AutoCloseable {
         if (name.matches("[0-9]{1,18}")) {
             return Long.parseLong(name);
         }
-        JsonNode labelled = list(Route.to("/batches").with("label", name), 1).path("items");
+        List<Batch> labelled = list(Route.to("/batches").with("label", name), 1, Batch.class)
+                .value()
+                .items();
         if (labelled.isEmpty() || name.isEmpty()) {
             throw new Refusal("no batch has the label '" + name + "'");
         }
-        return labelled.path(0).path("id").asLong();
+        return labelled.get(0).id();
     }
 
     /** The batch's module with exactly that name. */
-    public JsonNode module(long batch, String name) throws IOException {
-        return all(Route.toBatch(batch, "/modules").with("module", name))
-                .valueStream()
-                .filter(module -> module.path("name").asString().equals(name))
-                .findFirst()
-                .orElseThrow(() -> new Refusal("batch " + batch + " has no module named " + name));
+    public Answer<ModuleItem> module(long batch, String name) throws IOException {
+        for (JsonNode found : join(Route.toBatch(batch, "/modules").with("module", name), Integer.MAX_VALUE)
+                .path("items")) {
+            Answer<ModuleItem> module = bind(found, ModuleItem.class);
+            if (module.value().name().equals(name)) {
+                return module;
+            }
+        }
+        throw new Refusal("batch " + batch + " has no module named " + name);
     }
 
     private HttpURLConnection open(String method, Route route) throws IOException {
@@ -161,7 +189,7 @@ public final class Client implements AutoCloseable {
         String type = request.getContentType();
         InputStream body = request.getErrorStream();
         if (body != null && type != null && type.contains("json")) {
-            String detail = Json.text(parse(body), "detail");
+            String detail = parse(body).path("detail").stringValue(null);
             if (detail != null) {
                 return detail;
             }
@@ -170,10 +198,19 @@ public final class Client implements AutoCloseable {
     }
 
     private JsonNode parse(InputStream body) {
+        return understand(() -> Json.read(body));
+    }
+
+    private <T> Answer<T> bind(JsonNode json, Class<T> type) {
+        return new Answer<>(understand(() -> Records.of(json, type)), json);
+    }
+
+    private <T> T understand(Supplier<T> reader) {
         try {
-            return Json.read(body);
-        } catch (JacksonException e) {
-            throw new Refusal(base + " did not answer as an irmill service does: " + e.getOriginalMessage(), e);
+            return reader.get();
+        } catch (JacksonException | IllegalArgumentException | DateTimeException e) {
+            String cause = e instanceof JacksonException json ? json.getOriginalMessage() : e.getMessage();
+            throw new Refusal(base + " did not answer as an irmill service does: " + cause, e);
         }
     }
 

@@ -1,9 +1,7 @@
 package dev.irmill.cli.client;
 
-import dev.irmill.pipeline.Failure;
 import java.io.InputStream;
 import java.io.PrintStream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
@@ -14,10 +12,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Commands hold the service's answers as trees. {@code --json} then passes on whatever a newer service adds, and a
- * short run does not pay for binding records.
- */
+/** Reads and prints JSON as trees, so that {@code --json} passes on whatever a newer service adds. */
 public final class Json {
     public static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
@@ -63,25 +58,5 @@ public final class Json {
 
     public static void print(JsonNode value, PrintStream out) {
         out.println(value.toPrettyString());
-    }
-
-    /** A field's text; null if the field is null or absent. */
-    public static @Nullable String text(JsonNode object, String field) {
-        return object.hasNonNull(field) ? object.path(field).asString() : null;
-    }
-
-    /** The {@code error} of a module. */
-    public static Failure failure(JsonNode error) {
-        return new Failure(
-                error.path("kind").asString(),
-                error.path("message").asString(),
-                integer(error, "line"),
-                integer(error, "column"),
-                text(error, "sourceLine"),
-                text(error, "trace"));
-    }
-
-    private static @Nullable Integer integer(JsonNode object, String field) {
-        return object.hasNonNull(field) ? object.path(field).asInt() : null;
     }
 }

@@ -1,5 +1,6 @@
 package dev.irmill.cli.compile;
 
+import dev.irmill.cli.client.Answer;
 import dev.irmill.cli.client.Client;
 import dev.irmill.cli.client.Json;
 import dev.irmill.cli.client.Route;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.JsonNode;
 
 @Command(
         name = "cancel",
@@ -32,13 +32,13 @@ public final class CancelCommand extends ServiceCommand {
     @Override
     protected int run(Client client) throws IOException {
         long id = client.batchId(batch);
-        JsonNode answer = client.post(Route.toBatch(id, "/cancel"));
+        Answer<Batch> answer = client.post(Route.toBatch(id, "/cancel"));
         if (json) {
-            Json.print(answer, console.out());
-        } else if (answer.path("state").asString().equals(Batch.DONE)) {
+            Json.print(answer.json(), console.out());
+        } else if (answer.value().state().equals(Batch.DONE)) {
             console.out().println("Batch " + id + " had already ended.");
         } else {
-            String left = Words.count(answer.at("/counts/cancelled").asLong(), "module");
+            String left = Words.count(answer.value().counts().cancelled(), "module");
             console.out().println("Batch " + id + " is cancelled, with " + left + " left undone.");
         }
         return Console.OK;

@@ -4,16 +4,13 @@ import dev.irmill.cli.client.Client;
 import dev.irmill.cli.client.Json;
 import dev.irmill.cli.client.ServiceFlags;
 import dev.irmill.cli.console.Console;
-import dev.irmill.cli.console.LevelFlags;
 import dev.irmill.cli.console.Progress;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.cli.console.Subcommand;
 import dev.irmill.cli.console.Words;
 import dev.irmill.cli.output.OutputFolder;
 import dev.irmill.opt.PassList;
-import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
-import dev.irmill.pipeline.Target;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.input.InputSet;
 import java.io.IOException;
@@ -21,7 +18,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,32 +41,12 @@ public final class CompileCommand extends Subcommand {
     @Mixin
     OutputFlags output = new OutputFlags();
 
-    @Option(names = "--emit", paramLabel = "KINDS", description = "Any of obj (the default), asm, ll and log.")
-    String emit = "obj";
-
     @Mixin
-    LevelFlags level = new LevelFlags();
-
-    @Option(names = "--passes", paramLabel = "LIST", description = "Run these passes instead of -O2's.")
-    @Nullable
-    String passes;
-
-    @Option(names = "--target", paramLabel = "T", description = "x86_64 or amdgpu. Default: by each module's triple.")
-    @Nullable
-    String target;
-
-    @Option(names = "--mcpu", paramLabel = "CPU", description = "The processor, such as gfx1100.")
-    String mcpu = "";
+    BatchFlags flags = new BatchFlags();
 
     @Option(names = "--label", paramLabel = "TEXT", description = "Names the batch in the history.")
     @Nullable
     String label;
-
-    @Option(names = "--no-cache", description = "Run every stage again.")
-    boolean noCache;
-
-    @Option(names = "--toolchain", paramLabel = "NAME", description = "Use an LLVM that the operator registered.")
-    String toolchain = "";
 
     @Option(names = "--local", description = "No bus and no history: this process, all cores, the same bytes.")
     boolean local;
@@ -115,16 +91,16 @@ public final class CompileCommand extends Subcommand {
         if (local && service.isGiven()) {
             throw new Refusal("--local uses no service, so it takes neither --server nor --data");
         }
-        if (local && !toolchain.isEmpty()) {
-            throw new Refusal("toolchains are registered with a service: leave out --local");
-        }
         try {
-            if (passes != null && toolchain.isEmpty()) {
+            CompileOptions options = flags.options();
+            if (local && options.usesToolchain()) {
+                throw new Refusal("toolchains are registered with a service: leave out --local");
+            }
+            String passes = options.passes();
+            if (passes != null && !options.usesToolchain()) {
                 PassList.parse(passes);
             }
-            Target chosen = target == null ? null : Target.ofLabel(target);
-            Set<ArtifactKind> kinds = ArtifactKind.parseList(emit);
-            return new CompileOptions(level.orElse(2), passes, chosen, mcpu, kinds, !noCache, toolchain);
+            return options;
         } catch (IllegalArgumentException e) {
             throw new Refusal(e.getMessage(), e);
         }
@@ -138,7 +114,7 @@ public final class CompileCommand extends Subcommand {
                 .put("label", Objects.requireNonNullElse(label, ""))
                 .put("state", Batch.DONE)
                 .putPOJO("counts", outcome.counts())
-                .putPOJO("options", Batch.Options.of(options))
+                .putPOJO("options", options)
                 .put("skipped", outcome.skipped())
                 .putPOJO("warnings", outcome.warnings());
     }

@@ -1,11 +1,10 @@
 package dev.irmill.cli.compile;
 
 import dev.irmill.cli.console.Progress;
-import dev.irmill.cli.console.Refusal;
-import dev.irmill.cli.console.Words;
 import dev.irmill.cli.output.ArtifactFile.NotOursException;
 import dev.irmill.cli.output.Origin;
 import dev.irmill.cli.output.OutputFolder;
+import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.input.StrictTarInputStream;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -19,12 +18,10 @@ final class Download {
 
     private Download() {}
 
-    /** Goes on past files that are not irmill's to replace, and refuses at the end. */
-    static void unpack(InputStream body, String options, OutputFolder out, long expected, Progress progress)
+    /** Goes on past files that are not irmill's to replace. */
+    static Delivery unpack(InputStream body, CompileOptions options, OutputFolder out, long expected, Progress progress)
             throws IOException {
-        long done = 0;
-        long inTheWay = 0;
-        String firstInTheWay = null;
+        Delivery delivery = new Delivery(expected);
         String lastStem = null;
         try (StrictTarInputStream tar = new StrictTarInputStream(new BufferedInputStream(body, BUFFER_BYTES))) {
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
@@ -40,19 +37,11 @@ final class Download {
                 try {
                     out.write(entry.getName(), tar, origin);
                 } catch (NotOursException e) {
-                    firstInTheWay = inTheWay++ == 0 ? e.getMessage() : firstInTheWay;
+                    delivery.noteInTheWay(e);
                 }
-                done++;
-                progress.show("Downloading", done, Math.max(done, expected), 0);
+                delivery.count(progress);
             }
         }
-        if (inTheWay > 0) {
-            String others = inTheWay == 1 ? "" : " (nor " + Words.count(inTheWay - 1, "other file") + ")";
-            throw new Refusal(firstInTheWay + others + ": " + OutputFolder.ADVICE);
-        }
-        if (done < expected) {
-            throw new Refusal("the service sent " + done + " of " + Words.count(expected, "artifact")
-                    + "; obj and asm exist only if the batch emitted them");
-        }
+        return delivery;
     }
 }

@@ -53,16 +53,10 @@ record Outcome(
         line.append(" into ").append(out).append(" in ").append(Words.duration(took));
 
         StringJoiner notes = new StringJoiner(", ", " (", ")").setEmptyValue("");
-        note(notes, counts.failed(), "failed");
-        note(notes, counts.cancelled(), "cancelled");
-        note(notes, counts.cached(), "from the cache");
-        note(notes, skipped, skipped == 1 ? "other file skipped" : "other files skipped");
+        Words.addCount(notes, counts.failed(), "failed");
+        Words.addCount(notes, counts.cancelled(), "cancelled");
+        Words.addCount(notes, counts.cached(), "from the cache");
+        Words.addCount(notes, skipped, skipped == 1 ? "other file skipped" : "other files skipped");
         return line.append(notes).toString();
-    }
-
-    private static void note(StringJoiner notes, int count, String what) {
-        if (count > 0) {
-            notes.add(Words.number(count) + " " + what);
-        }
     }
 }

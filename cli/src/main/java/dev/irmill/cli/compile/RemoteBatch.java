@@ -1,5 +1,6 @@
 package dev.irmill.cli.compile;
 
+import dev.irmill.cli.client.Answer;
 import dev.irmill.cli.client.Client;
 import dev.irmill.cli.client.Json;
 import dev.irmill.cli.client.NoService;
@@ -10,22 +11,22 @@ import dev.irmill.cli.console.Progress;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.cli.output.OutputFolder;
 import dev.irmill.pipeline.ArtifactKind;
+import dev.irmill.pipeline.BatchOption;
 import dev.irmill.pipeline.Failure;
 import dev.irmill.pipeline.ShellWords;
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.ModuleItem;
 import dev.irmill.pipeline.input.ModuleNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileSystemException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Follows a batch that a service has accepted to its end, and brings its artifacts to disk. */
@@ -64,15 +65,14 @@ final class RemoteBatch {
         Thread hint = new Thread(() -> console.err().println("\nInterrupted. " + reattach));
         Runtime.getRuntime().addShutdownHook(hint);
         try (Progress progress = new Progress(console)) {
-            ObjectNode batch = awaitEnd(progress).asObject();
-            batch.put("skipped", batch.path("skipped").asInt() + skipped);
-            String kinds =
-                    Objects.requireNonNullElse(emit, batch.at("/options/emit").asString());
-            Outcome outcome = outcomeOf(batch);
+            Answer<Batch> ended = awaitEnd(progress);
+            Batch batch = ended.value();
+            Outcome outcome = outcomeOf(batch, skipped);
             clearUnfinished(outcome, out);
-            download(kinds, optionsOf(batch), out, outcome.counts().succeeded(), progress);
+            download(batch, Objects.requireNonNullElse(emit, batch.options().text(BatchOption.EMIT)), out, progress);
             if (output.json) {
-                Json.print(outcome.addFailuresTo(batch), console.out());
+                ObjectNode json = ended.json().asObject().put("skipped", outcome.skipped());
+                Json.print(outcome.addFailuresTo(json), console.out());
             }
             return outcome;
         } catch (NoService e) {
@@ -82,17 +82,17 @@ final class RemoteBatch {
         }
     }
 
-    private JsonNode awaitEnd(Progress progress) throws IOException, InterruptedException {
+    private Answer<Batch> awaitEnd(Progress progress) throws IOException, InterruptedException {
         Route route = Route.toBatch(id, "").with("wait", console.interactive() ? null : QUIET_WAIT_SECONDS);
         Instant lastAnswer = null;
         while (true) {
             try {
-                JsonNode batch = client.get(route);
+                Answer<Batch> batch = client.get(route, Batch.class);
                 lastAnswer = Instant.now();
-                if (!batch.path("state").asString().equals(Batch.RUNNING)) {
+                if (!batch.value().state().equals(Batch.RUNNING)) {
                     return batch;
                 }
-                Batch.Counts counts = countsOf(batch);
+                Batch.Counts counts = batch.value().counts();
                 progress.show("Compiling", counts.total() - counts.pending(), counts.total(), counts.failed());
                 Thread.sleep(REDRAW_MILLIS);
             } catch (NoService e) {
@@ -110,18 +110,18 @@ final class RemoteBatch {
             out.clear(ModuleNames.stem(module), null);
         }
         if (outcome.counts().cancelled() > 0) {
-            for (JsonNode module : client.all(Route.toBatch(id, "/modules").with("state", "cancelled"))) {
-                out.clear(ModuleNames.stem(module.path("name").asString()), null);
+            for (ModuleItem module : modules(ModuleItem.CANCELLED)) {
+                out.clear(ModuleNames.stem(module.name()), null);
             }
         }
     }
 
-    private void download(String kinds, String options, OutputFolder out, int modules, Progress progress)
-            throws IOException {
+    private void download(Batch batch, String kinds, OutputFolder out, Progress progress) throws IOException {
         Route route = Route.toBatch(id, "/artifacts").with("emit", kinds).with("stamps", true);
-        long expected = (long) modules * ArtifactKind.parseList(kinds).size();
+        long expected = (long) batch.counts().succeeded()
+                * ArtifactKind.parseList(kinds).size();
         try (InputStream body = client.download(route)) {
-            Download.unpack(body, options, out, expected, progress);
+            Download.unpack(body, batch.options(), out, expected, progress).requireWhole();
         } catch (IOException e) {
             if (e instanceof NoService || e instanceof FileSystemException) {
                 throw e;
@@ -130,40 +130,19 @@ final class RemoteBatch {
         }
     }
 
-    /** All of a batch's options that decide what is in its artifacts. */
-    private static String optionsOf(JsonNode batch) {
-        ObjectNode options = batch.path("options").deepCopy().asObject();
-        options.remove(List.of("emit", "cache"));
-        StringBuilder text = new StringBuilder();
-        options.values().forEach(value -> text.append(value.asString("")).append('\n'));
-        return text.toString();
-    }
-
-    private Outcome outcomeOf(JsonNode batch) throws IOException {
-        Batch.Counts counts = countsOf(batch);
+    private Outcome outcomeOf(Batch batch, int skippedHere) throws IOException {
         SortedMap<String, Failure> failures = new TreeMap<>();
-        if (counts.failed() > 0) {
-            for (JsonNode module : client.all(Route.toBatch(id, "/modules").with("state", "failed"))) {
-                failures.put(module.path("name").asString(), Json.failure(module.path("error")));
+        if (batch.counts().failed() > 0) {
+            for (ModuleItem module : modules(ModuleItem.FAILED)) {
+                failures.put(module.name(), Objects.requireNonNull(module.error()));
             }
         }
-        List<Batch.Warning> warnings = new ArrayList<>();
-        for (JsonNode warning : batch.path("warnings")) {
-            warnings.add(new Batch.Warning(
-                    warning.path("message").asString(), warning.path("modules").asInt()));
-        }
-        return new Outcome(id, counts, batch.path("skipped").asInt(), failures, warnings);
+        return new Outcome(id, batch.counts(), batch.skipped() + skippedHere, failures, batch.warnings());
     }
 
-    private static Batch.Counts countsOf(JsonNode batch) {
-        JsonNode counts = batch.path("counts");
-        return new Batch.Counts(
-                counts.path("total").asInt(),
-                counts.path("pending").asInt(),
-                counts.path("succeeded").asInt(),
-                counts.path("failed").asInt(),
-                counts.path("cancelled").asInt(),
-                counts.path("cached").asInt());
+    private List<ModuleItem> modules(String state) throws IOException {
+        return client.all(Route.toBatch(id, "/modules").with("state", state), ModuleItem.class)
+                .value();
     }
 
     /** After Ctrl-C an embedded service stops under this thread, which then waits for the end and reports nothing. */

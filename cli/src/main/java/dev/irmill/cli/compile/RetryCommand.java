@@ -30,8 +30,8 @@ public final class RetryCommand extends ServiceCommand {
     protected int run(Client client) throws IOException, InterruptedException {
         long start = System.nanoTime();
         long id = client.post(Route.toBatch(client.batchId(batch), "/retry"))
-                .path("id")
-                .asLong();
+                .value()
+                .id();
         RemoteBatch remote = new RemoteBatch(client, id, console, service, output);
         return remote.collect(new OutputFolder(output.folder), null, 0)
                 .report(console, diagnostics(), output.folder, start);

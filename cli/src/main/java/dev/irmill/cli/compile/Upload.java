@@ -11,6 +11,7 @@ import dev.irmill.pipeline.input.InputSet;
 import dev.irmill.pipeline.input.ModuleNames;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
@@ -28,18 +29,11 @@ final class Upload {
     static long submit(Client client, InputSet inputs, CompileOptions options, @Nullable String label, Console console)
             throws IOException {
         // A refusal that comes in the middle of an upload cannot be read, so a missing service or token shows here.
-        client.get(Route.to("/batches").with("limit", 1));
-
-        Batch.Options spelled = Batch.Options.of(options);
-        Route route = Route.to("/batches")
-                .with("label", label)
-                .with("opt", spelled.opt())
-                .with("passes", spelled.passes())
-                .with("target", spelled.target())
-                .with("mcpu", spelled.mcpu().isEmpty() ? null : spelled.mcpu())
-                .with("emit", spelled.emit())
-                .with("cache", spelled.cache())
-                .with("toolchain", spelled.toolchain().isEmpty() ? null : spelled.toolchain());
+        client.list(Route.to("/batches"), 1, Batch.class);
+        Route route = Route.to("/batches").with("label", label);
+        for (Map.Entry<String, @Nullable Object> option : options.spelled().entrySet()) {
+            route = route.with(option.getKey(), option.getValue());
+        }
         boolean compress = !client.isOnThisMachine();
         try (Progress progress = new Progress(console)) {
             Client.Body body = out -> {
@@ -49,7 +43,7 @@ final class Upload {
                         compress ? new ZstdOutputStream(open, FAST_ZSTD_LEVEL).setChecksum(true) : open,
                         progress);
             };
-            return client.upload(route, body).path("id").asLong();
+            return client.upload(route, body).id();
         }
     }
 

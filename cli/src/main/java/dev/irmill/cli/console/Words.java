@@ -1,6 +1,7 @@
 package dev.irmill.cli.console;
 
 import java.time.Duration;
+import java.util.StringJoiner;
 
 /** Phrasing that several commands share. */
 public final class Words {
@@ -9,6 +10,13 @@ public final class Words {
     /** Such as "1 module" or "1,200 modules". */
     public static String count(long number, String noun) {
         return number(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** Adds words such as "3 failed", unless the count is 0. */
+    public static void addCount(StringJoiner phrases, long count, String what) {
+        if (count > 0) {
+            phrases.add(number(count) + " " + what);
+        }
     }
 
     public static String number(long number) {

@@ -3,6 +3,7 @@ package dev.irmill.cli.history;
 import dev.irmill.cli.client.Client;
 import dev.irmill.cli.client.Route;
 import dev.irmill.cli.console.Console;
+import dev.irmill.pipeline.api.Batch;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -31,16 +32,17 @@ public final class BatchesCommand extends QueryCommand {
 
     @Override
     protected int run(Client client) throws IOException {
-        Table table = new Table()
-                .number("BATCH", batch -> batch.path("id").asString())
-                .text("LABEL", "/label")
-                .text("SUBMITTED", batch -> Cells.time(batch.path("createdAt")))
+        Table<Batch> table = new Table<Batch>()
+                .right("BATCH", batch -> Long.toString(batch.id()))
+                .text("LABEL", Batch::label)
+                .text("SUBMITTED", batch -> Cells.time(batch.createdAt()))
                 .text("OPTIONS", Cells::options)
-                .text("STATE", "/state")
-                .number("MODULES", "/counts/total")
-                .number("PENDING", "/counts/pending")
-                .number("FAILED", "/counts/failed")
-                .number("CACHED", "/counts/cached");
-        return printList(client.list(filter.narrow(Route.to("/batches")).with("state", state), limit.value()), table);
+                .text("STATE", Batch::state)
+                .number("MODULES", batch -> batch.counts().total())
+                .number("PENDING", batch -> batch.counts().pending())
+                .number("FAILED", batch -> batch.counts().failed())
+                .number("CACHED", batch -> batch.counts().cached());
+        Route route = filter.narrow(Route.to("/batches")).with("state", state);
+        return printList(client.list(route, limit.value(), Batch.class), table);
     }
 }

@@ -1,74 +1,79 @@
 package dev.irmill.cli.history;
 
 import dev.irmill.cli.console.Words;
+import dev.irmill.pipeline.BatchOption;
+import dev.irmill.pipeline.CompileOptions;
+import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.summary.Figure;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
 
-/** Spells the values in the service's answers for a table. A value that is null or absent is an empty cell. */
+/** Spells the values in the service's answers for a table. */
 final class Cells {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT).withZone(ZoneId.systemDefault());
 
     private Cells() {}
 
-    static String text(JsonNode value) {
-        return value.isNull() || value.isMissingNode() ? "" : value.asString();
-    }
-
-    static String number(JsonNode value) {
-        return value.isNumber() ? Words.number(value.asLong()) : "";
+    /** Empty if it was not measured. */
+    static String figure(Figure figure, @Nullable Long value) {
+        if (value == null) {
+            return "";
+        }
+        return figure.isTime() ? nanos(value) : Words.number(value);
     }
 
     static String delta(long change) {
         return (change > 0 ? "+" : "") + Words.number(change);
     }
 
-    static String nanos(JsonNode value) {
-        if (!value.isNumber()) {
-            return "";
-        }
-        Duration time = Duration.ofNanos(value.asLong());
-        return time.toMillis() < 10
-                ? String.format(Locale.ROOT, "%.1f ms", value.asDouble() / 1e6)
-                : Words.duration(time);
+    static String nanos(long nanos) {
+        Duration time = Duration.ofNanos(nanos);
+        return time.toMillis() < 10 ? String.format(Locale.ROOT, "%.1f ms", nanos / 1e6) : Words.duration(time);
     }
 
-    static String time(JsonNode value) {
-        return TIME.format(Instant.parse(value.asString()));
+    static String time(Instant instant) {
+        return TIME.format(instant);
     }
 
-    /** The most frequent of an object's counts, as in "fold ×3, merge ×1". */
-    static String counts(JsonNode counts, int most) {
-        return counts.properties().stream()
-                .sorted(Comparator.comparingLong(entry -> -entry.getValue().asLong()))
+    /** The most frequent of some counts, as in "fold ×3, merge ×1". */
+    static String counts(Map<String, ? extends Number> counts, int most) {
+        return counts.entrySet().stream()
+                .sorted(Comparator.comparingLong(entry -> -entry.getValue().longValue()))
                 .limit(most)
-                .map(entry -> entry.getKey() + " ×" + number(entry.getValue()))
+                .map(entry ->
+                        entry.getKey() + " ×" + Words.number(entry.getValue().longValue()))
                 .collect(Collectors.joining(", "));
     }
 
-    static String options(JsonNode batch) {
-        JsonNode options = batch.path("options");
-        String passes = text(options.path("passes"));
-        String level = passes.isEmpty() ? "-O" + options.path("opt") : passes.split(",", -1).length + "-pass list";
-        return Stream.of(
-                        text(options.path("toolchain")),
-                        level,
-                        text(options.path("target")),
-                        text(options.path("mcpu")))
-                .filter(word -> !word.isEmpty())
-                .collect(Collectors.joining(" "));
+    /** The compiler, the level or the length of the pass list, and what else is not as usual. */
+    static String options(Batch batch) {
+        CompileOptions options = batch.options();
+        String passes = options.passes();
+        StringJoiner words = new StringJoiner(" ");
+        if (options.usesToolchain()) {
+            words.add(options.toolchain());
+        }
+        words.add(passes == null ? options.flag(BatchOption.OPT) : passes.split(",", -1).length + "-pass list");
+        for (BatchOption option : options.refinements()) {
+            if (option != BatchOption.PASSES) {
+                words.add(option.type() == BatchOption.Type.TEXT ? options.text(option) : options.flag(option));
+            }
+        }
+        return words.toString();
     }
 
     /** Such as "batch 7 (nightly, -O2)". */
-    static String title(JsonNode batch) {
-        String label = Words.printable(text(batch.path("label")));
-        return "batch " + batch.path("id") + " (" + (label.isEmpty() ? "" : label + ", ") + options(batch) + ")";
+    static String title(Batch batch) {
+        String label = Words.printable(batch.label());
+        return "batch " + batch.id() + " (" + (label.isEmpty() ? "" : label + ", ") + options(batch) + ")";
     }
 }

@@ -1,26 +1,27 @@
 package dev.irmill.cli.history;
 
+import dev.irmill.cli.client.Answer;
 import dev.irmill.cli.client.Client;
-import dev.irmill.cli.client.Json;
 import dev.irmill.cli.client.Route;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.cli.console.Words;
 import dev.irmill.pipeline.ShellWords;
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.ChangeGroup;
+import dev.irmill.pipeline.api.Comparison;
+import dev.irmill.pipeline.api.FunctionChange;
+import dev.irmill.pipeline.summary.Figure;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 
 @Command(
         name = "compare",
@@ -42,7 +43,8 @@ public final class CompareCommand extends QueryCommand {
             paramLabel = "NAME[=N[%]]",
             split = ",",
             hideParamSyntax = true,
-            description = "Exit with 1 if a figure grew by more than N, or at all. Any of " + Threshold.NAMES + ".")
+            completionCandidates = Threshold.Names.class,
+            description = "Exit with 1 if a figure grew by more than N, or at all. Any of ${COMPLETION-CANDIDATES}.")
     List<String> failOn = new ArrayList<>();
 
     @Option(names = "--pass", paramLabel = "NAME", description = "List only the functions blamed on this pass.")
@@ -88,22 +90,17 @@ public final class CompareCommand extends QueryCommand {
                 .with("rule", rule)
                 .with("module", module);
         int most = Objects.requireNonNullElse(limit, json ? 0 : 20);
-        JsonNode comparison = client.list(route, most == 0 ? Integer.MAX_VALUE : most);
-        if (json) {
-            Json.print(comparison, console.out());
-        } else {
-            print(comparison);
-        }
+        Answer<Comparison> comparison = client.paged(route, most == 0 ? Integer.MAX_VALUE : most, Comparison.class);
+        print(comparison, this::show);
         console.out().flush();
-        return judge(comparison);
+        return judge(comparison.value());
     }
 
-    private int judge(JsonNode comparison) {
-        for (String side : List.of("base", "head")) {
-            JsonNode batch = comparison.path(side);
-            if (!failOn.isEmpty() && !batch.path("state").asString().equals(Batch.DONE)) {
+    private int judge(Comparison comparison) {
+        for (Batch batch : List.of(comparison.base(), comparison.head())) {
+            if (!failOn.isEmpty() && !batch.state().equals(Batch.DONE)) {
                 throw new Refusal("--fail-on needs batches that ran to their end, but " + Cells.title(batch) + " is "
-                        + batch.path("state").asString());
+                        + batch.state());
             }
         }
         List<String> breaches = failOn.stream()
@@ -114,109 +111,102 @@ public final class CompareCommand extends QueryCommand {
         return breaches.isEmpty() ? Console.OK : Console.FAILED;
     }
 
-    private void print(JsonNode comparison) {
-        long differing = comparison.path("functionsDiffering").asLong();
-        JsonNode modules = comparison.path("modules");
-        console.out()
-                .println(
-                        "From " + Cells.title(comparison.path("base")) + " to " + Cells.title(comparison.path("head")));
+    private void show(Comparison comparison) {
+        int differing = comparison.functionsDiffering();
+        Comparison.Modules modules = comparison.modules();
+        console.out().println("From " + Cells.title(comparison.base()) + " to " + Cells.title(comparison.head()));
+        String where = Words.number(modules.differing()) + " of " + Words.count(modules.compared(), "module");
         console.out()
                 .println(Words.count(differing, "function") + (differing == 1 ? " differs" : " differ") + ", in "
-                        + Cells.number(modules.path("differing")) + " of "
-                        + Words.count(modules.path("compared").asLong(), "module"));
-        printNotes(comparison);
-        printTotals(comparison.path("totals"));
+                        + where);
+        printNotes(comparison.notes());
+        showTotals(comparison.totals());
 
-        Table failures =
-                new Table().text("MODULE", "/module").text("KIND", "/kind").text("MESSAGE", "/message");
-        printSection("Newly failing:", failures, modules.path("newlyFailing"));
-        printSection("Newly fixed:", failures, modules.path("newlyFixed"));
+        Table<Comparison.Failed> failures = new Table<Comparison.Failed>()
+                .text("MODULE", Comparison.Failed::module)
+                .text("KIND", Comparison.Failed::kind)
+                .text("MESSAGE", Comparison.Failed::message);
+        printSection("Newly failing:", failures, modules.newlyFailing());
+        printSection("Newly fixed:", failures, modules.newlyFixed());
 
-        boolean hasCode = comparison.path("totals").has("codeSize");
-        JsonNode groups = comparison.path("groups");
-        Table grouped = withDeltas(
-                        new Table()
-                                .text("PASS", "/firstDifferingPass")
-                                .text("RULE", "/rule")
-                                .number("FUNCTIONS", "/count"),
-                        hasCode)
-                .text("SMALLEST EXAMPLE", group -> place(group.path("example")));
+        boolean hasCode = comparison.totals().containsKey(Figure.CODE_SIZE.key());
+        showGroups(comparison.groups(), hasCode);
+        showChanges(comparison, hasCode);
+    }
+
+    private void showTotals(Map<String, Comparison.Total> totals) {
+        List<Sum> sums = new ArrayList<>();
+        for (Figure figure : Figure.COMPARED) {
+            Comparison.Total total = totals.get(figure.key());
+            if (total != null) {
+                sums.add(new Sum(figure, total.base(), total.head()));
+            }
+        }
+        Table<Sum> table = new Table<Sum>()
+                .text("", sum -> sum.figure().title().toLowerCase(Locale.ROOT))
+                .right("BASE", sum -> Cells.figure(sum.figure(), sum.base()))
+                .right("HEAD", sum -> Cells.figure(sum.figure(), sum.head()))
+                .right("CHANGE", Sum::change);
+        printSection("Totals:", table, sums);
+    }
+
+    private void showGroups(List<ChangeGroup> groups, boolean hasCode) {
+        Table<ChangeGroup> table = new Table<ChangeGroup>()
+                .text("PASS", ChangeGroup::firstDifferingPass)
+                .text("RULE", ChangeGroup::rule)
+                .number("FUNCTIONS", ChangeGroup::count)
+                .right("INSTRUCTIONS", group -> Cells.delta(group.instructionsDelta()))
+                .right("CODE BYTES", group -> hasCode ? Cells.delta(group.codeSizeDelta()) : null)
+                .text("SMALLEST EXAMPLE", group -> place(group.example()));
         String which =
                 groups.size() > GROUPS_SHOWN ? ", the " + GROUPS_SHOWN + " largest groups of " + groups.size() : "";
         printSection(
                 "Like changes" + which + ":",
-                grouped,
-                groups.valueStream().limit(GROUPS_SHOWN).toList());
+                table,
+                groups.stream().limit(GROUPS_SHOWN).toList());
+    }
 
-        JsonNode items = comparison.path("items");
-        Table changes = withDeltas(new Table(), hasCode)
+    private void showChanges(Comparison comparison, boolean hasCode) {
+        if (comparison.items().isEmpty()) {
+            return;
+        }
+        Table<FunctionChange> table = new Table<FunctionChange>()
+                .right("INSTRUCTIONS", change -> Cells.delta(change.instructionsDelta()))
+                .right("CODE BYTES", change -> hasCode ? Cells.delta(change.codeSizeDelta()) : null)
                 .text("FIRST DIFFERING PASS", CompareCommand::blame)
                 .text("MODULE AND FUNCTION", CompareCommand::place);
-        printSection("Functions, the largest change first:", changes, items);
-        if (!items.isEmpty()) {
-            printNextSteps(comparison);
-        }
-    }
+        printSection("Functions, the largest change first:", table, comparison.items());
 
-    private void printTotals(JsonNode totals) {
-        ArrayNode rows = Json.NODES.arrayNode();
-        for (Map.Entry<String, JsonNode> total : totals.properties()) {
-            boolean isTime = total.getKey().equals("compileNanos");
-            JsonNode before = total.getValue().path("base");
-            JsonNode after = total.getValue().path("head");
-            double percent = 100 * (after.asDouble() - before.asDouble()) / before.asDouble();
-            rows.addObject()
-                    .put("name", isTime ? "compile time" : total.getKey().replace("codeSize", "code bytes"))
-                    .put("base", isTime ? Cells.nanos(before) : Cells.number(before))
-                    .put("head", isTime ? Cells.nanos(after) : Cells.number(after))
-                    .put("change", Double.isFinite(percent) ? String.format(Locale.ROOT, "%+.2f%%", percent) : "");
-        }
-        Table table = new Table().text("", "/name");
-        for (String column : List.of("base", "head", "change")) {
-            table.number(
-                    column.toUpperCase(Locale.ROOT), row -> row.path(column).asString());
-        }
-        printSection("Totals:", table, rows);
-    }
-
-    private void printNextSteps(JsonNode comparison) {
-        JsonNode largest = comparison.at("/items/0");
-        String batches = comparison.at("/base/id") + " " + comparison.at("/head/id");
-        String names = ShellWords.operands(
-                largest.path("module").asString(), largest.path("function").asString());
-        String more = comparison.hasNonNull("next") ? "--limit 0 lists them all. " : "";
+        FunctionChange largest = comparison.items().get(0);
+        String batches = comparison.base().id() + " " + comparison.head().id();
+        String names = ShellWords.operands(largest.module(), largest.function());
+        String more = comparison.next() == null ? "" : "--limit 0 lists them all. ";
         printSection(
                 more + "For a function's diff:", "  irmill diff" + service.asTyped() + " " + batches + " " + names);
     }
 
-    private static Table withDeltas(Table table, boolean hasCode) {
-        return table.number(
-                        "INSTRUCTIONS",
-                        item -> Cells.delta(item.path("instructionsDelta").asLong()))
-                .number(
-                        "CODE BYTES",
-                        item -> hasCode ? Cells.delta(item.path("codeSizeDelta").asLong()) : "");
+    private static String place(FunctionChange change) {
+        String place = change.module() + " " + change.function();
+        if (change.base() == null) {
+            return place + " (added)";
+        }
+        return change.head() == null ? place + " (removed)" : place;
     }
 
-    private static String place(JsonNode change) {
-        String presence = "";
-        if (!change.hasNonNull("base") || !change.hasNonNull("head")) {
-            presence = change.hasNonNull("base") ? " (removed)" : " (added)";
+    private static String blame(FunctionChange change) {
+        String blamed = change.firstDifferingPass();
+        if (!change.candidates().isEmpty()) {
+            return String.join(" or ", change.candidates());
         }
-        return change.path("module").asString() + " " + change.path("function").asString() + presence;
+        if (change.via() != null) {
+            return blamed + ", in the inlined " + change.via();
+        }
+        return change.surfacedIn() == null ? blamed : blamed + ", elsewhere in the module";
     }
 
-    private static String blame(JsonNode change) {
-        String blamed = change.path("firstDifferingPass").asString();
-        if (!change.path("candidates").isEmpty()) {
-            return change.path("candidates")
-                    .valueStream()
-                    .map(JsonNode::asString)
-                    .collect(Collectors.joining(" or "));
+    private record Sum(Figure figure, long base, long head) {
+        String change() {
+            return base == 0 ? "" : String.format(Locale.ROOT, "%+.2f%%", 100.0 * (head - base) / base);
         }
-        if (change.hasNonNull("via")) {
-            return blamed + ", in the inlined " + change.path("via").asString();
-        }
-        return change.hasNonNull("surfacedIn") ? blamed + ", elsewhere in the module" : blamed;
     }
 }

@@ -1,14 +1,14 @@
 package dev.irmill.cli.history;
 
 import dev.irmill.cli.client.Client;
-import dev.irmill.cli.client.Json;
 import dev.irmill.cli.client.Route;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Words;
+import dev.irmill.pipeline.api.Diff;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.JsonNode;
 
 @Command(
         name = "diff",
@@ -34,32 +34,29 @@ public final class DiffCommand extends QueryCommand {
 
     @Override
     protected int run(Client client) throws IOException {
-        JsonNode diff = client.get(Route.to("/diff")
+        Route route = Route.to("/diff")
                 .with("base", client.batchId(base))
                 .with("head", client.batchId(head))
                 .with("module", module)
-                .with("function", function));
-        if (json) {
-            Json.print(diff, console.out());
-            return Console.OK;
-        }
-        printNotes(diff);
-        if (diff.hasNonNull("firstDifferingPass")) {
-            console.out()
-                    .println("First differing pass: "
-                            + Words.printable(diff.path("firstDifferingPass").asString()));
-        }
-        print("IR", diff.path("ll"));
-        print("assembly", diff.path("asm"));
-        return Console.OK;
+                .with("function", function);
+        return print(client.get(route, Diff.class), this::show);
     }
 
-    private void print(String what, JsonNode diff) {
-        if (!diff.isString()) {
+    private void show(Diff diff) {
+        printNotes(diff.notes());
+        if (diff.firstDifferingPass() != null) {
+            console.out().println("First differing pass: " + Words.printable(diff.firstDifferingPass()));
+        }
+        show("IR", diff.ll());
+        show("assembly", diff.asm());
+    }
+
+    private void show(String what, @Nullable String diff) {
+        if (diff == null) {
             return;
         }
         String sides = "--- " + what + " in " + base + "\n+++ " + what + " in " + head + "\n";
-        String text = diff.asString().isEmpty() ? "No difference in the " + what + ".\n" : sides + diff.asString();
+        String text = diff.isEmpty() ? "No difference in the " + what + ".\n" : sides + diff;
         console.out().print(Words.printable(text));
     }
 }

@@ -4,6 +4,8 @@ import dev.irmill.cli.client.Client;
 import dev.irmill.cli.client.Route;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Refusal;
+import dev.irmill.pipeline.api.FunctionItem;
+import dev.irmill.pipeline.api.ModuleItem;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -44,15 +46,31 @@ public final class FindCommand extends QueryCommand {
 
     @Override
     protected int run(Client client) throws IOException {
-        Table table = new Table()
-                .number("BATCH", item -> item.path("batch").asString())
-                .text("LABEL", "/label");
-        if (what.equals("modules")) {
-            table.text("MODULE", "/name").text("STATE", "/state").figures().text("ERROR", "/error/message");
-        } else {
-            table.text("MODULE", "/module").figures().text("FUNCTION", "/function");
-        }
         Route route = filter.narrow(Route.to("/" + what)).with("batch", batch == null ? null : client.batchId(batch));
-        return printList(client.list(route, limit.value()), table);
+        if (what.equals("modules")) {
+            return printList(client.list(route, limit.value(), ModuleItem.class), moduleTable());
+        }
+        return printList(client.list(route, limit.value(), FunctionItem.class), functionTable());
+    }
+
+    private static Table<ModuleItem> moduleTable() {
+        return new Table<ModuleItem>()
+                .right("BATCH", module -> Long.toString(module.batch()))
+                .text("LABEL", ModuleItem::label)
+                .text("MODULE", ModuleItem::name)
+                .text("STATE", ModuleItem::state)
+                .figures(ModuleItem::figures)
+                .text(
+                        "ERROR",
+                        module -> module.error() == null ? null : module.error().message());
+    }
+
+    private static Table<FunctionItem> functionTable() {
+        return new Table<FunctionItem>()
+                .right("BATCH", function -> Long.toString(function.batch()))
+                .text("LABEL", FunctionItem::label)
+                .text("MODULE", FunctionItem::module)
+                .figures(FunctionItem::figures)
+                .text("FUNCTION", FunctionItem::function);
     }
 }

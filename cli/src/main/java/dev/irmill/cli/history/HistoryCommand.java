@@ -4,6 +4,7 @@ import dev.irmill.cli.client.Client;
 import dev.irmill.cli.client.Route;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Refusal;
+import dev.irmill.pipeline.api.HistoryPoint;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -45,14 +46,14 @@ public final class HistoryCommand extends QueryCommand {
 
     @Override
     protected int run(Client client) throws IOException {
-        Table table = new Table()
-                .number("BATCH", item -> item.path("batch").asString())
-                .text("LABEL", "/label")
-                .text("SUBMITTED", item -> Cells.time(item.path("createdAt")))
-                .text("MODULE", "/module")
-                .text("STATE", "/state")
-                .figures()
-                .text("FINGERPRINT", "/fingerprint");
-        return printList(client.list(filter.narrow(Route.to("/history")), limit.value()), table);
+        Table<HistoryPoint> table = new Table<HistoryPoint>()
+                .right("BATCH", point -> Long.toString(point.batch()))
+                .text("LABEL", HistoryPoint::label)
+                .text("SUBMITTED", point -> Cells.time(point.createdAt()))
+                .text("MODULE", HistoryPoint::module)
+                .text("STATE", HistoryPoint::state)
+                .figures(HistoryPoint::figures)
+                .text("FINGERPRINT", HistoryPoint::fingerprint);
+        return printList(client.list(filter.narrow(Route.to("/history")), limit.value(), HistoryPoint.class), table);
     }
 }

@@ -1,11 +1,14 @@
 package dev.irmill.cli.history;
 
+import dev.irmill.cli.client.Answer;
 import dev.irmill.cli.client.Json;
 import dev.irmill.cli.client.ServiceCommand;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Words;
+import dev.irmill.pipeline.api.Page;
+import java.util.List;
+import java.util.function.Consumer;
 import picocli.CommandLine.Option;
-import tools.jackson.databind.JsonNode;
 
 /** A command that prints an answer, for people or for scripts. */
 abstract class QueryCommand extends ServiceCommand {
@@ -16,24 +19,31 @@ abstract class QueryCommand extends ServiceCommand {
         super(console);
     }
 
-    /** Prints a list's first items, and says so if there are more. */
-    final int printList(JsonNode page, Table table) {
+    /** Prints the answer as it came if that was asked for, and else has it printed for people. */
+    final <T> int print(Answer<T> answer, Consumer<T> forPeople) {
         if (json) {
-            Json.print(page, console.out());
-            return Console.OK;
-        }
-        table.print(page.path("items"), console.out());
-        console.out().flush();
-        if (page.path("items").isEmpty()) {
-            console.err().println("Nothing matches.");
-        } else if (page.hasNonNull("next")) {
-            console.err().println("There are more: raise --limit.");
+            Json.print(answer.json(), console.out());
+        } else {
+            forPeople.accept(answer.value());
         }
         return Console.OK;
     }
 
-    final void printNotes(JsonNode answer) {
-        answer.path("notes").forEach(note -> console.out().println("Note: " + Words.printable(note.asString())));
+    /** Prints a list's first items, and says so if there are more. */
+    final <T> int printList(Answer<Page<T>> answer, Table<T> table) {
+        return print(answer, page -> {
+            table.print(page.items(), console.out());
+            console.out().flush();
+            if (page.items().isEmpty()) {
+                console.err().println("Nothing matches.");
+            } else if (page.next() != null) {
+                console.err().println("There are more: raise --limit.");
+            }
+        });
+    }
+
+    final void printNotes(List<String> notes) {
+        notes.forEach(note -> console.out().println("Note: " + Words.printable(note)));
     }
 
     final void printSection(String title, String text) {
@@ -41,8 +51,8 @@ abstract class QueryCommand extends ServiceCommand {
         console.out().println(Words.printable(text.stripTrailing()));
     }
 
-    final void printSection(String title, Table table, Iterable<JsonNode> items) {
-        if (items.iterator().hasNext()) {
+    final <T> void printSection(String title, Table<T> table, List<T> items) {
+        if (!items.isEmpty()) {
             console.out().println("\n" + title);
             table.print(items, console.out());
         }

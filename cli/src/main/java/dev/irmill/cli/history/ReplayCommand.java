@@ -1,14 +1,13 @@
 package dev.irmill.cli.history;
 
 import dev.irmill.cli.client.Client;
-import dev.irmill.cli.client.Json;
 import dev.irmill.cli.client.Route;
 import dev.irmill.cli.console.Console;
+import dev.irmill.pipeline.api.Replay;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.JsonNode;
 
 @Command(
         name = "replay",
@@ -34,22 +33,17 @@ public final class ReplayCommand extends QueryCommand {
 
     @Override
     protected int run(Client client) throws IOException {
-        long id = client.module(client.batchId(batch), module).path("id").asLong();
-        JsonNode replay = client.get(Route.to("/modules/" + id + "/replay").with("function", function));
-        if (json) {
-            Json.print(replay, console.out());
-            return Console.OK;
+        long id = client.module(client.batchId(batch), module).value().id();
+        Route route = Route.to("/modules/" + id + "/replay").with("function", function);
+        return print(client.get(route, Replay.class), this::show);
+    }
+
+    private void show(Replay replay) {
+        printNotes(replay.notes());
+        for (Replay.Step step : replay.steps()) {
+            String title = step.step() == 0 ? "; The input" : "; After step " + step.step() + ", " + step.pass();
+            String text = diff && step.diff() != null ? step.diff() : step.ir();
+            printSection(title, step.ir().isEmpty() ? "; deleted" : text);
         }
-        printNotes(replay);
-        for (JsonNode step : replay.path("steps")) {
-            int number = step.path("step").asInt();
-            String title = number == 0
-                    ? "; The input"
-                    : "; After step " + number + ", " + step.path("pass").asString();
-            String text =
-                    step.path(diff && step.hasNonNull("diff") ? "diff" : "ir").asString();
-            printSection(title, step.path("ir").asString().isEmpty() ? "; deleted" : text);
-        }
-        return Console.OK;
     }
 }

@@ -1,5 +1,6 @@
 package dev.irmill.cli.history;
 
+import dev.irmill.cli.client.Answer;
 import dev.irmill.cli.client.Client;
 import dev.irmill.cli.client.Json;
 import dev.irmill.cli.client.Route;
@@ -7,16 +8,22 @@ import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.cli.console.Words;
 import dev.irmill.pipeline.ShellWords;
+import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.FailureGroup;
+import dev.irmill.pipeline.api.FunctionItem;
+import dev.irmill.pipeline.api.FunctionView;
+import dev.irmill.pipeline.api.LogEntry;
+import dev.irmill.pipeline.api.ModuleItem;
+import dev.irmill.pipeline.summary.PassTotal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 @Command(
@@ -60,115 +67,122 @@ public final class ShowCommand extends QueryCommand {
             showBatch(client, id);
             return Console.OK;
         }
-        ObjectNode found = client.module(id, module).asObject();
-        String path = "/modules/" + found.path("id");
+        Answer<ModuleItem> found = client.module(id, module);
+        String path = "/modules/" + found.value().id();
         if (artifact != null) {
             try (InputStream body = client.download(Route.to(path + "/artifacts/" + artifact))) {
                 console.copyOut(body);
             }
         } else if (function == null) {
-            showModule(found, client.all(Route.to(path + "/functions")));
+            showModule(found, client.all(Route.to(path + "/functions"), FunctionItem.class));
         } else {
-            showFunction(client.get(Route.to(path + "/function").with("name", function)));
+            Route route = Route.to(path + "/function").with("name", function);
+            print(client.get(route, FunctionView.class), this::showFunction);
         }
         return Console.OK;
     }
 
     private void showBatch(Client client, long id) throws IOException {
-        ObjectNode shown = client.get(Route.toBatch(id, "")).asObject();
-        shown.set("failureGroups", client.all(Route.toBatch(id, "/failures")));
-        shown.set("passes", client.all(Route.toBatch(id, "/passes")));
+        Answer<Batch> batch = client.get(Route.toBatch(id, ""), Batch.class);
+        Answer<List<FailureGroup>> failures = client.all(Route.toBatch(id, "/failures"), FailureGroup.class);
+        Answer<List<PassTotal>> passes = client.all(Route.toBatch(id, "/passes"), PassTotal.class);
         if (json) {
-            Json.print(shown, console.out());
+            ObjectNode shown = batch.json().asObject();
+            Json.print(shown.set("failureGroups", failures.json()).set("passes", passes.json()), console.out());
             return;
         }
-
-        String submitted = Cells.time(shown.path("createdAt"));
-        console.out()
-                .println(Cells.title(shown) + " is " + shown.path("state").asString() + "; submitted " + submitted);
-        console.out()
-                .println(shown.path("counts").properties().stream()
-                        .filter(count -> count.getValue().asLong() > 0)
-                        .map(count -> Cells.number(count.getValue()) + " " + count.getKey())
-                        .collect(Collectors.joining(", ")));
-        for (JsonNode warning : shown.path("warnings")) {
-            String modules = Words.count(warning.path("modules").asLong(), "module");
-            printSection(
-                    "Warning for " + modules + ":",
-                    "  " + warning.path("message").asString());
-        }
-        shown.path("failureGroups").forEach(group -> showFailures(id, group));
-        Table passes = new Table()
-                .text("PASS", "/pass")
-                .number("TIME", pass -> Cells.nanos(pass.path("nanos")))
-                .number("CHANGES", "/changes")
-                .number(
-                        "INSTRUCTIONS",
-                        pass -> Cells.delta(-pass.path("instructionsRemoved").asLong()))
-                .text("MOST FREQUENT RULES", pass -> Cells.counts(pass.path("rules"), RULES_PER_PASS));
-        printSection("Time by pass:", passes, shown.path("passes"));
+        showState(batch.value());
+        failures.value().forEach(group -> showFailures(id, group));
+        Table<PassTotal> table = new Table<PassTotal>()
+                .text("PASS", PassTotal::pass)
+                .right("TIME", pass -> Cells.nanos(pass.nanos()))
+                .number("CHANGES", PassTotal::changes)
+                .right("INSTRUCTIONS", pass -> Cells.delta(-pass.instructionsRemoved()))
+                .text("MOST FREQUENT RULES", pass -> Cells.counts(pass.rules(), RULES_PER_PASS));
+        printSection("Time by pass:", table, passes.value());
     }
 
-    private void showFailures(long id, JsonNode group) {
-        String name = group.at("/example/name").asString();
+    private void showState(Batch shown) {
+        console.out()
+                .println(Cells.title(shown) + " is " + shown.state() + "; submitted " + Cells.time(shown.createdAt()));
+        Batch.Counts counts = shown.counts();
+        StringJoiner line = new StringJoiner(", ");
+        Words.addCount(line, counts.total(), "total");
+        Words.addCount(line, counts.pending(), "pending");
+        Words.addCount(line, counts.succeeded(), "succeeded");
+        Words.addCount(line, counts.failed(), "failed");
+        Words.addCount(line, counts.cancelled(), "cancelled");
+        Words.addCount(line, counts.cached(), "cached");
+        console.out().println(line);
+        for (Batch.Warning warning : shown.warnings()) {
+            printSection("Warning for " + Words.count(warning.modules(), "module") + ":", "  " + warning.message());
+        }
+    }
+
+    private void showFailures(long id, FailureGroup group) {
+        String name = group.example().name();
         String fetch = "irmill show" + service.asTyped() + " --artifact source " + id + " " + ShellWords.operands(name);
-        String count = Words.count(group.path("count").asLong(), "module");
         printSection(
-                count + " failed (" + group.path("kind").asString() + "): "
-                        + group.path("cause").asString(),
-                "  The smallest is " + name + ". To reproduce it:\n"
-                        + "    " + fetch + " > " + group.path("file").asString() + "\n"
-                        + "    " + group.path("compile").asString());
+                Words.count(group.count(), "module") + " failed (" + group.kind() + "): " + group.cause(),
+                "  The smallest is " + name + ". To reproduce it:\n" + "    " + fetch + " > " + group.file() + "\n"
+                        + "    " + group.compile());
     }
 
-    private void showModule(ObjectNode found, JsonNode functions) {
+    private void showModule(Answer<ModuleItem> found, Answer<List<FunctionItem>> functions) {
         if (json) {
-            Json.print(found.set("items", functions), console.out());
+            Json.print(found.json().asObject().set("items", functions.json()), console.out());
             return;
         }
-        new Table().text("MODULE", "/name").text("STATE", "/state").figures().print(List.of(found), console.out());
-        Table table = new Table()
-                .figures()
-                .text(
-                        "FUNCTION",
-                        item -> item.path("function").asString()
-                                + (item.path("deleted").asBoolean() ? " (deleted)" : ""));
-        printSection("Functions:", table, functions);
-        if (found.hasNonNull("error")) {
+        ModuleItem shown = found.value();
+        new Table<ModuleItem>()
+                .text("MODULE", ModuleItem::name)
+                .text("STATE", ModuleItem::state)
+                .figures(ModuleItem::figures)
+                .print(List.of(shown), console.out());
+        Table<FunctionItem> table = new Table<FunctionItem>()
+                .figures(FunctionItem::figures)
+                .text("FUNCTION", item -> item.function() + (item.deleted() ? " (deleted)" : ""));
+        printSection("Functions:", table, functions.value());
+        if (shown.error() != null) {
             console.out().flush();
-            diagnostics().failure(found.path("name").asString(), Json.failure(found.path("error")));
+            diagnostics().failure(shown.name(), shown.error());
         }
     }
 
-    private void showFunction(JsonNode view) {
-        if (json) {
-            Json.print(view, console.out());
-            return;
-        }
-        printNotes(view);
-        Table log = new Table()
-                .text("PASS", "/pass")
-                .number("BEFORE", "/before")
-                .number("AFTER", "/after")
-                .text("WHAT IT DID", ShowCommand::describe);
-        log.print(view.path("log"), console.out());
-        showText("Source:", view.path("source"));
-        showText("Optimized IR:", view.path("ll"));
-        showText("Assembly:", view.path("asm"));
+    private void showFunction(FunctionView view) {
+        printNotes(view.notes());
+        new Table<LogEntry>()
+                .text("PASS", LogEntry::pass)
+                .number("BEFORE", LogEntry::before)
+                .number("AFTER", LogEntry::after)
+                .text("WHAT IT DID", ShowCommand::describe)
+                .print(view.log(), console.out());
+        showText("Source:", view.source());
+        showText("Optimized IR:", view.ll());
+        showText("Assembly:", view.asm());
     }
 
-    private void showText(String title, JsonNode text) {
-        if (text.isString()) {
-            printSection(title, text.asString());
+    private void showText(String title, @Nullable String text) {
+        if (text != null) {
+            printSection(title, text);
         }
     }
 
-    private static String describe(JsonNode entry) {
-        List<String> parts = new ArrayList<>(List.of(Cells.counts(entry.path("rules"), Integer.MAX_VALUE)));
-        entry.path("inlined").forEach(callee -> parts.add("inlined " + callee.asString()));
-        entry.path("figures").properties().forEach(figure -> parts.add(figure.getKey() + " " + figure.getValue()));
-        entry.path("remarks").forEach(remark -> parts.add(remark.path("message").asString()));
-        parts.removeIf(String::isEmpty);
+    private static String describe(LogEntry entry) {
+        List<String> parts = new ArrayList<>();
+        if (entry.rules() != null) {
+            parts.add(Cells.counts(entry.rules(), Integer.MAX_VALUE));
+        }
+        if (entry.inlined() != null) {
+            entry.inlined().forEach(callee -> parts.add("inlined " + callee));
+        }
+        if (entry.figures() != null) {
+            entry.figures().forEach((figure, value) -> parts.add(figure + " " + value));
+        }
+        if (entry.remarks() != null) {
+            entry.remarks().forEach(remark -> parts.add(remark.message()));
+        }
+
         return String.join("; ", parts);
     }
 }

@@ -1,56 +1,60 @@
 package dev.irmill.cli.history;
 
 import dev.irmill.cli.console.Words;
+import dev.irmill.pipeline.summary.Figure;
+import dev.irmill.pipeline.summary.Figures;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Function;
-import tools.jackson.databind.JsonNode;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Lays items out in aligned columns. A column that is empty in every row is left out. */
-final class Table {
+final class Table<T> {
     /** A longer cell, such as a mangled name, is never cut; it pushes the rest of its own row along. */
     private static final int WIDEST_COLUMN = 48;
 
-    private record Column(String title, boolean alignRight, Function<JsonNode, String> cell) {}
+    private record Column<T>(String title, boolean alignRight, Function<T, @Nullable String> cell) {}
 
-    private final List<Column> columns = new ArrayList<>();
+    private final List<Column<T>> columns = new ArrayList<>();
 
-    Table text(String title, String pointer) {
-        return text(title, item -> Cells.text(item.at(pointer)));
-    }
-
-    Table text(String title, Function<JsonNode, String> cell) {
-        columns.add(new Column(title, false, cell));
+    /** A cell that is null is empty. */
+    Table<T> text(String title, Function<T, @Nullable String> cell) {
+        columns.add(new Column<>(title, false, cell));
         return this;
     }
 
-    Table number(String title, String pointer) {
-        return number(title, item -> Cells.number(item.at(pointer)));
+    Table<T> right(String title, Function<T, @Nullable String> cell) {
+        columns.add(new Column<>(title, true, cell));
+        return this;
     }
 
-    Table number(String title, Function<JsonNode, String> cell) {
-        columns.add(new Column(title, true, cell));
-        return this;
+    Table<T> number(String title, ToLongFunction<T> cell) {
+        return right(title, item -> Words.number(cell.applyAsLong(item)));
     }
 
     /** Adds a column for each of an item's figures. */
-    Table figures() {
-        return number("INPUT", "/figures/instructionsBefore")
-                .number("OPTIMIZED", "/figures/instructions")
-                .number("CODE BYTES", "/figures/codeSize")
-                .number("SPILLS", "/figures/spills")
-                .number("VGPRS", "/figures/vgprs")
-                .number("SGPRS", "/figures/sgprs")
-                .number("TIME", item -> Cells.nanos(item.at("/figures/compileNanos")));
+    Table<T> figures(Function<T, @Nullable Figures> figuresOf) {
+        for (Figure figure : Figure.ALL) {
+            right(figure.heading().toUpperCase(Locale.ROOT), item -> {
+                Figures figures = figuresOf.apply(item);
+                return Cells.figure(figure, figures == null ? null : figures.get(figure));
+            });
+        }
+        return this;
     }
 
-    void print(Iterable<JsonNode> items, PrintStream out) {
+    void print(List<T> items, PrintStream out) {
         List<StringBuilder> lines = new ArrayList<>();
-        for (Column column : columns) {
+        for (Column<T> column : columns) {
             List<String> cells = new ArrayList<>();
-            items.forEach(
-                    item -> cells.add(Words.printable(column.cell().apply(item)).replaceAll("[\t\n]", " ")));
+            for (T item : items) {
+                String cell = Objects.requireNonNullElse(column.cell().apply(item), "");
+                cells.add(Words.printable(cell).replaceAll("[\t\n]", " "));
+            }
             if (cells.stream().allMatch(String::isEmpty)) {
                 continue;
             }

@@ -2,66 +2,73 @@ package dev.irmill.cli.history;
 
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.cli.console.Words;
+import dev.irmill.pipeline.api.Comparison;
+import dev.irmill.pipeline.summary.Figure;
 import java.math.BigDecimal;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
+import java.util.Iterator;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * How much worse than its base a batch may be, as in {@code code-size=0.5%}.
  *
+ * @param figure null for the {@link #COUNTS}
  * @param allowance an amount, or a percentage of the base's figure
  */
-record Threshold(String name, double allowance, boolean percent) {
-    static final String NAMES = "failures, functions, instructions, code-size, spills, vgprs, sgprs and compile-time";
+record Threshold(String name, @Nullable Figure figure, double allowance, boolean percent) {
+    private static final String FAILURES = "failures";
+    private static final List<String> COUNTS = List.of(FAILURES, "functions");
 
-    private static final Pattern SYNTAX = Pattern.compile("([a-z-]+)(?:[=>]\\+?([0-9]{1,15}(?:\\.[0-9]+)?)(%?))?");
-    private static final Set<String> COUNTS = Set.of("failures", "functions");
-    private static final Map<String, String> TOTALS = Map.of(
-            "instructions", "instructions",
-            "code-size", "codeSize",
-            "spills", "spills",
-            "vgprs", "vgprs",
-            "sgprs", "sgprs",
-            "compile-time", "compileNanos");
+    private static final Pattern SYNTAX = Pattern.compile("([a-z0-9-]+)(?:[=>]\\+?([0-9]{1,15}(?:\\.[0-9]+)?)(%?))?");
+    /** What a threshold can be set on. */
+    static final class Names implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Stream.concat(COUNTS.stream(), Figure.COMPARED.stream().map(Figure::threshold))
+                    .iterator();
+        }
+    }
 
     static Threshold parse(String text) {
         Matcher match = SYNTAX.matcher(text.strip());
-        if (!match.matches() || !(COUNTS.contains(match.group(1)) || TOTALS.containsKey(match.group(1)))) {
-            throw new Refusal("--fail-on takes NAME, NAME=N or NAME=N%, not '" + text + "'; the names are " + NAMES);
+        String name = match.matches() ? match.group(1) : "";
+        Figure figure = Figure.COMPARED.stream()
+                .filter(each -> each.threshold().equals(name))
+                .findFirst()
+                .orElse(null);
+        if (figure == null && !COUNTS.contains(name)) {
+            throw new Refusal("--fail-on takes NAME, NAME=N or NAME=N%, not '" + text + "'; the names are "
+                    + String.join(", ", new Names()));
         }
-        double allowance = match.group(2) == null ? 0 : Double.parseDouble(match.group(2));
-        Threshold threshold = new Threshold(match.group(1), allowance, "%".equals(match.group(3)));
-        if (threshold.percent && COUNTS.contains(threshold.name)) {
-            throw new Refusal("--fail-on " + threshold.name + " takes a count, not a percentage");
+        boolean percent = "%".equals(match.group(3));
+        if (percent && figure == null) {
+            throw new Refusal("--fail-on " + name + " takes a count, not a percentage");
         }
-        if (!threshold.percent && threshold.name.equals("compile-time")) {
-            throw new Refusal("--fail-on compile-time takes a percentage, as in compile-time=20%");
+        if (!percent && figure != null && figure.isTime()) {
+            throw new Refusal("--fail-on " + name + " takes a percentage, as in " + name + "=20%");
         }
-        return threshold;
+        return new Threshold(name, figure, match.group(2) == null ? 0 : Double.parseDouble(match.group(2)), percent);
     }
 
     /** What a comparison is over this threshold by, in words; null if it is within it. */
     @Nullable
-    String breach(JsonNode comparison) {
-        if (COUNTS.contains(name)) {
-            long count = name.equals("failures")
-                    ? comparison.at("/modules/newlyFailing").size()
-                    : comparison.path("functionsDiffering").asLong();
-            String what = name.equals("failures") ? "newly failing module" : "differing function";
+    String breach(Comparison comparison) {
+        if (figure == null) {
+            boolean failures = name.equals(FAILURES);
+            long count = failures ? comparison.modules().newlyFailing().size() : comparison.functionsDiffering();
+            String what = failures ? "newly failing module" : "differing function";
             return count > allowance ? Words.count(count, what) + ", over the " + allowed() : null;
         }
-        JsonNode total = comparison.path("totals").path(Objects.requireNonNull(TOTALS.get(name)));
-        if (total.isMissingNode()) {
+        Comparison.Total total = comparison.totals().get(figure.key());
+        if (total == null) {
             // Passing in silence would leave a check in CI that cannot fail.
             throw new Refusal("--fail-on " + name + ": no module has that figure in both batches");
         }
-        long base = total.path("base").asLong();
-        long head = total.path("head").asLong();
+        long base = total.base();
+        long head = total.head();
         if (head - base <= (percent ? base * allowance / 100 : allowance)) {
             return null;
         }

@@ -1,5 +1,6 @@
 package dev.irmill.cli.output;
 
+import dev.irmill.pipeline.BatchOption;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.blob.Hash;
 import java.nio.charset.StandardCharsets;
@@ -15,13 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Origin(String id, @Nullable String source) {
     /** Of a module that this process compiles, with that build of the compiler. */
     public static Origin local(byte[] source, CompileOptions options, String build) {
-        String how = String.join(
-                "\n",
-                build,
-                Integer.toString(options.level()),
-                String.valueOf(options.passes()),
-                String.valueOf(options.target()),
-                options.mcpu());
+        String how = build + "\n" + contentOf(options);
         return new Origin(checksum(source) + checksum(how.getBytes(StandardCharsets.UTF_8)), null);
     }
 
@@ -30,8 +25,18 @@ public record Origin(String id, @Nullable String source) {
      *
      * @param stamp the hashes of its source and its optimized IR, as the service's archive gives them
      */
-    public static Origin remote(String stamp, String options) {
-        return new Origin(checksum((stamp + options).getBytes(StandardCharsets.UTF_8)), stamp.split(" ", 2)[0]);
+    public static Origin remote(String stamp, CompileOptions options) {
+        return new Origin(
+                checksum((stamp + contentOf(options)).getBytes(StandardCharsets.UTF_8)), stamp.split(" ", 2)[0]);
+    }
+
+    /** All of a batch's options that decide what is in its artifacts. */
+    private static String contentOf(CompileOptions options) {
+        StringBuilder text = new StringBuilder(options.toolchain() + "\n" + options.level());
+        for (BatchOption option : options.refinements()) {
+            text.append('\n').append(options.flag(option));
+        }
+        return text.toString();
     }
 
     boolean hasSource(byte[] bytes) {

@@ -4,16 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.irmill.cli.console.Refusal;
+import dev.irmill.pipeline.api.Comparison;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 class ThresholdTest {
-    private static final JsonNode COMPARISON = JsonMapper.shared().readTree("""
-            {"totals": {"instructions": {"base": 1000, "head": 1010}, "codeSize": {"base": 500, "head": 400}},
-             "modules": {"newlyFailing": [{}]}, "functionsDiffering": 3}""");
+    private static final Comparison COMPARISON = new Comparison(
+            null,
+            null,
+            Map.of("instructions", new Comparison.Total(1000, 1010), "codeSize", new Comparison.Total(500, 400)),
+            new Comparison.Modules(1, 1, 0, 0, List.of(new Comparison.Failed(1, "a.ll", "limit", "")), List.of()),
+            3,
+            List.of(),
+            List.of(),
+            List.of(),
+            null);
 
     @ParameterizedTest
     @CsvSource({

@@ -193,7 +193,7 @@ class S3IT {
                             pool.stream().filter(blob -> own.nextInt(3) == 0).toList();
                     store.put(batch(racer), some);
                     assertHas(store, some);
-                    store.reclaimNext();
+                    store.reclaimSome();
                     assertHas(store, some);
                     release(racer);
                 }
@@ -233,7 +233,7 @@ class S3IT {
     }
 
     private void reclaim() {
-        while (store.reclaimNext()) {
+        while (store.reclaimSome()) {
             Books.assertBalanced(jdbc);
         }
     }

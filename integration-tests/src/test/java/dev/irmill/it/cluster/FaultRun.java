@@ -120,8 +120,8 @@ public final class FaultRun {
     }
 
     private void checkBatches() throws IOException {
-        Map<String, byte[]> local = Local.artifacts(
-                modules(sources.size()), batches.get(0).options().parse());
+        Map<String, byte[]> local =
+                Local.artifacts(modules(sources.size()), batches.get(0).options());
         for (Batch batch : batches) {
             Set<String> names = modules(batch.counts().total()).keySet();
             Map<String, byte[]> expected = new HashMap<>(local);

@@ -28,9 +28,9 @@ record LargeHistory(List<Long> batches, int modules) {
     static final int TEMPLATES = 200;
 
     private static final String BATCH = """
-            INSERT INTO batch (label, state, created_at, finished_at, opt, passes, mcpu, emit, cache, toolchain,
+            INSERT INTO batch (label, state, created_at, finished_at, options,
                                total, succeeded, failed)
-            SELECT ?, 'done', now() - make_interval(days => ?), now(), opt, passes, mcpu, emit, cache, toolchain, ?, ?, ?
+            SELECT ?, 'done', now() - make_interval(days => ?), now(), options, ?, ?, ?
             FROM batch WHERE id = ? RETURNING id""";
 
     private static final String COPY = """

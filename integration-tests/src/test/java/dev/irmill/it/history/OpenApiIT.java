@@ -2,7 +2,9 @@ package dev.irmill.it.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.irmill.it.support.Api;
 import dev.irmill.it.support.SharedSystem;
+import dev.irmill.pipeline.CompileOptions;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
@@ -23,6 +25,7 @@ class OpenApiIT {
 
     OpenApiIT(SharedSystem system) {
         this.system = system;
+
         this.document =
                 JsonMapper.shared().readTree(system.api().get("/openapi.json").body());
     }
@@ -43,13 +46,13 @@ class OpenApiIT {
         document.path("paths")
                 .forEachEntry((path, item) -> item.propertyNames().stream()
                         .filter(method -> !method.equals("parameters"))
-                        .forEach(method -> described.add(method.toUpperCase(Locale.ROOT) + " /api/v1" + path)));
+                        .forEach(method -> described.add(method.toUpperCase(Locale.ROOT) + " " + path)));
 
         assertThat(described).isEqualTo(served);
     }
 
     @Test
-    void describesExactlyTheFieldsOfEachAnswer() {
+    void describesTheFieldsOfEachAnswer() {
         Story story = Story.tell(system.api());
         Cli cli = new Cli(system.api());
         Object module = system.module(story.base(), "dir/loads.ll").get("id");
@@ -59,19 +62,37 @@ class OpenApiIT {
         document.path("paths").forEachEntry((path, item) -> {
             JsonNode schema = resolve(item.at("/get/responses/200")).at("/content/application~1json/schema");
             if (!schema.isMissingNode()) {
-                Object id = path.startsWith("/batches") ? story.base() : module;
-                assertFits(cli.get(path.replace("{id}", id.toString()) + query), schema, path);
+                Object id = path.startsWith("/api/v1/batches") ? story.base() : module;
+                assertFits(cli.get(path.replace("/api/v1", "").replace("{id}", id.toString()) + query), schema, path);
             }
         });
     }
 
+    @Test
+    void describesEachOptionAndIsServedAsYamlToo() {
+        JsonNode parameters = document.requiredAt("/paths/~1api~1v1~1batches/post/parameters");
+
+        assertThat(parameters.findValuesAsString("name"))
+                .containsAll(CompileOptions.DEFAULT.spelled().keySet());
+        assertThat(Api.text(system.api().get("/openapi.yaml")))
+                .startsWith("openapi: 3.1")
+                .contains("/api/v1/compare:");
+    }
+
     private void assertFits(JsonNode value, JsonNode reference, String where) {
         JsonNode schema = resolve(reference);
-        if (value.isObject() && schema.has("properties")) {
+        if (value.isNull()) {
+            assertThat(reference.toString())
+                    .as("the schema of %s, which is null", where)
+                    .contains("\"null\"");
+        } else if (value.isObject() && schema.has("properties")) {
             assertThat(value.propertyNames())
                     .as(where)
-                    .containsExactlyInAnyOrderElementsOf(
-                            schema.path("properties").propertyNames());
+                    .isSubsetOf(schema.path("properties").propertyNames());
+            schema.path("required")
+                    .forEach(name -> assertThat(value.has(name.asString()))
+                            .as("%s has %s", where, name)
+                            .isTrue());
             value.forEachEntry(
                     (name, part) -> assertFits(part, schema.path("properties").path(name), where + "." + name));
         } else if (value.isArray()) {
@@ -80,8 +101,9 @@ class OpenApiIT {
     }
 
     private JsonNode resolve(JsonNode node) {
-        return node.has("$ref")
-                ? document.requiredAt(node.path("$ref").asString().substring(1))
-                : node;
+        JsonNode unlessNull = node.has("oneOf") ? node.at("/oneOf/0") : node;
+        return unlessNull.has("$ref")
+                ? document.requiredAt(unlessNull.path("$ref").asString().substring(1))
+                : unlessNull;
     }
 }

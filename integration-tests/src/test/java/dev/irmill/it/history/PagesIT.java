@@ -123,7 +123,7 @@ class PagesIT {
         await("After step 2, gvn");
 
         open("history?function=%3D1%2B1&module=*onerror*");
-        assertThat(await("Optimized instructions")).contains(story.label());
+        assertThat(await("Code bytes")).contains(story.label());
     }
 
     @Test

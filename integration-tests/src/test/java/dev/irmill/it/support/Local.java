@@ -47,9 +47,7 @@ public final class Local {
 
     /** Asserts that the batch's artifacts are exactly those that {@code --local} gives. */
     public static void assertSameAsLocal(Api api, Batch batch, Map<String, byte[]> modules) {
-        assertSameFiles(
-                api.artifacts(batch.id(), ""),
-                artifacts(modules, batch.options().parse()));
+        assertSameFiles(api.artifacts(batch.id(), ""), artifacts(modules, batch.options()));
     }
 
     public static void assertSameFiles(Map<String, byte[]> actual, Map<String, byte[]> expected) {

@@ -127,8 +127,9 @@ public final class S3BlobStore implements BlobStore, AutoCloseable {
         return moved;
     }
 
-    /** Frees the unused bytes of one pack, and returns whether any had some. */
-    public boolean reclaimNext() {
+    /** Takes one pack at a time. */
+    @Override
+    public boolean reclaimSome() {
         return packs.reviewNext();
     }
 

@@ -2,7 +2,7 @@ package dev.irmill.pipeline.bus;
 
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
-import dev.irmill.pipeline.Target;
+import dev.irmill.pipeline.Decision;
 import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.pipeline.stage.StageKind;
 import java.nio.charset.StandardCharsets;
@@ -19,22 +19,16 @@ public final class CacheKeys {
     }
 
     private static String settings(StageKind stage, CompileOptions options) {
-        // Only this target changes how a module is read: it gives its layout to one that has none.
-        String reading = options.target() == Target.AMDGPU ? "amdgpu" : "";
-        String passes = options.passes() == null ? "-O" + options.level() : "-passes=" + options.passes();
-        // A toolchain's passes ask the processor for their costs.
-        String tuning = options.toolchain().isEmpty() ? "" : options.mcpu();
         return switch (stage) {
             // A module that is bound for a back end must also pass that one's checks.
-            case FRONTEND -> reading + (options.needsBackEnd() ? "\nadmitted" : "");
-            case MIDEND -> String.join("\n", reading, tuning, passes);
+            case FRONTEND ->
+                options.deciding(Decision.READING)
+                        + (options.needsBackEnd() ? "admitted\n" + options.deciding(Decision.ADMISSION) : "");
+            case MIDEND -> options.deciding(Decision.READING) + options.deciding(Decision.IR);
             case BACKEND_X86, BACKEND_AMDGPU ->
-                String.join(
-                        "\n",
-                        "-O" + options.level(),
-                        options.mcpu(),
-                        options.emits(ArtifactKind.OBJ) ? "obj" : "",
-                        options.emits(ArtifactKind.ASM) ? "asm" : "");
+                options.deciding(Decision.CODE)
+                        + (options.emits(ArtifactKind.OBJ) ? "obj\n" : "")
+                        + (options.emits(ArtifactKind.ASM) ? "asm\n" : "");
         };
     }
 }

@@ -1,6 +1,6 @@
 package dev.irmill.pipeline.bus;
 
-import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.CompileOptions;
 import java.util.List;
 
 /**
@@ -9,7 +9,7 @@ import java.util.List;
  *
  * @param suspect whether an earlier copy may have been with a worker that died
  */
-public record Parcel(long batch, Batch.Options options, boolean suspect, List<Task> tasks) {
+public record Parcel(long batch, CompileOptions options, boolean suspect, List<Task> tasks) {
     /** The most weight in a parcel. A module of this weight or more is large, and travels alone. */
     public static final long MAX_WEIGHT = 4 << 20;
 
@@ -19,7 +19,7 @@ public record Parcel(long batch, Batch.Options options, boolean suspect, List<Ta
     /** A toolchain starts a program for each module, so even small ones take long. */
     private static final int MAX_TOOLCHAIN_TASKS = 64;
 
-    public static int maxTasks(Batch.Options options) {
+    public static int maxTasks(CompileOptions options) {
         return options.toolchain().isEmpty() ? MAX_TASKS : MAX_TOOLCHAIN_TASKS;
     }
 

@@ -5,7 +5,6 @@ import dev.irmill.ir.log.PassLog;
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.Target;
-import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.pipeline.job.JobHandler;
 import dev.irmill.pipeline.job.JobKind;
@@ -17,30 +16,27 @@ import dev.irmill.pipeline.summary.Trail;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /** Runs a back end again on a module's optimized IR, for the assembly that its batch did not keep. */
 public final class AssemblyJob {
-    private static final JobKind<Batch.Options, Answer> KIND =
-            new JobKind<>("assembly", Batch.Options.class, Answer.class);
+    private static final JobKind<CompileOptions, Answer> KIND =
+            new JobKind<>("assembly", CompileOptions.class, Answer.class);
 
     /** The module's assembly, and the fingerprint of each function's code, to tell whether it is the same as then. */
     public record Answer(byte[] text, Map<String, Long> fingerprints) {}
 
     private AssemblyJob() {}
 
-    public static JobRequest<Batch.Options, Answer> request(Hash optimized, Target target, Batch.Options options) {
+    public static JobRequest<CompileOptions, Answer> request(Hash optimized, Target target, CompileOptions options) {
         return new JobRequest<>(KIND, StageKind.backEndOf(target), "", optimized, options);
     }
 
-    static JobHandler<Batch.Options, Answer> handler(Stage backEnd) {
-        return new JobHandler<>(KIND, backEnd.kind(), "", (ir, options, job) -> run(backEnd, ir, options.parse(), job));
+    static JobHandler<CompileOptions, Answer> handler(Stage backEnd) {
+        return new JobHandler<>(KIND, backEnd.kind(), "", (ir, options, job) -> run(backEnd, ir, options, job));
     }
 
     private static Answer run(Stage backEnd, byte[] ir, CompileOptions batch, Job job) {
-        Set<ArtifactKind> emit = Set.of(ArtifactKind.OBJ, ArtifactKind.ASM);
-        CompileOptions options =
-                new CompileOptions(batch.level(), batch.passes(), batch.target(), batch.mcpu(), emit, false, "");
+        CompileOptions options = batch.alsoEmitting(ArtifactKind.OBJ, ArtifactKind.ASM);
         PassLog log = new PassLog();
         StageOutput output = backEnd.run(new StoredInput(ir), options, log, job);
         Map<String, Long> fingerprints = new HashMap<>();

@@ -12,7 +12,7 @@ import dev.irmill.ir.text.IrPrinter;
 import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
 import dev.irmill.opt.Tracing;
-import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.pipeline.job.JobHandler;
 import dev.irmill.pipeline.job.JobKind;
@@ -37,7 +37,7 @@ public final class ReplayJob {
      *
      * @param passList those of irmill's passes that ran then, since a level's list may have changed
      */
-    public record Question(String function, Batch.Options options, String passList) {}
+    public record Question(String function, CompileOptions options, String passList) {}
 
     /**
      * The function after each pass that changed it.
@@ -59,8 +59,7 @@ public final class ReplayJob {
     static JobHandler<Question, Answer> byOptimizer(Stage midend, Limits limits) {
         return new JobHandler<>(KIND, StageKind.MIDEND, "", (source, question, job) -> {
             PassList passes = passesOf(question);
-            IrModule module = StageModules.verified(
-                    new StoredInput(source), question.options().parse(), limits, job);
+            IrModule module = StageModules.verified(new StoredInput(source), question.options(), limits, job);
             return optimize(module, passes, question.function(), midend.build(), job);
         });
     }
@@ -89,8 +88,8 @@ public final class ReplayJob {
     static JobHandler<Question, Answer> byToolchain(Stage midend, Toolchain toolchain) {
         return new JobHandler<>(KIND, StageKind.MIDEND, midend.toolchain(), (source, question, job) -> {
             List<Step> steps = new ArrayList<>();
-            for (ToolchainReplay.Change change : ToolchainReplay.changes(
-                    toolchain, source, question.options().parse(), question.function(), job)) {
+            for (ToolchainReplay.Change change :
+                    ToolchainReplay.changes(toolchain, source, question.options(), question.function(), job)) {
                 String ir = COMMENT_LINE.matcher(change.text()).replaceAll("").strip();
                 steps.add(new Step(change.pass(), steps.size() + 1, ir));
             }

@@ -10,7 +10,6 @@ import java.util.stream.LongStream;
  * One stage's pass log, boiled down for queries.
  *
  * @param functions how many the stage left defined
- * @param vgprs the most that any function uses, as is {@code sgprs}
  * @param digest equal for two results whose functions all have the same names and fingerprints in the end
  * @param passList the mid-level passes that ran, with commas between them
  * @param passes from {@link PassTotalsJson}
@@ -18,18 +17,7 @@ import java.util.stream.LongStream;
  * @param trails from {@link TrailCodec}; empty if there are too many to keep in a row, and the log must be read
  */
 public record LogSummary(
-        int functions,
-        long instructionsBefore,
-        long instructionsAfter,
-        long codeSize,
-        long spills,
-        int vgprs,
-        int sgprs,
-        long digest,
-        String passList,
-        String passes,
-        long[] keys,
-        byte[] trails) {
+        int functions, Figures figures, long digest, String passList, String passes, long[] keys, byte[] trails) {
     /** Entries take some 20 bytes each, so this keeps a summary near 100 KB at most, its keys aside. */
     private static final int MAX_PACKED_ENTRIES = 4_000;
 
@@ -40,28 +28,19 @@ public record LogSummary(
     public static LogSummary of(PassLog log, List<PassEntry> entries) {
         List<Trail> trails = Trail.of(entries);
         int functions = 0;
-        long before = 0;
-        long after = 0;
-        long codeSize = 0;
-        long spills = 0;
-        long vgprs = 0;
-        long sgprs = 0;
+
         long digest = 0;
         LongStream.Builder keys = LongStream.builder();
         for (Trail trail : trails) {
             Trail.Step input = trail.input();
             long nameKey = SearchKeys.function(trail.function());
             if (input != null && trail.isFunction()) {
-                before += input.size();
+
                 keys.add(nameKey);
             }
             if (trail.isFunction() && trail.deletion() == null) {
                 functions++;
-                after += trail.last().size();
-                codeSize += trail.figure(Trail.CODE_SIZE);
-                spills += trail.figure(Trail.SPILLS);
-                vgprs = Math.max(vgprs, trail.figure(Trail.VGPRS));
-                sgprs = Math.max(sgprs, trail.figure(Trail.SGPRS));
+
                 digest = mix(mix(digest, nameKey), trail.last().fingerprint());
             }
         }
@@ -73,19 +52,15 @@ public record LogSummary(
             }
             total.rules().keySet().forEach(rule -> keys.add(SearchKeys.rule(rule)));
         }
-        if (spills > 0) {
+        Figures figures = Figures.ofStage(trails);
+        if (figures.orZero(Figure.SPILLS) > 0) {
             keys.add(SearchKeys.spills());
         }
 
         byte[] packed = entries.size() > MAX_PACKED_ENTRIES ? new byte[0] : TrailCodec.encode(trails);
         return new LogSummary(
                 functions,
-                before,
-                after,
-                codeSize,
-                spills,
-                (int) vgprs,
-                (int) sgprs,
+                figures,
                 digest,
                 String.join(",", log.passList()),
                 PassTotalsJson.write(passes),

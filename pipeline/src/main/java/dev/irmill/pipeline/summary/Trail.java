@@ -13,10 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param steps in the order of the pass list; never empty
  */
 public record Trail(String function, List<Step> steps) {
-    public static final String CODE_SIZE = "codeSize";
-    public static final String SPILLS = "spills";
-    public static final String VGPRS = "vgprs";
-    public static final String SGPRS = "sgprs";
 
     /** One entry of the log. The components are those of {@link PassEntry}; {@code size} is its {@code after}. */
     public record Step(
@@ -94,7 +90,7 @@ public record Trail(String function, List<Step> steps) {
     }
 
     /** The last value that a back end gave for a measurement; 0 if it gave none. */
-    public long figure(String name) {
+    long figure(String name) {
         for (int i = steps.size() - 1; i >= 0; i--) {
             Long value = steps.get(i).figures().get(name);
             if (value != null) {

@@ -10,7 +10,7 @@ import dev.irmill.pipeline.stage.Stage;
 import dev.irmill.pipeline.stage.StageInput;
 import dev.irmill.pipeline.stage.StageKind;
 import dev.irmill.pipeline.stage.StageOutput;
-import dev.irmill.pipeline.summary.Trail;
+import dev.irmill.pipeline.summary.Figure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -34,10 +34,10 @@ record LlcStage(Toolchain llvm, StageKind kind) implements Stage {
     /** The figure that an argument of a remark gives. */
     private static final Map<String, String> FIGURES = Map.of(
             "NumStackBytes", "frameSize",
-            "NumSpills", Trail.SPILLS,
-            "NumFoldedSpills", Trail.SPILLS,
-            "NumVGPR", Trail.VGPRS,
-            "NumSGPR", Trail.SGPRS);
+            "NumSpills", Figure.SPILLS.key(),
+            "NumFoldedSpills", Figure.SPILLS.key(),
+            "NumVGPR", Figure.VGPRS.key(),
+            "NumSGPR", Figure.SGPRS.key());
 
     @Override
     public String toolchain() {
@@ -82,9 +82,8 @@ record LlcStage(Toolchain llvm, StageKind kind) implements Stage {
         if (triple.isEmpty()) {
             arguments.add("-mtriple=" + X86_TRIPLE);
         }
-        if (!options.mcpu().isEmpty()) {
-            arguments.add("-mcpu=" + options.mcpu());
-        }
+        options.requireNamedProcessor();
+        arguments.addAll(OptStage.processor(options));
         if (kind == StageKind.BACKEND_AMDGPU) {
             arguments.add("-pass-remarks-analysis=kernel-resource-usage");
         }
@@ -109,7 +108,7 @@ record LlcStage(Toolchain llvm, StageKind kind) implements Stage {
 
     private static void enter(Map<String, ElfFunctions.Code> code, List<LlvmRemark> remarks, PassLog log) {
         Map<String, SortedMap<String, Long>> figures = new TreeMap<>();
-        code.forEach((name, function) -> figuresOf(name, figures).put(Trail.CODE_SIZE, function.size()));
+        code.forEach((name, function) -> figuresOf(name, figures).put(Figure.CODE_SIZE.key(), function.size()));
         for (LlvmRemark remark : remarks) {
             // A loop's spills are counted again in its function's remark.
             if (!remark.remark().name().startsWith("Loop")) {

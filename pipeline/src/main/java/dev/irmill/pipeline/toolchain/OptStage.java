@@ -82,10 +82,13 @@ record OptStage(Toolchain llvm, Limits limits) implements Stage {
         if (options.target() == Target.AMDGPU) {
             arguments.add("-mtriple=" + StageModules.AMDGPU_TRIPLE);
         }
-        if (!options.mcpu().isEmpty()) {
-            arguments.add("-mcpu=" + options.mcpu());
-        }
+        arguments.addAll(processor(options));
         return arguments;
+    }
+
+    /** The argument that names the processor, if the batch does. */
+    static List<String> processor(CompileOptions options) {
+        return options.processor().isEmpty() ? List.of() : List.of("-mcpu=" + options.processor());
     }
 
     @Override
@@ -95,6 +98,7 @@ record OptStage(Toolchain llvm, Limits limits) implements Stage {
 
     @Override
     public StageOutput run(StageInput input, CompileOptions options, PassLog log, Job job) {
+        options.requireNamedProcessor();
         byte[] source = input.bytes();
         List<String> arguments = pipeline(options);
         arguments.addAll(List.of("-pass-remarks-output=" + REMARKS, "-pass-remarks-filter=" + REMARKING_PASSES));

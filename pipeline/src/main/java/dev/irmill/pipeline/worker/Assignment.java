@@ -101,12 +101,13 @@ record Assignment(
 
         StageKind next = null;
         Failure failure = null;
+        StageKind reached = task.optimized() == null ? stage.kind() : StageKind.MIDEND;
         try {
-            next = stage.kind().next(options, output.triple());
+            next = reached.next(options, output.triple());
         } catch (CompileException noBackEnd) {
             failure = Failure.of(noBackEnd);
         }
-        IrModule module = output.module();
+        IrModule module = reached == stage.kind() ? output.module() : null;
         Blob handOver = next == null || module == null ? null : handOvers.give(task, next, module);
         StageResult result = new StageResult(
                 stage.kind(),

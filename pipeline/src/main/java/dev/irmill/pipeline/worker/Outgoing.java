@@ -49,13 +49,15 @@ final class Outgoing {
             ended.add(new Report.Outcome(task.module(), ran, done.failure()));
             return;
         }
-        Hash input = Objects.requireNonNullElse(result.ll(), task.input());
+        Hash input =
+                Objects.requireNonNullElse(result.ll(), Objects.requireNonNullElse(task.optimized(), task.input()));
         Blob handOver = done.handOver();
         if (handOver != null) {
             handOvers.put(task.module(), handOver);
         }
         onward.computeIfAbsent(done.next(), stage -> new ArrayList<>())
-                .add(new Task(task.module(), task.weight(), input, handOver == null ? null : handOver.hash(), ran));
+                .add(new Task(
+                        task.module(), task.weight(), input, handOver == null ? null : handOver.hash(), null, ran));
     }
 
     /** Blobs come first, so that no message names one that does not exist. */

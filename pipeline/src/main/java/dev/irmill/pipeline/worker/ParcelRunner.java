@@ -74,7 +74,7 @@ final class ParcelRunner {
     }
 
     private void run(Stage stage, Lane lane, Parcel parcel, boolean suspect) throws InterruptedException {
-        CompileOptions options = parcel.options().parse().alsoEmitting(ArtifactKind.LL, ArtifactKind.LOG);
+        CompileOptions options = parcel.options().alsoEmitting(ArtifactKind.LL, ArtifactKind.LOG);
         Map<Hash, Blob> fetched = fetch(parcel, stage.kind());
         Sharing usual = lane.large() ? Sharing.LARGE : Sharing.SMALL;
         Outgoing outgoing = new Outgoing(lane, parcel, blobs, bus);

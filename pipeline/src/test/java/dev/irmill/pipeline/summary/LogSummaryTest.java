@@ -44,8 +44,8 @@ class LogSummaryTest {
         LogSummary summary = LogSummary.of(log(), log().entries());
 
         assertThat(summary.functions()).isEqualTo(1);
-        assertThat(summary.instructionsBefore()).isEqualTo(310);
-        assertThat(summary.instructionsAfter()).isEqualTo(304);
+        assertThat(summary.figures().get(Figure.INSTRUCTIONS_BEFORE)).isEqualTo(310);
+        assertThat(summary.figures().get(Figure.INSTRUCTIONS)).isEqualTo(304);
         assertThat(PassTotalsJson.read(summary.passes()))
                 .containsExactly(
                         new PassTotal("gvn", 7, 2, 5, Map.of("load", 3L, "phi", 200L)),

@@ -71,7 +71,7 @@ class TaskRunnerTest {
     void anOutageDoesNotCountAgainstAModulesTime() throws InterruptedException {
         WorkerProperties properties = new WorkerProperties(1, DataSize.ofMegabytes(1), Duration.ZERO, Duration.ZERO);
         StageMetrics metrics = new StageMetrics(new SimpleMeterRegistry());
-        Task task = new Task(1, INPUT.size(), INPUT.hash(), null, List.of());
+        Task task = new Task(1, INPUT.size(), INPUT.hash(), null, null, List.of());
         Assignment withoutInput = new Assignment(
                 new Echo(), task, CompileOptions.DEFAULT, Map.of(), new ReturningStore(), new HandOvers(List.of(), 0));
 

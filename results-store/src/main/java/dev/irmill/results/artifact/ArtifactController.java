@@ -6,6 +6,8 @@ import dev.irmill.pipeline.blob.Blob;
 import dev.irmill.results.Problems;
 import dev.irmill.results.StreamedAnswer;
 import dev.irmill.results.batch.Batches;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -26,6 +28,8 @@ import org.springframework.web.server.ResponseStatusException;
 @RestController
 @RequestMapping("/api/v1")
 class ArtifactController {
+    private static final String TAR = "application/x-tar";
+
     private final Batches batches;
     private final Artifacts artifacts;
     private final BatchArchive archive;
@@ -38,8 +42,15 @@ class ArtifactController {
         this.memory = memory;
     }
 
+    /**
+     * One artifact.
+     *
+     * @param kind source, ll, obj, asm or log; obj and asm exist only if the batch emitted them
+     */
     @GetMapping("/modules/{id}/artifacts/{kind}")
-    void one(@PathVariable long id, @PathVariable String kind, HttpServletResponse response) throws IOException {
+    @ApiResponse(responseCode = "200", description = "The bytes", content = @Content(mediaType = "*/*"))
+    void downloadArtifact(@PathVariable long id, @PathVariable String kind, HttpServletResponse response)
+            throws IOException {
         ArtifactKind wanted = parse(() -> ArtifactKind.ofLabel(kind));
         Artifacts.Listing listing = artifacts.of(id);
         String path = wanted == ArtifactKind.SOURCE ? listing.name() : listing.path(wanted);
@@ -55,26 +66,29 @@ class ArtifactController {
         }
     }
 
-    /** What the modules that succeeded emitted; or, with {@code emit}, those kinds as far as they are stored. */
+    /**
+     * The artifacts of the modules that succeeded, and the sources of all, as one tar stream. The answer is 409 while
+     * the batch runs, unless source is the only kind.
+     *
+     * @param emit kinds with commas between them; default: those that the batch emitted
+     * @param stamps gives each entry a pax comment: the SHA-256 of its module's source, and of the optimized IR
+     */
     @GetMapping("/batches/{id}/artifacts")
-    void all(
+    @ApiResponse(responseCode = "200", description = "The archive", content = @Content(mediaType = TAR))
+    void downloadBatch(
             @PathVariable long id,
             @RequestParam(defaultValue = "") String emit,
             @RequestParam(defaultValue = "false") boolean stamps,
             HttpServletResponse response)
             throws IOException {
         Batch batch = batches.get(id);
-        Set<ArtifactKind> kinds = parse(
-                () -> ArtifactKind.parseList(emit.isEmpty() ? batch.options().emit() : emit));
+        Set<ArtifactKind> kinds = parse(() -> emit.isEmpty() ? batch.options().emit() : ArtifactKind.parseList(emit));
         if (batch.state().equals(Batch.RUNNING) && !kinds.equals(Set.of(ArtifactKind.SOURCE))) {
             throw new ResponseStatusException(
                     HttpStatus.CONFLICT, "batch " + id + " is still running: wait for its end, or cancel it");
         }
         StreamedAnswer.send(
-                response,
-                "application/x-tar",
-                attachment("batch-" + id + ".tar"),
-                out -> archive.write(batch, kinds, stamps, out));
+                response, TAR, attachment("batch-" + id + ".tar"), out -> archive.write(batch, kinds, stamps, out));
     }
 
     private static <T> T parse(Supplier<T> parser) {

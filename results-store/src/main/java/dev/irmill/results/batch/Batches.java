@@ -1,5 +1,6 @@
 package dev.irmill.results.batch;
 
+import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.results.Problems;
 import java.sql.ResultSet;
@@ -11,6 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Repository;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The {@code batch} table. */
 @Repository
@@ -36,14 +38,7 @@ public class Batches {
                 row.getString("label"),
                 row.getString("state"),
                 new Batch.Counts(total, pending, succeeded, failed, cancelled, row.getInt("cached")),
-                new Batch.Options(
-                        row.getInt("opt"),
-                        row.getString("passes"),
-                        row.getString("target"),
-                        row.getString("mcpu"),
-                        row.getString("emit"),
-                        row.getBoolean("cache"),
-                        row.getString("toolchain")),
+                JsonMapper.shared().readValue(row.getString("options"), CompileOptions.class),
                 row.getTimestamp("created_at").toInstant(),
                 finished == null ? null : finished.toInstant(),
                 row.getInt("skipped"),
@@ -87,13 +82,12 @@ public class Batches {
 
     /** Adds a batch and returns its id; nothing, if one has the same idempotency key. */
     public Optional<Long> add(Submission submission, int total, int skipped, @Nullable Long retryOf) {
-        Batch.Options options = Batch.Options.of(submission.options());
+
         return jdbc
                 .query(
                         """
-                        INSERT INTO batch (label, idempotency_key, retry_of, total, skipped,
-                                           opt, passes, target, mcpu, emit, cache, toolchain)
-                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                        INSERT INTO batch (label, idempotency_key, retry_of, total, skipped, options)
+                        VALUES (?, ?, ?, ?, ?, ?::jsonb)
                         ON CONFLICT (idempotency_key) DO NOTHING RETURNING id""",
                         (row, number) -> row.getLong(1),
                         submission.label(),
@@ -101,13 +95,7 @@ public class Batches {
                         retryOf,
                         total,
                         skipped,
-                        options.opt(),
-                        options.passes(),
-                        options.target(),
-                        options.mcpu(),
-                        options.emit(),
-                        options.cache(),
-                        options.toolchain())
+                        JsonMapper.shared().writeValueAsString(submission.options()))
                 .stream()
                 .findFirst();
     }

@@ -1,7 +1,8 @@
 package dev.irmill.results.compare;
 
-import dev.irmill.results.query.Figures;
-import dev.irmill.results.query.Filter;
+import dev.irmill.pipeline.api.FunctionChange;
+import dev.irmill.pipeline.summary.Figure;
+import dev.irmill.pipeline.summary.Figures;
 import java.nio.IntBuffer;
 import java.util.AbstractList;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ final class ChangeTable {
     // A row of numbers is the two deltas, the base's figures and the head's.
     private static final int INSTRUCTIONS_DELTA = 0;
     private static final int CODE_SIZE_DELTA = 1;
-    private static final int FIGURES = 6;
+    private static final int FIGURES = Figure.ALL.size();
     private static final int BASE = 2;
     private static final int HEAD = BASE + FIGURES;
     private static final int ROW = HEAD + FIGURES;
@@ -43,7 +44,7 @@ final class ChangeTable {
     void add(FunctionChange change) {
         modules.add(change.module());
         functions.add(change.function());
-        verdicts.add(sharedVerdicts.computeIfAbsent(change.verdict(), verdict -> verdict));
+        verdicts.add(sharedVerdicts.computeIfAbsent(Verdict.of(change), verdict -> verdict));
         reserve(ROW);
         put(change.instructionsDelta());
         put(change.codeSizeDelta());
@@ -66,16 +67,9 @@ final class ChangeTable {
     }
 
     private void put(@Nullable Figures figures) {
-        if (figures == null) {
-            IntStream.range(0, FIGURES).forEach(unused -> numbers.put(ABSENT));
-            return;
+        for (Figure figure : Figure.ALL) {
+            put(figures == null ? null : figures.get(figure));
         }
-        put(figures.instructionsBefore());
-        put(figures.instructions());
-        put(figures.codeSize());
-        put(figures.spills());
-        put(figures.vgprs());
-        put(figures.sgprs());
     }
 
     private void put(@Nullable Long number) {
@@ -104,7 +98,7 @@ final class ChangeTable {
     }
 
     /** Those of the rows that pass the filter. Each is unpacked only when it is read. */
-    List<FunctionChange> select(int[] rows, Filter filter) {
+    List<FunctionChange> select(int[] rows, ChangeFilter filter) {
         int[] chosen = IntStream.of(rows).filter(row -> matches(row, filter)).toArray();
         return new AbstractList<>() {
             @Override
@@ -119,7 +113,7 @@ final class ChangeTable {
         };
     }
 
-    private boolean matches(int row, Filter filter) {
+    private boolean matches(int row, ChangeFilter filter) {
         Verdict verdict = verdicts.get(row);
         return (filter.pass() == null || filter.pass().equals(verdict.pass()))
                 && (filter.rule() == null || filter.rule().equals(Objects.requireNonNullElse(verdict.rule(), NO_RULE)))
@@ -129,25 +123,24 @@ final class ChangeTable {
 
     private FunctionChange unpack(int row) {
         int start = row * ROW;
-        return new FunctionChange(
-                modules.get(row),
-                functions.get(row),
-                verdicts.get(row),
-                numbers.get(start + INSTRUCTIONS_DELTA),
-                numbers.get(start + CODE_SIZE_DELTA),
-                figures(numbers.slice(start + BASE, FIGURES)),
-                figures(numbers.slice(start + HEAD, FIGURES)));
+        return verdicts.get(row)
+                .on(
+                        modules.get(row),
+                        functions.get(row),
+                        numbers.get(start + INSTRUCTIONS_DELTA),
+                        numbers.get(start + CODE_SIZE_DELTA),
+                        figures(numbers.slice(start + BASE, FIGURES)),
+                        figures(numbers.slice(start + HEAD, FIGURES)));
     }
 
-    private static @Nullable Figures figures(IntBuffer in) {
-        if (in.get(0) == ABSENT) {
+    /** Every function that exists has a count of instructions. */
+    private static @Nullable Figures figures(IntBuffer row) {
+        if (row.get(Figure.INSTRUCTIONS.ordinal()) == ABSENT) {
             return null;
         }
-        return new Figures(in.get(), in.get(), optional(in), optional(in), optional(in), optional(in), null);
-    }
-
-    private static @Nullable Long optional(IntBuffer in) {
-        long number = in.get();
-        return number == ABSENT ? null : number;
+        return Figures.of(figure -> {
+            long number = row.get(figure.ordinal());
+            return number == ABSENT ? null : number;
+        });
     }
 }

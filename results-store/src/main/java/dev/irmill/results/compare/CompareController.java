@@ -1,14 +1,13 @@
 package dev.irmill.results.compare;
 
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.Comparison;
+import dev.irmill.pipeline.api.FunctionChange;
 import dev.irmill.pipeline.api.Page;
 import dev.irmill.results.batch.Batches;
-import dev.irmill.results.query.Filter;
 import dev.irmill.results.query.Paging;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
@@ -16,21 +15,6 @@ import org.springframework.web.bind.annotation.RestController;
 /** The route that compares two batches. */
 @RestController
 class CompareController {
-    /**
-     * A page of a comparison. Filters and paging narrow its items alone.
-     *
-     * @param functionsDiffering in all, whatever the filters
-     */
-    record Answer(
-            Batch base,
-            Batch head,
-            Map<String, Comparison.Total> totals,
-            Comparison.Modules modules,
-            int functionsDiffering,
-            List<ChangeGroup> groups,
-            List<String> notes,
-            List<FunctionChange> items,
-            @Nullable String next) {}
 
     private final Batches batches;
     private final Comparer comparer;
@@ -40,22 +24,27 @@ class CompareController {
         this.comparer = comparer;
     }
 
+    /**
+     * What differs between two batches, and which pass did it.
+     *
+     * @param base a batch's id, as is head
+     */
     @GetMapping("/api/v1/compare")
-    Answer compare(@RequestParam long base, @RequestParam long head, Filter filter, Paging paging) {
+    Comparison compareBatches(@RequestParam long base, @RequestParam long head, ChangeFilter filter, Paging paging) {
         Batch baseBatch = batches.get(base);
         Batch headBatch = batches.get(head);
-        Comparison comparison = comparer.compare(baseBatch, headBatch);
+        Differences found = comparer.compare(baseBatch, headBatch);
         // A batch that was deleted meanwhile would seem to have fewer modules.
         batches.requireAll(Set.copyOf(List.of(base, head)));
-        Page<FunctionChange> page = paging.slice(comparison.select(filter));
-        return new Answer(
+        Page<FunctionChange> page = paging.slice(found.select(filter));
+        return new Comparison(
                 baseBatch,
                 headBatch,
-                comparison.totals(),
-                comparison.modules(),
-                comparison.changes().size(),
-                comparison.groups(),
-                comparison.notes(),
+                found.totals(),
+                found.modules(),
+                found.changes().size(),
+                found.groups(),
+                found.notes(),
                 page.items(),
                 page.next());
     }

@@ -1,6 +1,10 @@
 package dev.irmill.results.compare;
 
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.Comparison;
+import dev.irmill.pipeline.api.FunctionChange;
+import dev.irmill.pipeline.summary.Figure;
+import dev.irmill.pipeline.summary.Figures;
 import dev.irmill.results.Problems;
 import dev.irmill.results.query.ModuleSearch;
 import dev.irmill.results.query.ModuleTrails;
@@ -14,6 +18,7 @@ import java.util.concurrent.ForkJoinTask;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import org.springframework.util.ConcurrentLruCache;
 
@@ -42,7 +47,8 @@ class Comparer {
     private final ForkJoinPool threads = new ForkJoinPool(THREADS);
     private final ModuleSearch modules;
     private final TrailStore trails;
-    private final ConcurrentLruCache<Sides, Comparison> recent = new ConcurrentLruCache<>(REMEMBERED, this::workInPool);
+    private final ConcurrentLruCache<Sides, Differences> recent =
+            new ConcurrentLruCache<>(REMEMBERED, this::workInPool);
     private final ConcurrentLruCache<PassLists, PassAlignment> alignments =
             new ConcurrentLruCache<>(REMEMBERED, lists -> new PassAlignment(lists.base(), lists.head()));
 
@@ -51,16 +57,16 @@ class Comparer {
         this.trails = trails;
     }
 
-    Comparison compare(Batch base, Batch head) {
+    Differences compare(Batch base, Batch head) {
         return recent.get(new Sides(base, head));
     }
 
     /** Parallel streams run in the pool of their thread. The common one has too few threads to wait for a database. */
-    private Comparison workInPool(Sides sides) {
+    private Differences workInPool(Sides sides) {
         return threads.invoke(ForkJoinTask.adapt(() -> work(sides)));
     }
 
-    private Comparison work(Sides sides) {
+    private Differences work(Sides sides) {
         List<Map<String, Long>> ids = Stream.of(sides.base(), sides.head())
                 .parallel()
                 .map(batch -> modules.idsByStem(batch.id()))
@@ -79,7 +85,7 @@ class Comparer {
         ChangeTable changes = tally.changes();
         Comparison.Modules counts = tally.modules(inBase.size() - matches.size(), inHead.size() - matches.size());
         List<String> notes = ComparisonNotes.of(sides.base(), sides.head(), counts, tally);
-        return new Comparison(tally.totals(), counts, tally.groups(), changes, changes.largestFirst(), notes);
+        return new Differences(tally.totals(), counts, tally.groups(), changes, changes.largestFirst(), notes);
     }
 
     /** Works in parallel, so that the database reads the next part while this one is compared. */
@@ -128,8 +134,21 @@ class Comparer {
         Blame blame = new Blame(base, head, setting);
         List<FunctionChange> changes = new ArrayList<>();
         for (String function : blame.differingFunctions()) {
-            changes.add(FunctionChange.of(pair.head().item().name(), function, blame.explain(function), base, head));
+            changes.add(change(pair.head().item().name(), function, blame.explain(function), base, head));
         }
         return changes;
+    }
+
+    private static FunctionChange change(
+            String module, String function, Verdict verdict, ModuleTrails base, ModuleTrails head) {
+        Figures before = base.figuresOf(function);
+        Figures after = head.figuresOf(function);
+        boolean bothCompiled = !base.backEnd().isEmpty() && !head.backEnd().isEmpty();
+        long codeGrowth = bothCompiled ? growth(Figure.CODE_SIZE, before, after) : 0;
+        return verdict.on(module, function, growth(Figure.INSTRUCTIONS, before, after), codeGrowth, before, after);
+    }
+
+    private static long growth(Figure figure, @Nullable Figures before, @Nullable Figures after) {
+        return (after == null ? 0 : after.orZero(figure)) - (before == null ? 0 : before.orZero(figure));
     }
 }

@@ -1,6 +1,7 @@
 package dev.irmill.results.compare;
 
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.Comparison;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,7 +25,7 @@ final class ComparisonNotes {
         if (tally.hasCodeOnOneSide()) {
             notes.add("Only one of the batches made machine code, so only the IR is compared.");
         }
-        if (!base.options().toolchain().isEmpty() || !head.options().toolchain().isEmpty()) {
+        if (base.options().usesToolchain() || head.options().usesToolchain()) {
             notes.add("An LLVM toolchain's log has no fingerprint after each pass, so no pass is blamed here."
                     + " For two toolchains, a function's diff replays both and names the pass.");
         }

@@ -1,7 +1,8 @@
 package dev.irmill.results.compare;
 
-import dev.irmill.pipeline.api.Batch;
-import dev.irmill.results.query.ModuleItem;
+import dev.irmill.pipeline.CompileOptions;
+import dev.irmill.pipeline.Decision;
+import dev.irmill.pipeline.api.ModuleItem;
 import dev.irmill.results.query.StoredModule;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +33,8 @@ record ModulePair(StoredModule base, StoredModule head) {
         return one != null && other != null && one.digest() != other.digest();
     }
 
-    Blame.Setting setting(PassAlignment passes, Batch.Options inBase, Batch.Options inHead) {
-        boolean sameCodeOptions = inBase.opt() == inHead.opt()
-                && inBase.mcpu().equals(inHead.mcpu())
+    Blame.Setting setting(PassAlignment passes, CompileOptions inBase, CompileOptions inHead) {
+        boolean sameCodeOptions = inBase.deciding(Decision.CODE).equals(inHead.deciding(Decision.CODE))
                 && Objects.equals(base.item().target(), head.item().target());
         return new Blame.Setting(
                 passes,

@@ -1,47 +1,25 @@
 package dev.irmill.results.compare;
 
-import dev.irmill.results.query.Figures;
-import dev.irmill.results.query.ModuleItem;
+import dev.irmill.pipeline.api.ChangeGroup;
+import dev.irmill.pipeline.api.Comparison;
+import dev.irmill.pipeline.api.FunctionChange;
+import dev.irmill.pipeline.api.ModuleItem;
+import dev.irmill.pipeline.summary.Figure;
+import dev.irmill.results.query.StoredModule;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a comparison keeps of the modules that it has been through, so that it need not keep the modules. */
 final class Tally {
-    private enum Figure {
-        INSTRUCTIONS("instructions", Figures::instructions),
-        CODE_SIZE("codeSize", Figures::codeSize),
-        SPILLS("spills", Figures::spills),
-        VGPRS("vgprs", Figures::vgprs),
-        SGPRS("sgprs", Figures::sgprs),
-        COMPILE_NANOS("compileNanos", Figures::compileNanos);
-
-        private final String label;
-
-        @SuppressWarnings("ImmutableEnumChecker") // An accessor has no state.
-        private final Function<Figures, @Nullable Long> accessor;
-
-        Figure(String label, Function<Figures, @Nullable Long> accessor) {
-            this.label = label;
-            this.accessor = accessor;
-        }
-
-        @Nullable
-        Long of(ModuleItem module) {
-            return accessor.apply(Objects.requireNonNull(module.figures()));
-        }
-    }
-
     private final Map<Figure, Comparison.Total> totals = new EnumMap<>(Figure.class);
     private final List<Comparison.Failed> newlyFailing = new ArrayList<>();
     private final List<Comparison.Failed> newlyFixed = new ArrayList<>();
-    private final Map<ChangeGroup.Reason, ChangeGroup> groups = new HashMap<>();
+    private final ChangeGroups groups = new ChangeGroups();
     private final ChangeTable changes = new ChangeTable();
     private int compared;
     private int differing;
@@ -62,13 +40,17 @@ final class Tally {
         compared++;
         unread += pair.isUnread() ? 1 : 0;
         codeOnOneSide |= (pair.base().backEnd() == null) != (pair.head().backEnd() == null);
-        for (Figure figure : Figure.values()) {
-            Long base = figure.of(pair.base().item());
-            Long head = figure.of(pair.head().item());
+        for (Figure figure : Figure.COMPARED) {
+            Long base = figureOf(pair.base(), figure);
+            Long head = figureOf(pair.head(), figure);
             if (base != null && head != null) {
                 totals.merge(figure, new Comparison.Total(base, head), Comparison.Total::plus);
             }
         }
+    }
+
+    private static @Nullable Long figureOf(StoredModule module, Figure figure) {
+        return Objects.requireNonNull(module.item().figures()).get(figure);
     }
 
     /** Takes all the changes of one module. */
@@ -76,19 +58,15 @@ final class Tally {
         differing += ofModule.isEmpty() ? 0 : 1;
         for (FunctionChange change : ofModule) {
             changes.add(change);
-            add(ChangeGroup.of(change));
+            groups.add(change);
         }
-    }
-
-    private void add(ChangeGroup group) {
-        groups.merge(group.reason(), group, ChangeGroup::plus);
     }
 
     void addAll(Tally later) {
         later.totals.forEach((figure, total) -> totals.merge(figure, total, Comparison.Total::plus));
         newlyFailing.addAll(later.newlyFailing);
         newlyFixed.addAll(later.newlyFixed);
-        later.groups.values().forEach(this::add);
+        groups.addAll(later.groups);
         changes.addAll(later.changes);
         compared += later.compared;
         differing += later.differing;
@@ -98,7 +76,7 @@ final class Tally {
 
     Map<String, Comparison.Total> totals() {
         Map<String, Comparison.Total> named = new LinkedHashMap<>();
-        totals.forEach((figure, total) -> named.put(figure.label, total));
+        totals.forEach((figure, total) -> named.put(figure.key(), total));
         return named;
     }
 
@@ -107,7 +85,7 @@ final class Tally {
     }
 
     List<ChangeGroup> groups() {
-        return groups.values().stream().sorted(ChangeGroup.LARGEST_FIRST).toList();
+        return groups.largestFirst();
     }
 
     ChangeTable changes() {

@@ -1,6 +1,8 @@
 package dev.irmill.results.compare;
 
 import dev.irmill.ir.log.PassEntry;
+import dev.irmill.pipeline.api.FunctionChange;
+import dev.irmill.pipeline.summary.Figures;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedSet;
@@ -28,6 +30,11 @@ record Verdict(
         return new Verdict(parting.pass(), parting.rule(), null, null, List.of());
     }
 
+    static Verdict of(FunctionChange change) {
+        return new Verdict(
+                change.firstDifferingPass(), change.rule(), change.via(), change.surfacedIn(), change.candidates());
+    }
+
     /** A cause outside the function: the one given, or any of several. */
     static Verdict among(SortedSet<String> causes, @Nullable String surfacedIn) {
         return causes.size() == 1
@@ -42,5 +49,27 @@ record Verdict(
 
     List<String> causes() {
         return pass.equals(AMBIGUOUS) ? candidates : List.of(pass);
+    }
+
+    /** The change that this is the verdict on. */
+    FunctionChange on(
+            String module,
+            String function,
+            long instructionsDelta,
+            long codeSizeDelta,
+            @Nullable Figures base,
+            @Nullable Figures head) {
+        return new FunctionChange(
+                module,
+                function,
+                pass,
+                rule,
+                via,
+                surfacedIn,
+                candidates,
+                instructionsDelta,
+                codeSizeDelta,
+                base,
+                head);
     }
 }

@@ -1,9 +1,11 @@
 package dev.irmill.results.export;
 
-import dev.irmill.results.query.Figures;
+import dev.irmill.pipeline.summary.Figure;
+import dev.irmill.pipeline.summary.Figures;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -22,14 +24,10 @@ final class CsvTable<T> {
         return this;
     }
 
-    /** Adds a column for each figure that modules and functions share. */
-    CsvTable<T> figures(Function<T, @Nullable Figures> figures) {
-        return part("instructionsBefore", figures, Figures::instructionsBefore)
-                .part("instructions", figures, Figures::instructions)
-                .part("codeSize", figures, Figures::codeSize)
-                .part("spills", figures, Figures::spills)
-                .part("vgprs", figures, Figures::vgprs)
-                .part("sgprs", figures, Figures::sgprs);
+    /** Adds a column for each of these figures. */
+    CsvTable<T> figures(List<Figure> wanted, Function<T, @Nullable Figures> figures) {
+        wanted.forEach(figure -> part(figure.key(), figures, all -> all.get(figure)));
+        return this;
     }
 
     /** Adds a column for a part of something that an item may lack. */

@@ -1,15 +1,17 @@
 package dev.irmill.results.export;
 
 import dev.irmill.pipeline.Failure;
+import dev.irmill.pipeline.api.FunctionItem;
+import dev.irmill.pipeline.api.ModuleItem;
+import dev.irmill.pipeline.summary.Figure;
 import dev.irmill.results.StreamedAnswer;
 import dev.irmill.results.batch.Batches;
-import dev.irmill.results.query.Figures;
 import dev.irmill.results.query.Filter;
-import dev.irmill.results.query.FunctionItem;
 import dev.irmill.results.query.FunctionSearch;
-import dev.irmill.results.query.ModuleItem;
 import dev.irmill.results.query.ModuleSearch;
 import dev.irmill.results.query.StoredModule;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -45,8 +47,7 @@ class ExportController {
             .column("build", ModuleItem::build)
             .column("sourceBytes", ModuleItem::sourceBytes)
             .column("functions", ModuleItem::functions)
-            .figures(ModuleItem::figures)
-            .part("compileNanos", ModuleItem::figures, Figures::compileNanos)
+            .figures(Figure.ALL, ModuleItem::figures)
             .part("errorKind", ModuleItem::error, Failure::kind)
             .part("errorMessage", ModuleItem::error, Failure::message);
 
@@ -59,7 +60,7 @@ class ExportController {
             .column("function", FunctionItem::function)
             .column("deleted", FunctionItem::deleted)
             .column("fingerprint", FunctionItem::fingerprint)
-            .figures(FunctionItem::figures)
+            .figures(Figure.LOGGED, FunctionItem::figures)
             .column("passes", item -> String.join(" ", item.passes()));
 
     private final Batches batches;
@@ -74,7 +75,17 @@ class ExportController {
         this.json = json;
     }
 
+    /**
+     * Every function or module that a filter matches, streamed.
+     *
+     * @param rows functions or modules
+     * @param format jsonl or csv
+     */
     @GetMapping("/api/v1/export")
+    @ApiResponse(
+            responseCode = "200",
+            description = "A line for each",
+            content = {@Content(mediaType = MediaType.APPLICATION_NDJSON_VALUE), @Content(mediaType = "text/csv")})
     void export(
             @RequestParam(defaultValue = "functions") String rows,
             @RequestParam(defaultValue = "jsonl") String format,

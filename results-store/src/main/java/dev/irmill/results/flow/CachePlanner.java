@@ -1,6 +1,7 @@
 package dev.irmill.results.flow;
 
 import dev.irmill.ir.CompileException;
+import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.Failure;
 import dev.irmill.pipeline.Target;
@@ -32,19 +33,21 @@ final class CachePlanner {
 
     private final StageResults results;
     private final CompileOptions options;
+    private final CompileOptions withCode;
     private final Map<StageKind, String> builds;
 
     /** Only results of these builds count. A stage without one always runs. */
     CachePlanner(StageResults results, CompileOptions options, Map<StageKind, String> builds) {
         this.results = results;
         this.options = options;
+        this.withCode = options.alsoEmitting(ArtifactKind.OBJ);
         this.builds = builds;
     }
 
     List<Plan> plan(List<Waiting> modules) {
         List<Hash> keys = new ArrayList<>();
         for (Waiting module : modules) {
-            key(StageKind.FRONTEND, module.source()).ifPresent(keys::add);
+            keys.addAll(frontEndKeys(module));
             key(StageKind.MIDEND, module.source()).ifPresent(keys::add);
         }
         Map<Hash, Hit> early = results.find(keys);
@@ -65,6 +68,18 @@ final class CachePlanner {
         return Optional.ofNullable(builds.get(stage)).map(build -> CacheKeys.of(stage, build, input, options));
     }
 
+    /** A module that was admitted to a back end has also been read, which is all that a batch without code asks. */
+    private List<Hash> frontEndKeys(Waiting module) {
+        String build = builds.get(StageKind.FRONTEND);
+        if (build == null) {
+            return List.of();
+        }
+        Hash own = CacheKeys.of(StageKind.FRONTEND, build, module.source(), options);
+        return options.needsBackEnd()
+                ? List.of(own)
+                : List.of(own, CacheKeys.of(StageKind.FRONTEND, build, module.source(), withCode));
+    }
+
     private Optional<Hash> backEndKey(Plan plan) {
         StageKind stage = plan.stage();
         Task task = plan.task();
@@ -72,18 +87,25 @@ final class CachePlanner {
     }
 
     private Plan upToBackEnd(Waiting module, Map<Hash, Hit> hits) {
-        Hit frontend = key(StageKind.FRONTEND, module.source()).map(hits::get).orElse(null);
+        Hit frontend = frontEndKeys(module).stream()
+                .map(hits::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
         Hit midend = key(StageKind.MIDEND, module.source()).map(hits::get).orElse(null);
         Long frontendId = frontend == null ? null : frontend.id();
-        // The mid-end's result may be from a batch that made no code, and whose modules no back end has admitted.
-        boolean unadmitted =
-                frontend == null && options.needsBackEnd() && StageKind.first(options) == StageKind.FRONTEND;
-        if (midend == null || unadmitted) {
+        if (midend == null) {
             Progress progress = new Progress(module.module(), frontendId, null, null, null, null, false);
             StageKind first = frontend == null ? StageKind.first(options) : StageKind.MIDEND;
             return new Plan(module, progress, first, task(module, module.source()));
         }
 
+        if (frontend == null && StageKind.first(options) == StageKind.FRONTEND) {
+            // The mid-end's result is from before the front end had these limits, or was asked about this processor.
+            Progress progress = new Progress(module.module(), null, midend.id(), null, null, null, false);
+            Task check = new Task(module.module(), module.weight(), module.source(), null, midend.ll(), List.of());
+            return new Plan(module, progress, StageKind.FRONTEND, check);
+        }
         StageKind next = null;
         Failure failure = null;
         try {
@@ -98,7 +120,7 @@ final class CachePlanner {
     }
 
     private static Task task(Waiting module, Hash input) {
-        return new Task(module.module(), module.weight(), input, null, List.of());
+        return new Task(module.module(), module.weight(), input, null, null, List.of());
     }
 
     private static Plan complete(Plan plan, Hit backend) {

@@ -1,6 +1,8 @@
 package dev.irmill.results.flow;
 
 import dev.irmill.pipeline.blob.Hash;
+import dev.irmill.pipeline.summary.Figure;
+import dev.irmill.pipeline.summary.Figures;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -30,6 +32,12 @@ final class Columns<T> {
 
     Columns<T> optionalNumber(String name, Function<T, ? extends @Nullable Number> value) {
         return add(name, "bigint", row -> widen(value.apply(row)), Long[]::new);
+    }
+
+    Columns<T> figures(Function<T, Figures> figures) {
+        Figure.LOGGED.forEach(
+                figure -> number(figure.column(), row -> figures.apply(row).orZero(figure)));
+        return this;
     }
 
     private static @Nullable Long widen(@Nullable Number number) {

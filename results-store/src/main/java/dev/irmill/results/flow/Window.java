@@ -1,5 +1,6 @@
 package dev.irmill.results.flow;
 
+import dev.irmill.pipeline.BatchOption;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.bus.Bus;
@@ -69,10 +70,11 @@ class Window {
     }
 
     private Filling fill(Batch batch) {
-        CompileOptions options = batch.options().parse();
+        CompileOptions options = batch.options();
         List<Roster.Entry> workers = roster.alive(options.toolchain());
-        Map<StageKind, String> builds = options.cache() ? buildsFor(batch, workers) : Map.of();
-        if (options.cache() && workers.stream().anyMatch(worker -> !builds.containsKey(worker.stage()))) {
+        Map<StageKind, String> builds = options.isOn(BatchOption.CACHE) ? buildsFor(batch, workers) : Map.of();
+        if (options.isOn(BatchOption.CACHE)
+                && workers.stream().anyMatch(worker -> !builds.containsKey(worker.stage()))) {
             return Filling.SOON;
         }
         topics.create(options.toolchain());

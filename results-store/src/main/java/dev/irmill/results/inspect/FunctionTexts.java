@@ -4,6 +4,7 @@ import dev.irmill.ir.CompileException;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLogJson;
 import dev.irmill.pipeline.ArtifactKind;
+import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.Target;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.blob.Hash;
@@ -35,7 +36,7 @@ class FunctionTexts {
     /** A diff looks at two modules, and the next request is most often for another function of the same ones. */
     private static final int REMEMBERED = 4;
 
-    private record Recipe(Hash ir, Target target, Batch.Options options) {}
+    private record Recipe(Hash ir, Target target, CompileOptions options) {}
 
     private record Remade(Map<String, String> listings, Map<String, Long> fingerprints) {}
 
@@ -91,7 +92,7 @@ class FunctionTexts {
 
         Batch batch = batches.get(module.item().batch());
         String advice = ". Compile with --emit obj,asm to keep it.";
-        if (!batch.options().toolchain().isEmpty()) {
+        if (batch.options().usesToolchain()) {
             notes.add("Batch " + batch.id() + " kept no assembly" + advice);
             return null;
         }

@@ -2,6 +2,10 @@ package dev.irmill.results.inspect;
 
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLogJson;
+import dev.irmill.pipeline.api.Diff;
+import dev.irmill.pipeline.api.FunctionView;
+import dev.irmill.pipeline.api.LogEntry;
+import dev.irmill.pipeline.api.Replay;
 import dev.irmill.pipeline.summary.Trail;
 import dev.irmill.results.Problems;
 import dev.irmill.results.query.ModuleSearch;
@@ -10,45 +14,17 @@ import dev.irmill.results.query.TrailStore;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The routes about one function. Its name is a parameter, since it can hold anything, a slash included. */
 @RestController
 @RequestMapping("/api/v1")
 class InspectController {
-    /**
-     * A function's texts, each null if there is none.
-     *
-     * @param log its entries, as the pass log's file has them
-     */
-    record View(
-            String function,
-            @Nullable String source,
-            @Nullable String ll,
-            @Nullable String asm,
-            List<JsonNode> log,
-            Set<String> notes) {}
-
-    /**
-     * Unified diffs, each empty if there is no difference and null if a side cannot be had.
-     *
-     * @param firstDifferingPass given for two toolchains only, whose logs cannot tell a comparison
-     */
-    record Diff(
-            long baseModule,
-            long headModule,
-            @Nullable String ll,
-            @Nullable String asm,
-            @Nullable String firstDifferingPass,
-            Set<String> notes) {}
-
     private final ModuleSearch modules;
     private final TrailStore trails;
     private final FunctionTexts texts;
@@ -68,33 +44,38 @@ class InspectController {
         this.toolchains = toolchains;
     }
 
+    /** One function's source, optimized IR, assembly and pass log. */
     @GetMapping("/modules/{id}/function")
-    View view(@PathVariable long id, @RequestParam String name) {
+    FunctionView getFunction(@PathVariable long id, @RequestParam String name) {
         StoredModule module = modules.get(id);
         List<PassEntry> log = texts.log(module, name);
         if (log.isEmpty()) {
             throw Problems.notFound("function " + name + " in module " + id);
         }
         Set<String> notes = new LinkedHashSet<>();
-        return new View(
-                name,
-                texts.source(module, name, notes),
-                texts.optimized(module, name, notes),
-                texts.assembly(module, name, notes),
-                log.stream()
-                        .map(entry -> JsonMapper.shared().readTree(PassLogJson.write(List.of(entry))))
-                        .toList(),
-                notes);
+        String source = texts.source(module, name, notes);
+        String optimized = texts.optimized(module, name, notes);
+        String assembly = texts.assembly(module, name, notes);
+        List<LogEntry> lines = log.stream()
+                .map(entry -> JsonMapper.shared().readValue(PassLogJson.write(List.of(entry)), LogEntry.class))
+                .toList();
+        return new FunctionView(name, source, optimized, assembly, lines, List.copyOf(notes));
     }
 
+    /** One function's IR after each pass that changes it, made by a worker that runs the passes again. */
     @GetMapping("/modules/{id}/replay")
-    Replay replay(@PathVariable long id, @RequestParam String function) {
+    Replay replayFunction(@PathVariable long id, @RequestParam String function) {
         StoredModule module = modules.get(id);
         return toolchains.ran(module) ? toolchains.replay(module, function) : replayer.replay(module, function);
     }
 
+    /**
+     * How one function's IR and assembly differ between two batches.
+     *
+     * @param base a batch's id, as is head
+     */
     @GetMapping("/diff")
-    Diff diff(
+    Diff diffFunction(
             @RequestParam long base,
             @RequestParam long head,
             @RequestParam String module,
@@ -123,6 +104,6 @@ class InspectController {
                 baseIr == null || headIr == null ? null : ListingDiff.ofIr(baseIr, headIr, differs),
                 baseCode == null || headCode == null ? null : ListingDiff.ofAssembly(baseCode, headCode),
                 pass,
-                notes);
+                List.copyOf(notes));
     }
 }

@@ -1,6 +1,7 @@
 package dev.irmill.results.inspect;
 
-import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.CompileOptions;
+import dev.irmill.pipeline.api.Replay;
 import dev.irmill.pipeline.inspect.ReplayJob;
 import dev.irmill.pipeline.summary.Trail;
 import dev.irmill.results.Problems;
@@ -29,14 +30,14 @@ class Replayer {
             throw Problems.notFound(
                     "function " + function + " in module " + stored.item().id());
         }
-        Batch.Options options = batches.get(stored.item().batch()).options();
+        CompileOptions options = batches.get(stored.item().batch()).options();
         ReplayJob.Question question = new ReplayJob.Question(function, options, stored.passList());
         ReplayJob.Answer answer = workshop.ask(ReplayJob.request(stored.source(), question));
 
         boolean buildChanged = !answer.build().equals(stored.middle().build());
         boolean matchesLog = answer.fingerprints()
                 .equals(logged.steps().stream().map(Trail.Step::fingerprint).toList());
-        return new Replay(function, buildChanged, matchesLog, notes(buildChanged, matchesLog), Replay.stepsOf(answer));
+        return new Replay(function, buildChanged, matchesLog, notes(buildChanged, matchesLog), ReplaySteps.of(answer));
     }
 
     private static List<String> notes(boolean buildChanged, boolean matchesLog) {

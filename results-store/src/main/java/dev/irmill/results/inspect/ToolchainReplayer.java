@@ -1,7 +1,8 @@
 package dev.irmill.results.inspect;
 
 import dev.irmill.ir.CompileException;
-import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.CompileOptions;
+import dev.irmill.pipeline.api.Replay;
 import dev.irmill.pipeline.inspect.ReplayJob;
 import dev.irmill.pipeline.job.JobClient;
 import dev.irmill.pipeline.service.Roster;
@@ -32,11 +33,11 @@ class ToolchainReplayer {
     }
 
     boolean ran(StoredModule module) {
-        return !batches.get(module.item().batch()).options().toolchain().isEmpty();
+        return batches.get(module.item().batch()).options().usesToolchain();
     }
 
     Replay replay(StoredModule module, String function) {
-        Batch.Options options = batches.get(module.item().batch()).options();
+        CompileOptions options = batches.get(module.item().batch()).options();
         if (!roster.toolchains().contains(options.toolchain())) {
             throw new ResponseStatusException(
                     HttpStatus.CONFLICT, "to replay, register " + options.toolchain() + " with a mid-end worker");
@@ -50,7 +51,7 @@ class ToolchainReplayer {
         boolean rebuilt = !answer.build().equals(module.middle().build());
         String note = options.toolchain() + " was rebuilt since batch "
                 + module.item().batch() + " ran: the replay is what its passes do now.";
-        return new Replay(function, rebuilt, null, rebuilt ? List.of(note) : List.of(), Replay.stepsOf(answer));
+        return new Replay(function, rebuilt, null, rebuilt ? List.of(note) : List.of(), ReplaySteps.of(answer));
     }
 
     /**

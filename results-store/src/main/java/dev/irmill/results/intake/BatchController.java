@@ -6,7 +6,11 @@ import dev.irmill.results.batch.Batches;
 import dev.irmill.results.batch.Endings;
 import dev.irmill.results.batch.Submission;
 import dev.irmill.results.flow.Outbox;
+import dev.irmill.results.openapi.TakesBatchOptions;
+import dev.irmill.results.query.Filter;
 import dev.irmill.results.retention.Janitor;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.URI;
@@ -58,46 +62,48 @@ class BatchController {
         this.transaction = transaction;
     }
 
+    /**
+     * Submits a module, or a .tar, .tar.gz, .tar.zst or .zip of them.
+     *
+     * @param name of a single module; default: module.ll
+     * @param idempotencyKey a repeated key gives the same batch, or 422 if the label, options or modules differ
+     */
     @PostMapping
-    ResponseEntity<Batch> submit(
+    @TakesBatchOptions
+    @RequestBody(required = true, content = @Content(mediaType = "application/octet-stream"))
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    ResponseEntity<Batch> submitBatch(
             @RequestParam(defaultValue = "") String label,
-            @RequestParam(defaultValue = "2") String opt,
-            @RequestParam(required = false) @Nullable String passes,
-            @RequestParam(required = false) @Nullable String target,
-            @RequestParam(defaultValue = "") String mcpu,
-            @RequestParam(defaultValue = "obj") String emit,
-            @RequestParam(defaultValue = "true") boolean cache,
-            @RequestParam(defaultValue = "") String toolchain,
             @RequestParam(required = false) @Nullable String name,
             @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
             HttpServletRequest request)
             throws IOException {
         Submission submission;
         try {
-            Batch.Options options = new Batch.Options(
-                    RequestedOptions.level(opt), given(passes), given(target), mcpu, emit, cache, toolchain);
-            submission = new Submission(label, requestedOptions.check(options), given(idempotencyKey));
+
+            submission = new Submission(
+                    label, requestedOptions.read(request.getParameterMap()), Filter.given(idempotencyKey));
         } catch (IllegalArgumentException e) {
             throw Problems.badRequest(e.getMessage());
         }
-        return accepted(
-                intake.submit(submission, given(name), request.getInputStream(), request.getContentLengthLong()));
+        return accepted(intake.submit(
+                submission, Filter.given(name), request.getInputStream(), request.getContentLengthLong()));
     }
 
-    /** An empty parameter, as a form sends it, is one that was left out. */
-    private static @Nullable String given(@Nullable String value) {
-        return value == null || value.isEmpty() ? null : value;
-    }
-
-    /** With {@code wait}, answers when the batch has ended or that many seconds have passed. */
+    /**
+     * One batch.
+     *
+     * @param wait seconds, at most 60, to wait for it to end
+     */
     @GetMapping("/{id}")
-    Batch show(@PathVariable long id, @RequestParam(defaultValue = "0") double wait) throws InterruptedException {
+    Batch getBatch(@PathVariable long id, @RequestParam(defaultValue = "0") double wait) throws InterruptedException {
         Batch batch = endings.await(id, Duration.ofMillis((long) (1000 * Math.min(wait, MAX_WAIT_SECONDS))));
         return batch.state().equals(Batch.RUNNING) ? batch : batches.withWarnings(batch);
     }
 
+    /** Stops a batch. */
     @PostMapping("/{id}/cancel")
-    Batch cancel(@PathVariable long id) {
+    Batch cancelBatch(@PathVariable long id) {
         transaction.executeWithoutResult(status -> {
             if (batches.lock(id)
                     .filter(batch -> batch.state().equals(Batch.RUNNING))
@@ -110,8 +116,10 @@ class BatchController {
         return batches.get(id);
     }
 
+    /** Makes a new batch of the failed modules. */
     @PostMapping("/{id}/retry")
-    ResponseEntity<Batch> retry(@PathVariable long id) {
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    ResponseEntity<Batch> retryBatch(@PathVariable long id) {
         try {
             requestedOptions.check(batches.get(id).options());
         } catch (IllegalArgumentException e) {
@@ -120,9 +128,10 @@ class BatchController {
         return accepted(intake.retry(id));
     }
 
+    /** Deletes a batch. What no other batch shares with it is freed in the background. */
     @DeleteMapping("/{id}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void delete(@PathVariable long id) {
+    void deleteBatch(@PathVariable long id) {
         if (!janitor.delete(id)) {
             throw Problems.notFound("batch " + id);
         }

@@ -130,7 +130,7 @@ class Intake {
             if (old.counts().failed() == 0) {
                 throw new ResponseStatusException(HttpStatus.CONFLICT, "batch " + id + " has no failed module");
             }
-            Submission again = new Submission(old.label(), old.options().parse(), null);
+            Submission again = new Submission(old.label(), old.options(), null);
             long retry = batches.add(again, old.counts().failed(), 0, id).orElseThrow();
             jdbc.update("""
                     INSERT INTO module (batch_id, name, source, source_size, weight)

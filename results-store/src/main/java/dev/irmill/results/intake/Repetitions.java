@@ -44,7 +44,7 @@ class Repetitions {
         if (!earlier.label().equals(submission.label())) {
             throw differs(earlier, "another label");
         }
-        if (!earlier.options().equals(Batch.Options.of(submission.options()))) {
+        if (!earlier.options().equals(submission.options())) {
             throw differs(earlier, "other options");
         }
         Comparison modules = new Comparison(earlier);

@@ -2,17 +2,16 @@ package dev.irmill.results.intake;
 
 import dev.irmill.opt.PassList;
 import dev.irmill.pipeline.CompileOptions;
-import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.service.Roster;
+import java.util.HashMap;
 import java.util.List;
-import java.util.regex.Matcher;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.springframework.stereotype.Component;
 
 /** Refuses, before a byte is uploaded, options with which every module would fail or wait for ever. */
 @Component
 class RequestedOptions {
-    private static final Pattern LEVEL = Pattern.compile("-?O?(\\d)");
 
     /** LLVM's syntax for pipelines, less the dots and slashes with which a pass's parameter could name a file. */
     private static final Pattern LLVM_PASSES = Pattern.compile("[\\w<>(),;=+ -]{1,8000}");
@@ -23,18 +22,17 @@ class RequestedOptions {
         this.roster = roster;
     }
 
-    /** Reads {@code 2}, {@code O2} or {@code -O2}. */
-    static int level(String text) {
-        Matcher level = LEVEL.matcher(text);
-        if (!level.matches()) {
-            throw new IllegalArgumentException("opt must be 0, 1 or 2, or 3 with a toolchain");
-        }
-        return Integer.parseInt(level.group(1));
+    /** The options that a query gives. An empty parameter, as a form sends it, is one that was left out. */
+    CompileOptions read(Map<String, String[]> parameters) {
+        Map<String, String> given = new HashMap<>();
+        parameters.forEach((name, values) -> given.put(name, String.join(",", values)));
+        given.values().removeIf(String::isEmpty);
+        return check(CompileOptions.of(given));
     }
 
-    /** The options, or an {@link IllegalArgumentException} that says what is wrong with them. */
-    CompileOptions check(Batch.Options requested) {
-        CompileOptions options = requested.parse();
+    /** The options, or an exception that says what is wrong with them. */
+    CompileOptions check(CompileOptions options) {
+        options.requireNamedProcessor();
         String passes = options.passes();
         if (options.toolchain().isEmpty()) {
             if (passes != null) {

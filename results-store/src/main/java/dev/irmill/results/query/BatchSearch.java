@@ -15,7 +15,7 @@ import org.springframework.stereotype.Repository;
 /** Lists batches, and sums up the passes of one. */
 @Repository
 class BatchSearch {
-    private static final List<String> STATES = List.of(Batch.RUNNING, Batch.DONE, Batch.CANCELLED);
+
     private static final int MODULES_PER_QUERY = 2_000;
 
     private static final String PASSES = """
@@ -30,11 +30,9 @@ class BatchSearch {
         this.jdbc = jdbc;
     }
 
-    Page<Batch> page(Filter filter, Paging paging) {
+    Page<Batch> page(BatchFilter filter, Paging paging) {
         long[] cursor = paging.cursor(1);
-        Conditions conditions = filter.onBatch()
-                .add("state = ?", Filter.oneOf("state", filter.state(), STATES))
-                .add("id < ?", cursor == null ? null : cursor[0]);
+        Conditions conditions = filter.conditions().add("id < ?", cursor == null ? null : cursor[0]);
         List<Batch> found = jdbc.sql("SELECT * FROM batch WHERE " + conditions.sql() + " ORDER BY id DESC LIMIT ?")
                 .params(conditions.arguments())
                 .param(paging.size() + 1)

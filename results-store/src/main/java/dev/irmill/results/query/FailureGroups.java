@@ -1,8 +1,11 @@
 package dev.irmill.results.query;
 
+import dev.irmill.pipeline.BatchOption;
+import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.Failure;
 import dev.irmill.pipeline.ShellWords;
-import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.FailureGroup;
+import dev.irmill.pipeline.api.ModuleItem;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -52,7 +55,7 @@ final class FailureGroups {
      *
      * @param fetchCommand for a module's id, a command that writes its source to standard output
      */
-    List<FailureGroup> toList(Batch.Options options, LongFunction<String> fetchCommand) {
+    List<FailureGroup> toList(CompileOptions options, LongFunction<String> fetchCommand) {
         List<FailureGroup> groups = new ArrayList<>();
         tallies.forEach((cause, tally) -> {
             ModuleItem example = tally.smallest();
@@ -65,19 +68,11 @@ final class FailureGroups {
         return groups;
     }
 
-    private static String compileCommand(String file, Batch.Options options) {
-        List<String> words = new ArrayList<>(List.of("irmill", "compile", file, "-O" + options.opt()));
-        words.add(options.toolchain().isEmpty() ? "--local" : "--toolchain=" + options.toolchain());
-        words.add("--emit=" + options.emit());
-        if (options.passes() != null) {
-            words.add("--passes=" + options.passes());
-        }
-        if (options.target() != null) {
-            words.add("--target=" + options.target());
-        }
-        if (!options.mcpu().isEmpty()) {
-            words.add("--mcpu=" + options.mcpu());
-        }
+    private static String compileCommand(String file, CompileOptions options) {
+        List<String> words = new ArrayList<>(List.of("irmill", "compile", file, options.flag(BatchOption.OPT)));
+        words.add(options.usesToolchain() ? options.flag(BatchOption.TOOLCHAIN) : "--local");
+        words.add(options.flag(BatchOption.EMIT));
+        options.refinements().forEach(option -> words.add(options.flag(option)));
         return words.stream().map(ShellWords::quote).collect(Collectors.joining(" "));
     }
 }

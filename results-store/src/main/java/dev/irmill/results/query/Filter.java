@@ -2,24 +2,28 @@ package dev.irmill.results.query;
 
 import dev.irmill.pipeline.summary.SearchKeys;
 import dev.irmill.results.Problems;
-import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
 
 /**
  * What a list is narrowed to. Every part that is given must hold; an empty one counts as not given.
  *
- * @param module a name, in which {@code *} matches anything
+ * @param batch a batch's id
+ * @param label its batch's
+ * @param state the module's: pending, succeeded, failed or cancelled
+ * @param kind a failure's: invalid-input, unsupported, limit, timeout or internal-error
+ * @param target x86_64 or amdgpu
+ * @param module a name, in which * matches anything
+ * @param function the exact name
  * @param pass one that changed the function, or something in the module
- * @param since a batch's time of submission: a date, a time with its offset, or an age such as {@code 7d}
+ * @param rule one that fired
+ * @param spills if true, a register is spilled
+ * @param since the earliest time of submission: a date, a time with its offset, or an age such as 7d
+ * @param until the same, for the time before which it was submitted
  */
+@ParameterObject
 public record Filter(
         @Nullable Long batch,
         @Nullable String label,
@@ -34,10 +38,8 @@ public record Filter(
         @Nullable String since,
         @Nullable String until) {
 
-    private static final Pattern AGE = Pattern.compile("([0-9]{1,5})([mhd])");
-
     public Filter {
-        label = given(label);
+
         state = given(state);
         kind = given(kind);
         target = given(target);
@@ -45,11 +47,10 @@ public record Filter(
         function = given(function);
         pass = given(pass);
         rule = given(rule);
-        since = given(since);
-        until = given(until);
     }
 
-    private static @Nullable String given(@Nullable String text) {
+    /** An empty parameter, as a form sends it, is one that was left out. */
+    public static @Nullable String given(@Nullable String text) {
         return text == null || text.isEmpty() ? null : text;
     }
 
@@ -86,33 +87,7 @@ public record Filter(
 
     /** The conditions on a row of {@code batch}. */
     Conditions onBatch() {
-        return new Conditions()
-                .add("label = ?", label)
-                .add("created_at >= ?", parseTime("since", since))
-                .add("created_at < ?", parseTime("until", until));
-    }
-
-    private static @Nullable OffsetDateTime parseTime(String parameter, @Nullable String text) {
-        if (text == null) {
-            return null;
-        }
-        Matcher age = AGE.matcher(text);
-        if (age.matches()) {
-            ChronoUnit unit = switch (age.group(2)) {
-                case "m" -> ChronoUnit.MINUTES;
-                case "h" -> ChronoUnit.HOURS;
-                default -> ChronoUnit.DAYS;
-            };
-            return OffsetDateTime.now(ZoneOffset.UTC).minus(Long.parseLong(age.group(1)), unit);
-        }
-        try {
-            // A plus sign that was not escaped arrives as a space.
-            return text.contains("T")
-                    ? OffsetDateTime.parse(text.replace(' ', '+'))
-                    : LocalDate.parse(text).atStartOfDay().atOffset(ZoneOffset.UTC);
-        } catch (DateTimeException e) {
-            throw Problems.badRequest(parameter + " must be like 2026-03-01, 2026-03-01T09:00:00Z, 90m, 12h or 7d");
-        }
+        return new BatchFilter(label, null, since, until).conditions();
     }
 
     /** The value, if it is null or among the choices. A misspelled one would otherwise just find nothing. */

@@ -1,10 +1,12 @@
 package dev.irmill.results.query;
 
+import dev.irmill.pipeline.api.FunctionItem;
+import dev.irmill.pipeline.api.ModuleItem;
 import dev.irmill.pipeline.api.Page;
+import dev.irmill.pipeline.summary.Figure;
 import dev.irmill.pipeline.summary.Trail;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.springframework.stereotype.Repository;
 
@@ -77,7 +79,7 @@ public class FunctionSearch {
     }
 
     private static boolean matches(Filter filter, FunctionItem item) {
-        long spills = Objects.requireNonNullElse(item.figures().spills(), 0L);
+        long spills = item.figures().orZero(Figure.SPILLS);
         return (filter.pass() == null || item.passes().contains(filter.pass()))
                 && (filter.rule() == null || item.rules().containsKey(filter.rule()))
                 && (!filter.wantsSpills() || spills > 0);

@@ -2,15 +2,20 @@ package dev.irmill.results.query;
 
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.Failure;
+import dev.irmill.pipeline.api.ModuleItem;
 import dev.irmill.pipeline.blob.Hash;
+import dev.irmill.pipeline.summary.Figure;
+import dev.irmill.pipeline.summary.Figures;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
@@ -25,15 +30,15 @@ final class ModuleRows {
             SELECT module.id, batch_id, name, module.state, module.cached, module.target, source, source_size,
                    frontend_result, midend_result, backend_result,
                    error_kind, error_message, error_line, error_column, error_source_line, error_trace,
-                   batch.label, batch.created_at, batch.toolchain <> '' AS by_toolchain
+                   batch.label, batch.created_at, batch.options->>'toolchain' <> '' AS by_toolchain
             FROM module JOIN batch ON batch.id = module.batch_id
             WHERE\s""";
 
-    private static final String RESULTS = """
+    private static final String RESULTS =
+            """
             SELECT id, build, digest, nanos, pass_list, warnings IS NOT NULL AS warned,
-                   functions, instructions_before, instructions_after,
-                   code_size, spills, vgprs, sgprs, obj IS NOT NULL AS has_obj, asm IS NOT NULL AS has_asm
-            FROM stage_result WHERE id = ANY (?)""";
+                   functions, %s, obj IS NOT NULL AS has_obj, asm IS NOT NULL AS has_asm
+            FROM stage_result WHERE id = ANY (?)""".formatted(Figure.LOGGED.stream().map(Figure::column).collect(Collectors.joining(", ")));
 
     /** A result's id is 0, which none has, if that stage made nothing. */
     private record ModuleRow(
@@ -59,12 +64,7 @@ final class ModuleRows {
             String passList,
             boolean warned,
             int functions,
-            long instructionsBefore,
-            long instructionsAfter,
-            long codeSize,
-            long spills,
-            int vgprs,
-            int sgprs,
+            Figures figures,
             boolean hasObj,
             boolean hasAsm) {}
 
@@ -141,14 +141,18 @@ final class ModuleRows {
                 row.getString("pass_list"),
                 row.getBoolean("warned"),
                 row.getInt("functions"),
-                row.getLong("instructions_before"),
-                row.getLong("instructions_after"),
-                row.getLong("code_size"),
-                row.getLong("spills"),
-                row.getInt("vgprs"),
-                row.getInt("sgprs"),
+                readFigures(row),
                 row.getBoolean("has_obj"),
                 row.getBoolean("has_asm"));
+    }
+
+    private static Figures readFigures(ResultSet row) throws SQLException {
+        Map<Figure, @Nullable Long> values = new EnumMap<>(Figure.class);
+        for (Figure figure : Figure.LOGGED) {
+            long value = row.getLong(figure.column());
+            values.put(figure, row.wasNull() ? null : value);
+        }
+        return Figures.of(values::get);
     }
 
     private static StoredModule join(ModuleRow module, long readingNanos, Map<Long, ResultRow> results) {
@@ -179,18 +183,8 @@ final class ModuleRows {
     }
 
     private static Figures figures(long readingNanos, ResultRow middle, @Nullable ResultRow backEnd) {
-        long nanos = readingNanos + middle.nanos();
-        if (backEnd == null) {
-            return new Figures(middle.instructionsBefore(), middle.instructionsAfter(), null, null, null, null, nanos);
-        }
-        return new Figures(
-                middle.instructionsBefore(),
-                middle.instructionsAfter(),
-                backEnd.codeSize(),
-                backEnd.spills(),
-                Figures.registers(backEnd.vgprs()),
-                Figures.registers(backEnd.sgprs()),
-                nanos + backEnd.nanos());
+        long nanos = readingNanos + middle.nanos() + (backEnd == null ? 0 : backEnd.nanos());
+        return Figures.ofModule(middle.figures(), backEnd == null ? null : backEnd.figures(), nanos);
     }
 
     private static List<String> artifacts(ModuleRow module, @Nullable ResultRow middle, @Nullable ResultRow backEnd) {

@@ -4,6 +4,7 @@ import dev.irmill.ir.FailureKind;
 import dev.irmill.pipeline.Target;
 import dev.irmill.pipeline.Texts;
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.ModuleItem;
 import dev.irmill.pipeline.api.Page;
 import dev.irmill.pipeline.input.ModuleNames;
 import dev.irmill.results.Problems;

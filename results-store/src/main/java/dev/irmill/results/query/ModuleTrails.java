@@ -1,5 +1,6 @@
 package dev.irmill.results.query;
 
+import dev.irmill.pipeline.summary.Figures;
 import dev.irmill.pipeline.summary.Trail;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,5 +27,11 @@ public record ModuleTrails(Map<String, Trail> middle, Map<String, Trail> backEnd
     public @Nullable Trail survivor(String function) {
         Trail trail = middle.get(function);
         return trail == null || !trail.isFunction() || trail.deletion() != null ? null : trail;
+    }
+
+    /** Null if the function is no {@link #survivor}. */
+    public @Nullable Figures figuresOf(String function) {
+        Trail trail = survivor(function);
+        return trail == null ? null : Figures.ofFunction(trail, backEnd.get(function));
     }
 }

@@ -8,11 +8,16 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
 
 /**
  * The parameters that every list takes. A cursor is a few numbers with dots between them, and means something only to
  * the list that gave it.
+ *
+ * @param limit the most items: 50 by default, and never more than 1,000
+ * @param after the next of the page before
  */
+@ParameterObject
 public record Paging(@Nullable Integer limit, @Nullable String after) {
     public static final int MAX_LIMIT = 1_000;
     private static final int DEFAULT_LIMIT = 50;

@@ -2,10 +2,15 @@ package dev.irmill.results.query;
 
 import dev.irmill.pipeline.ShellWords;
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.FailureGroup;
+import dev.irmill.pipeline.api.FunctionItem;
+import dev.irmill.pipeline.api.HistoryPoint;
+import dev.irmill.pipeline.api.ModuleItem;
 import dev.irmill.pipeline.api.Page;
 import dev.irmill.pipeline.summary.PassTotal;
 import dev.irmill.results.Problems;
 import dev.irmill.results.batch.Batches;
+import io.swagger.v3.oas.annotations.Parameter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,26 +42,31 @@ class QueryController {
         this.functions = functions;
     }
 
+    /** Lists batches, the newest first. */
     @GetMapping("/batches")
-    Page<Batch> batches(Filter filter, Paging paging) {
+    Page<Batch> listBatches(BatchFilter filter, Paging paging) {
         return batchSearch.page(filter, paging);
     }
 
+    /** A batch's modules, in the order of their upload. */
     @GetMapping("/batches/{id}/modules")
-    Page<ModuleItem> modulesOf(@PathVariable long id, Filter filter, Paging paging) {
-        return modules(filter.within(batches.get(id).id()), paging);
+    Page<ModuleItem> listModulesOfBatch(@PathVariable long id, Filter filter, Paging paging) {
+        return findModules(filter.within(batches.get(id).id()), paging);
     }
 
+    /** Each pass's time, changes and rules, summed over the batch, the slowest first. */
     @GetMapping("/batches/{id}/passes")
-    Page<PassTotal> passes(@PathVariable long id, Paging paging) {
+    Page<PassTotal> listPasses(@PathVariable long id, Paging paging) {
         return paging.slice(batchSearch.passes(batches.get(id).id()));
     }
 
+    /** A batch's failures by cause, the most frequent first. */
     @GetMapping("/batches/{id}/failures")
-    Page<FailureGroup> failures(
+    Page<FailureGroup> listFailureGroups(
             @PathVariable long id,
             Paging paging,
-            @RequestHeader(name = HttpHeaders.AUTHORIZATION, required = false) @Nullable String authorization) {
+            @Parameter(hidden = true) @RequestHeader(name = HttpHeaders.AUTHORIZATION, required = false) @Nullable
+                    String authorization) {
         Batch batch = batches.get(id);
         FailureGroups groups = new FailureGroups();
         modules.forEachPage(
@@ -71,19 +81,26 @@ class QueryController {
                 module -> curl + ShellWords.quote(base + "/api/v1/modules/" + module + "/artifacts/source")));
     }
 
+    /** Modules of all batches, the newest first. */
     @GetMapping("/modules")
-    Page<ModuleItem> modules(Filter filter, Paging paging) {
+    Page<ModuleItem> findModules(Filter filter, Paging paging) {
         Page<StoredModule> page = modules.page(filter, paging);
         return new Page<>(page.items().stream().map(StoredModule::item).toList(), page.next());
     }
 
+    /** One module. */
     @GetMapping("/modules/{id}")
-    ModuleItem module(@PathVariable long id) {
+    ModuleItem getModule(@PathVariable long id) {
         return modules.get(id).item();
     }
 
+    /**
+     * A module's functions, by name.
+     *
+     * @param contains part of the name
+     */
     @GetMapping("/modules/{id}/functions")
-    Page<FunctionItem> functionsOf(
+    Page<FunctionItem> listFunctionsOfModule(
             @PathVariable long id, @RequestParam(defaultValue = "") String contains, Filter filter, Paging paging) {
         List<FunctionItem> items = new ArrayList<>();
         functions.forEach(filter, List.of(modules.get(id)), items::add);
@@ -91,19 +108,21 @@ class QueryController {
         return paging.slice(items);
     }
 
+    /** Functions of all batches, the newest first. A page can be short and still have a next one. */
     @GetMapping("/functions")
-    Page<FunctionItem> functions(Filter filter, Paging paging) {
+    Page<FunctionItem> findFunctions(Filter filter, Paging paging) {
         return functions.page(filter, paging);
     }
 
+    /** A module's or function's figures over time, the newest first. The filter must name one. */
     @GetMapping("/history")
-    Page<HistoryPoint> history(Filter filter, Paging paging) {
+    Page<HistoryPoint> getHistory(Filter filter, Paging paging) {
         if (filter.module() == null && filter.function() == null) {
             throw Problems.badRequest("name a module, a function or both");
         }
         Page<StoredModule> page = modules.page(filter, paging);
         if (filter.function() == null) {
-            return new Page<>(page.items().stream().map(HistoryPoint::of).toList(), page.next());
+            return new Page<>(page.items().stream().map(StoredModule::asPoint).toList(), page.next());
         }
         Map<Long, ModuleItem> byId = new HashMap<>();
         page.items().forEach(module -> byId.put(module.item().id(), module.item()));

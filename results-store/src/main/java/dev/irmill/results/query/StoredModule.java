@@ -1,6 +1,9 @@
 package dev.irmill.results.query;
 
+import dev.irmill.pipeline.api.HistoryPoint;
+import dev.irmill.pipeline.api.ModuleItem;
 import dev.irmill.pipeline.blob.Hash;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,10 @@ public record StoredModule(
      * @param digest see {@link dev.irmill.pipeline.summary.LogSummary}
      */
     public record Result(long id, String build, long digest) {}
+
+    HistoryPoint asPoint() {
+        return HistoryPoint.of(item, middle == null ? null : HexFormat.of().toHexDigits(middle.digest()));
+    }
 
     String cursor() {
         return item.batch() + "." + item.id();

@@ -1,7 +1,6 @@
 package dev.irmill.results.retention;
 
 import dev.irmill.pipeline.blob.BlobStore;
-import dev.irmill.pipeline.blob.S3BlobStore;
 import dev.irmill.pipeline.service.Outages;
 import dev.irmill.pipeline.service.RoutineBean;
 import dev.irmill.results.StoreProperties;
@@ -84,7 +83,7 @@ public class Janitor extends RoutineBean {
     /** Takes one step, and returns whether there was any to take. Packs come last, lest they be copied in vain. */
     public boolean removeSome() {
         boolean released = leftovers.releaseSome();
-        return deleted.removeSome() || released || (blobs instanceof S3BlobStore s3 && s3.reclaimNext());
+        return deleted.removeSome() || released || blobs.reclaimSome();
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** What the store serves beside its API: the pages, which are static files, and the API's description. */
+/** What the store serves beside its API: the pages, which are static files, and the catalog that they read. */
 @NullMarked
 package dev.irmill.results.web;
 

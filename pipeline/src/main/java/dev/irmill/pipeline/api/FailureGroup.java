@@ -1,4 +1,4 @@
-package dev.irmill.results.query;
+package dev.irmill.pipeline.api;
 
 /**
  * The modules of a batch that failed for one cause.

@@ -1,7 +1,5 @@
-package dev.irmill.results.inspect;
+package dev.irmill.pipeline.api;
 
-import dev.irmill.pipeline.inspect.ReplayJob;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param buildChanged whether the optimizer that ran now is another build than the one that ran then
  * @param matchesLog whether every step gave the fingerprint that the stored log has; null for a toolchain
  */
-record Replay(
+public record Replay(
         String function, boolean buildChanged, @Nullable Boolean matchesLog, List<String> notes, List<Step> steps) {
     /**
      * The function after one pass.
@@ -19,17 +17,6 @@ record Replay(
      * @param ir empty if the pass deleted it
      * @param diff against the step before; null for the input
      */
-    record Step(String pass, int step, String ir, @Nullable String diff) {}
-
-    /** A worker's steps, each with its diff. */
-    static List<Step> stepsOf(ReplayJob.Answer answer) {
-        List<Step> steps = new ArrayList<>();
-        String before = null;
-        for (ReplayJob.Step step : answer.steps()) {
-            String diff = before == null ? null : ListingDiff.ofIr(before, step.ir(), true);
-            steps.add(new Step(step.pass(), step.step(), step.ir(), diff));
-            before = step.ir();
-        }
-        return steps;
-    }
+    public record Step(
+            String pass, int step, String ir, @Nullable String diff) {}
 }

@@ -1,34 +1,33 @@
-package dev.irmill.results.compare;
+package dev.irmill.pipeline.api;
 
 import dev.irmill.pipeline.Failure;
-import dev.irmill.results.query.Filter;
-import dev.irmill.results.query.ModuleItem;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * All that differs between two batches.
+ * What differs between two batches. Filters and paging narrow its items alone.
  *
- * @param totals by the name of the figure, over the modules that compiled in both
- * @param order the rows of the changes, the largest first
+ * @param totals by the figure's key, over the modules that have it in both batches
+ * @param functionsDiffering in all, whatever the filters
+ * @param groups the changes by pass and rule, the largest group first
  * @param notes what the comparison lacks, or leaves out
+ * @param items the largest change first
  */
-record Comparison(
+public record Comparison(
+        Batch base,
+        Batch head,
         Map<String, Total> totals,
         Modules modules,
+        int functionsDiffering,
         List<ChangeGroup> groups,
-        ChangeTable changes,
-        int[] order,
-        List<String> notes) {
-
-    /** The changes that pass the filter, the largest first. */
-    List<FunctionChange> select(Filter filter) {
-        return changes.select(order, filter);
-    }
-
-    record Total(long base, long head) {
-        Total plus(Total other) {
+        List<String> notes,
+        List<FunctionChange> items,
+        @Nullable String next) {
+    /** One figure in the two batches. */
+    public record Total(long base, long head) {
+        public Total plus(Total other) {
             return new Total(base + other.base, head + other.head);
         }
     }
@@ -39,7 +38,7 @@ record Comparison(
      * @param compared how many compiled in both batches
      * @param differing how many of those have a function that differs
      */
-    record Modules(
+    public record Modules(
             int compared,
             int differing,
             int onlyInBase,
@@ -48,8 +47,8 @@ record Comparison(
             List<Failed> newlyFixed) {}
 
     /** A module in the batch where it failed. */
-    record Failed(long id, String module, String kind, String message) {
-        static Failed of(ModuleItem module) {
+    public record Failed(long id, String module, String kind, String message) {
+        public static Failed of(ModuleItem module) {
             Failure error = Objects.requireNonNull(module.error());
             return new Failed(module.id(), module.name(), error.kind(), error.message());
         }

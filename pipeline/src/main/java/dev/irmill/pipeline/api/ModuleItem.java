@@ -1,6 +1,7 @@
-package dev.irmill.results.query;
+package dev.irmill.pipeline.api;
 
 import dev.irmill.pipeline.Failure;
+import dev.irmill.pipeline.summary.Figures;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ public record ModuleItem(
 
     public static final String SUCCEEDED = "succeeded";
     public static final String FAILED = "failed";
-    static final String PENDING = "pending";
-    static final List<String> STATES = List.of(PENDING, SUCCEEDED, FAILED, "cancelled");
+    public static final String PENDING = "pending";
+    public static final String CANCELLED = "cancelled";
+    public static final List<String> STATES = List.of(PENDING, SUCCEEDED, FAILED, CANCELLED);
 }

@@ -1,10 +1,12 @@
-package dev.irmill.results.query;
+package dev.irmill.pipeline.api;
 
+import dev.irmill.pipeline.summary.Figures;
 import dev.irmill.pipeline.summary.Trail;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -29,9 +31,9 @@ public record FunctionItem(
         @Nullable String fingerprint,
         Figures figures,
         List<String> passes,
-        SortedMap<String, Integer> rules) {
+        Map<String, Integer> rules) {
 
-    static FunctionItem of(ModuleItem module, Trail middle, @Nullable Trail backEnd) {
+    public static FunctionItem of(ModuleItem module, Trail middle, @Nullable Trail backEnd) {
         Set<String> passes = new LinkedHashSet<>();
         SortedMap<String, Integer> rules = new TreeMap<>();
         for (Trail trail : backEnd == null ? List.of(middle) : List.of(middle, backEnd)) {
@@ -52,7 +54,7 @@ public record FunctionItem(
                 middle.function(),
                 deleted,
                 deleted ? null : HexFormat.of().toHexDigits(middle.last().fingerprint()),
-                Figures.of(middle, backEnd),
+                Figures.ofFunction(middle, backEnd),
                 List.copyOf(passes),
                 rules);
     }

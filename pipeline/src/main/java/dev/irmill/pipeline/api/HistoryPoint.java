@@ -1,7 +1,7 @@
-package dev.irmill.results.query;
+package dev.irmill.pipeline.api;
 
+import dev.irmill.pipeline.summary.Figures;
 import java.time.Instant;
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,13 +22,11 @@ public record HistoryPoint(
         @Nullable String fingerprint,
         @Nullable Figures figures) {
 
-    static HistoryPoint of(StoredModule module) {
-        StoredModule.Result middle = module.middle();
-        String digest = middle == null ? null : HexFormat.of().toHexDigits(middle.digest());
-        return of(module.item(), null, digest, module.item().figures());
+    public static HistoryPoint of(ModuleItem module, @Nullable String fingerprint) {
+        return of(module, null, fingerprint, module.figures());
     }
 
-    static HistoryPoint of(ModuleItem module, FunctionItem function) {
+    public static HistoryPoint of(ModuleItem module, FunctionItem function) {
         return of(module, function.function(), function.fingerprint(), function.figures());
     }
 

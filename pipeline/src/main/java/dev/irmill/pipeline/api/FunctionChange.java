@@ -1,0 +1,28 @@
+package dev.irmill.pipeline.api;
+
+import dev.irmill.pipeline.summary.Figures;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function that differs between two batches.
+ *
+ * @param firstDifferingPass a pass's name, {@code input} or {@code ambiguous}
+ * @param rule the rule of that pass whose count differs most
+ * @param via the inlined callee in which the change began
+ * @param surfacedIn the pass after which the function's own fingerprints part, if the cause lies outside it
+ * @param candidates the possible causes of an ambiguous difference
+ * @param base null if the function is not in the base batch's output; likewise {@code head}
+ */
+public record FunctionChange(
+        String module,
+        String function,
+        String firstDifferingPass,
+        @Nullable String rule,
+        @Nullable String via,
+        @Nullable String surfacedIn,
+        List<String> candidates,
+        long instructionsDelta,
+        long codeSizeDelta,
+        @Nullable Figures base,
+        @Nullable Figures head) {}

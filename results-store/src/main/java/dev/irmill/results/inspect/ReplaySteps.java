@@ -1,0 +1,23 @@
+package dev.irmill.results.inspect;
+
+import dev.irmill.pipeline.api.Replay;
+import dev.irmill.pipeline.inspect.ReplayJob;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Turns what a worker replayed into what a client is shown. */
+final class ReplaySteps {
+    private ReplaySteps() {}
+
+    /** The worker's steps, each with its diff. */
+    static List<Replay.Step> of(ReplayJob.Answer answer) {
+        List<Replay.Step> steps = new ArrayList<>();
+        String before = null;
+        for (ReplayJob.Step step : answer.steps()) {
+            String diff = before == null ? null : ListingDiff.ofIr(before, step.ir(), true);
+            steps.add(new Replay.Step(step.pass(), step.step(), step.ir(), diff));
+            before = step.ir();
+        }
+        return steps;
+    }
+}
