@@ -60,11 +60,7 @@ public final class LocalCopies {
 
     private static Symbol localize(Function function) {
         IrModule module = function.module();
-        String name = function.name() + ".local";
-        while (module.findSymbol(name) != null) {
-            name += "_";
-        }
-        Function external = module.detach(function, name);
+        Function external = module.detach(function, module.freeName(function.name() + ".local"));
         external.setAttributes(function.attributes());
         external.setCallingConvention(function.callingConvention());
         external.setVisibility(function.visibility());

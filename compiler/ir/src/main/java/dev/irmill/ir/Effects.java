@@ -56,7 +56,8 @@ public final class Effects {
             return asm.has(InlineAsm.Option.UNWIND);
         }
         Intrinsic intrinsic = call.intrinsic();
-        return (intrinsic == Intrinsic.NONE || intrinsic == Intrinsic.OTHER) && !call.callHas(Attr.NOUNWIND);
+        boolean open = intrinsic.has(IntrinsicTrait.INVOKABLE) && intrinsic.effect() == Intrinsic.Effect.DECLARED;
+        return open && !call.callHas(Attr.NOUNWIND);
     }
 
     /** Whether execution is sure to go on past this instruction: it neither unwinds, nor exits, nor loops forever. */

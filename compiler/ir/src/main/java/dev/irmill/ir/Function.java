@@ -101,6 +101,19 @@ public final class Function extends Global {
         return blocks;
     }
 
+    /** The calls of the intrinsics that have a trait, in a new list. */
+    public List<Instruction> callsOf(IntrinsicTrait trait) {
+        List<Instruction> calls = new ArrayList<>();
+        for (Block block = firstBlock; block != null; block = block.next()) {
+            for (Instruction at = block.first(); at != null; at = at.next()) {
+                if (at.intrinsic().has(trait)) {
+                    calls.add(at);
+                }
+            }
+        }
+        return calls;
+    }
+
     /** Adds an empty block at the end. */
     public Block addBlock(@Nullable String name) {
         Block block = new Block(name);

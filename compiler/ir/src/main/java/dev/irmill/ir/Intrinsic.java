@@ -6,11 +6,13 @@ import static dev.irmill.ir.Intrinsic.Effect.HIDDEN;
 import static dev.irmill.ir.Intrinsic.Effect.PURE;
 import static dev.irmill.ir.Intrinsic.Effect.READS;
 import static dev.irmill.ir.IntrinsicTrait.COMMUTES;
+import static dev.irmill.ir.IntrinsicTrait.COROUTINE;
 import static dev.irmill.ir.IntrinsicTrait.IDENTITY;
 import static dev.irmill.ir.IntrinsicTrait.INTEGER;
 import static dev.irmill.ir.IntrinsicTrait.INVOKABLE;
 import static dev.irmill.ir.IntrinsicTrait.LIBM;
 import static dev.irmill.ir.IntrinsicTrait.NO_CODE;
+import static dev.irmill.ir.IntrinsicTrait.PROFILE;
 import static dev.irmill.ir.IntrinsicTrait.REDUCES;
 import static dev.irmill.ir.IntrinsicTrait.REVEALS_FRAME;
 import static dev.irmill.ir.IntrinsicTrait.SAME_SHAPE;
@@ -32,7 +34,7 @@ import java.util.stream.Collectors;
  */
 public enum Intrinsic {
     /** Not an intrinsic. */
-    NONE("", DECLARED),
+    NONE("", DECLARED, INVOKABLE),
     /** An {@code llvm.*} function that has no entry here, such as a target's own. */
     OTHER("", DECLARED, INVOKABLE),
 
@@ -207,7 +209,36 @@ public enum Intrinsic {
     SSA_COPY("", DECLARED, IDENTITY),
     ALLOW_RUNTIME_CHECK("i1 metadata", DECLARED),
     ALLOW_UBSAN_CHECK("i1 #i8", DECLARED),
-    FAKE_USE("", DECLARED, NO_CODE);
+    FAKE_USE("", DECLARED, NO_CODE),
+
+    CORO_ID("token i32 ptr ptr ptr", DECLARED, COROUTINE),
+    CORO_ALLOC("i1 token", DECLARED, COROUTINE),
+    CORO_SIZE("N", DECLARED, COROUTINE),
+    CORO_ALIGN("N", DECLARED, COROUTINE),
+    CORO_BEGIN("ptr token ptr", DECLARED, COROUTINE),
+    CORO_FRAME("ptr", DECLARED, COROUTINE),
+    CORO_SAVE("token ptr", DECLARED, COROUTINE),
+    CORO_SUSPEND("i8 token #i1", DECLARED, COROUTINE),
+    CORO_AWAIT_SUSPEND_VOID("void ptr ptr ptr", DECLARED, COROUTINE, INVOKABLE),
+    CORO_AWAIT_SUSPEND_BOOL("i1 ptr ptr ptr", DECLARED, COROUTINE, INVOKABLE),
+    CORO_AWAIT_SUSPEND_HANDLE("void ptr ptr ptr", DECLARED, COROUTINE, INVOKABLE),
+    CORO_FREE("ptr token ptr", DECLARED, COROUTINE),
+    /** [handle, unwinding, ...]. Before LLVM 22 it gives the opposite of the next row's result. */
+    CORO_END("", DECLARED, COROUTINE),
+    CORO_IS_IN_RAMP("coro.is_in_ramp: i1", DECLARED, COROUTINE),
+    CORO_RESUME("void ptr", DECLARED, COROUTINE, INVOKABLE),
+    CORO_DESTROY("void ptr", DECLARED, COROUTINE, INVOKABLE),
+    CORO_DONE("i1 ptr", DECLARED, COROUTINE),
+    CORO_PROMISE("ptr ptr #i32 #i1", DECLARED, COROUTINE),
+    CORO_NOOP("ptr", DECLARED, COROUTINE),
+    CORO_SUBFN_ADDR("ptr ptr #i8", DECLARED, COROUTINE),
+
+    INSTRPROF_INCREMENT("void ptr #i64 #i32 #i32", DECLARED, PROFILE),
+    INSTRPROF_INCREMENT_STEP("void ptr #i64 #i32 #i32 i64", DECLARED, PROFILE),
+    INSTRPROF_COVER("void ptr #i64 #i32 #i32", DECLARED, PROFILE),
+    INSTRPROF_VALUE_PROFILE("void ptr #i64 i64 #i32 #i32", DECLARED, PROFILE),
+    INSTRPROF_MCDC_PARAMETERS("void ptr #i64 #i32", DECLARED, PROFILE),
+    INSTRPROF_MCDC_TVBITMAP_UPDATE("", DECLARED, PROFILE);
 
     /** What a call does even if its declaration has no attributes. All but the last return and never unwind. */
     public enum Effect {

@@ -18,6 +18,10 @@ public enum IntrinsicTrait {
     IDENTITY,
     /** It may give or store an address in its function's frame. */
     REVEALS_FRAME,
-    /** It may be the callee of an {@code invoke}. */
-    INVOKABLE
+    /** It may be the callee of an {@code invoke}, and may unwind unless its effect or attributes say otherwise. */
+    INVOKABLE,
+    /** The coroutine passes lower it. */
+    COROUTINE,
+    /** The pass {@code instrprof} lowers it. */
+    PROFILE
 }

@@ -217,6 +217,13 @@ public final class IrBuilder {
         return intrinsic(intrinsic, List.of(type), type, arguments);
     }
 
+    /** Calls {@code llvm.memcpy}. */
+    public void copyBytes(Value destination, Value source, long bytes) {
+        Value size = types().i64().constant(bytes);
+        List<Type> overloads = List.of(destination.type(), source.type(), size.type());
+        intrinsic(Intrinsic.MEMCPY, overloads, types().voidType(), destination, source, size, types().bool(false));
+    }
+
     private Instruction callByName(String name, Type result, Value... arguments) {
         List<Type> parameters = new ArrayList<>(arguments.length);
         for (Value argument : arguments) {

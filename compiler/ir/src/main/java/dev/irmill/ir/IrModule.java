@@ -46,6 +46,25 @@ public final class IrModule {
         return defined;
     }
 
+    /** Whether the module declares an intrinsic with this trait. */
+    public synchronized boolean declares(IntrinsicTrait trait) {
+        for (Function function : functions) {
+            if (function.intrinsic().has(trait)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** This name, or a longer one if it is taken. */
+    public synchronized String freeName(String wanted) {
+        StringBuilder name = new StringBuilder(wanted);
+        while (symbols.containsKey(name.toString())) {
+            name.append('_');
+        }
+        return name.toString();
+    }
+
     public synchronized List<GlobalVariable> variables() {
         return new ArrayList<>(variables);
     }

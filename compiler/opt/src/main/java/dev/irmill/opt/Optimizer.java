@@ -40,7 +40,7 @@ public final class Optimizer {
 
     public static void run(IrModule module, PassList passes, PassLog log, Job job, Tracing tracing) {
         log.setPassList(passes.names());
-        List<Step> steps = passes.steps();
+        List<Step> steps = passes.stepsFor(module);
         List<Function> definitions = module.definitions();
         boolean transforms = steps.stream().anyMatch(step -> !step.pass().equals(Passes.VERIFY));
         if (transforms && !definitions.isEmpty() && definitions.stream().allMatch(Optimizer::isOptnone)) {

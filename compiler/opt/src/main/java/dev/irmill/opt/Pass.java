@@ -1,9 +1,11 @@
 package dev.irmill.opt;
 
+import dev.irmill.ir.IrModule;
 import dev.irmill.opt.pass.Analysis;
 import dev.irmill.opt.pass.FunctionPass;
 import dev.irmill.opt.pass.ModulePass;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param required whether it also runs on {@code optnone} functions and past a bisection limit
  * @param keeps the analyses that are still true after it has changed a function, unless it edited a block or an edge
+ * @param concerns false for a module in which it can have no work, and is left out
  */
 record Pass(
         String name,
@@ -18,7 +21,8 @@ record Pass(
         boolean required,
         List<Analysis<?>> keeps,
         @Nullable FunctionPass onFunction,
-        @Nullable ModulePass onModule) {
+        @Nullable ModulePass onModule,
+        Predicate<IrModule> concerns) {
     /** What a pass reads and writes, which decides how it is scheduled. */
     enum Scope {
         /** One function. */
@@ -34,22 +38,27 @@ record Pass(
     }
 
     static Pass function(String name, FunctionPass pass) {
-        return new Pass(name, Scope.FUNCTION, false, List.of(), pass, null);
+        return new Pass(name, Scope.FUNCTION, false, List.of(), pass, null, module -> true);
     }
 
     static Pass bottomUp(String name, Scope scope, FunctionPass pass) {
-        return new Pass(name, scope, false, List.of(), pass, null);
+        return new Pass(name, scope, false, List.of(), pass, null, module -> true);
     }
 
     static Pass module(String name, ModulePass pass) {
-        return new Pass(name, Scope.MODULE, false, List.of(), null, pass);
+        return new Pass(name, Scope.MODULE, false, List.of(), null, pass, module -> true);
+    }
+
+    /** A module pass that replaces what no back end takes. */
+    static Pass lowering(String name, ModulePass pass, Predicate<IrModule> concerns) {
+        return new Pass(name, Scope.MODULE, true, List.of(), null, pass, concerns);
     }
 
     Pass asRequired() {
-        return new Pass(name, scope, true, keeps, onFunction, onModule);
+        return new Pass(name, scope, true, keeps, onFunction, onModule, concerns);
     }
 
     Pass keeping(List<Analysis<?>> analyses) {
-        return new Pass(name, scope, required, analyses, onFunction, onModule);
+        return new Pass(name, scope, required, analyses, onFunction, onModule, concerns);
     }
 }

@@ -1,5 +1,6 @@
 package dev.irmill.opt;
 
+import dev.irmill.ir.IrModule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -13,6 +14,9 @@ public final class PassList {
             Pattern.compile("<[^<>]*>|\\b(module|cgscc|function|loop|loop-mssa)\\(|\\)");
 
     private static final Pattern LEVEL = Pattern.compile("default<O([0-2])>");
+
+    /** The passes that a back end needs to have run. It runs them itself where a list has left them out. */
+    public static final PassList LOWERING = new PassList(Passes.LOWERING);
 
     private final List<Pass> passes;
 
@@ -59,10 +63,17 @@ public final class PassList {
         return passes.stream().anyMatch(pass -> pass.scope() == Pass.Scope.MODULE);
     }
 
-    List<Step> steps() {
+    /** Whether any pass may have work in the module. */
+    public boolean concerns(IrModule module) {
+        return !stepsFor(module).isEmpty();
+    }
+
+    List<Step> stepsFor(IrModule module) {
         List<Step> steps = new ArrayList<>();
-        for (Pass pass : passes) {
-            steps.add(new Step(steps.size() + 1, pass));
+        for (int i = 0; i < passes.size(); i++) {
+            if (passes.get(i).concerns().test(module)) {
+                steps.add(new Step(i + 1, passes.get(i)));
+            }
         }
         return steps;
     }

@@ -53,6 +53,14 @@ final class PassRunner {
                 .takeEntry(PassEntry.INPUT, 0, function.instructionCount(), Fingerprint.of(function)));
     }
 
+    private void enterNew(Function function) {
+        function.canonicalize();
+        if (tracing.verifyEach()) {
+            verifyOwnWork(function);
+        }
+        enter(function);
+    }
+
     /** Runs these function passes, one after the other, each on all of the functions. */
     void run(List<Step> steps, List<Function> functions) {
         PassContext[] running = new PassContext[functions.size()];
@@ -61,7 +69,8 @@ final class PassRunner {
             long start = System.nanoTime();
             for (PassContext context : running) {
                 Function function = context.function();
-                boolean untouchable = function.has(Attr.OPTNONE) || function.has(Attr.NAKED);
+                boolean untouchable =
+                        function.has(Attr.OPTNONE) || function.has(Attr.NAKED) || function.has(Attr.PRESPLITCOROUTINE);
                 if (step.pass().required() || (!untouchable && mayRun(step, function))) {
                     apply(step, Objects.requireNonNull(step.pass().onFunction()), context);
                 }
@@ -75,14 +84,16 @@ final class PassRunner {
     }
 
     void runOnModule(Step step) {
-        if (!mayRun(step, null)) {
+        if (!step.pass().required() && !mayRun(step, null)) {
             return;
         }
         long start = System.nanoTime();
-        ModuleContext context = new ModuleContext((function, change) -> {
-            apply(step, change, contextOf(function));
-            contextOf(function).keepOnly(SELF_CONTAINED);
-        });
+        ModuleContext context = new ModuleContext(
+                (function, change) -> {
+                    apply(step, change, contextOf(function));
+                    contextOf(function).keepOnly(SELF_CONTAINED);
+                },
+                this::enterNew);
         try {
             Objects.requireNonNull(step.pass().onModule()).run(module, context);
         } catch (RuntimeException | StackOverflowError | AssertionError thrown) {

@@ -1,6 +1,10 @@
 package dev.irmill.opt;
 
 import dev.irmill.ir.Function;
+import dev.irmill.ir.IntrinsicTrait;
+import dev.irmill.opt.coro.CoroutineCleanup;
+import dev.irmill.opt.coro.CoroutineSplitter;
+import dev.irmill.opt.coro.HandleLowering;
 import dev.irmill.opt.flow.ConstantQueries;
 import dev.irmill.opt.flow.JumpThreading;
 import dev.irmill.opt.flow.SimplifyCfg;
@@ -13,10 +17,12 @@ import dev.irmill.opt.loop.LoopRotation;
 import dev.irmill.opt.memory.DeadStores;
 import dev.irmill.opt.pass.Analysis;
 import dev.irmill.opt.pass.FunctionPass;
+import dev.irmill.opt.pass.ModulePass;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.peephole.AggressiveInstCombine;
 import dev.irmill.opt.peephole.InstCombine;
 import dev.irmill.opt.peephole.InstSimplify;
+import dev.irmill.opt.profile.ProfileLowering;
 import dev.irmill.opt.scalar.ConstantPropagation;
 import dev.irmill.opt.scalar.DeadCode;
 import dev.irmill.opt.scalar.TailCalls;
@@ -25,6 +31,7 @@ import dev.irmill.opt.sroa.ScalarReplacement;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The table of all passes, and the lists that the optimization levels run. */
 final class Passes {
@@ -58,14 +65,23 @@ final class Passes {
     private static final Pass CONSTANT_QUERIES = add(Pass.module("lower-constant-intrinsics", ConstantQueries::run));
     private static final Pass GLOBAL_DCE = add(Pass.module("globaldce", DeadGlobals::run));
 
+    private static final Pass INSTRPROF =
+            add(Pass.lowering("instrprof", ProfileLowering::run, ProfileLowering::concerns));
+    private static final Pass CORO_EARLY = coroutines("coro-early", HandleLowering::run);
+    private static final Pass CORO_SPLIT = coroutines("coro-split", CoroutineSplitter::run);
+    private static final Pass CORO_CLEANUP = coroutines("coro-cleanup", CoroutineCleanup::run);
+
     static {
         function("instsimplify", new InstSimplify(), CONTROL_FLOW);
         add(Pass.bottomUp("always-inline", Pass.Scope.READS_CALLEES, Inliner::inlineForced)
                 .asRequired());
     }
 
+    /** These go first, since no other pass looks into an unsplit coroutine or past a counter's intrinsic. */
+    static final List<Pass> LOWERING = List.of(INSTRPROF, CORO_EARLY, CORO_SPLIT, CORO_CLEANUP);
+
     /** What removes the bulk of a front end's output. */
-    static final List<Pass> O1 = List.of(
+    static final List<Pass> O1 = afterLowering(
             SROA,
             INSTCOMBINE,
             SIMPLIFY_CFG,
@@ -78,7 +94,7 @@ final class Passes {
             GLOBAL_DCE);
 
     /** Each comment says why a pass stands where it does. */
-    static final List<Pass> O2 = List.of(
+    static final List<Pass> O2 = afterLowering(
             SROA, // first: every later pass sees values, not stack slots
             INSTCOMBINE, // before any branch is merged, while llvm.expect still stands at its own
             SIMPLIFY_CFG, // so that calls in dead code are neither counted nor inlined
@@ -105,6 +121,14 @@ final class Passes {
 
     private static Pass function(String name, FunctionPass pass, List<Analysis<?>> keeps) {
         return add(Pass.function(name, pass).keeping(keeps));
+    }
+
+    private static Pass coroutines(String name, ModulePass pass) {
+        return add(Pass.lowering(name, pass, module -> module.declares(IntrinsicTrait.COROUTINE)));
+    }
+
+    private static List<Pass> afterLowering(Pass... passes) {
+        return Stream.concat(LOWERING.stream(), Stream.of(passes)).toList();
     }
 
     private static Pass add(Pass pass) {

@@ -14,6 +14,8 @@ import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.Linkage;
 import dev.irmill.ir.log.PassLog;
+import dev.irmill.opt.Optimizer;
+import dev.irmill.opt.PassList;
 import dev.irmill.opt.Tracing;
 import dev.irmill.x86.settings.ModuleSettings;
 import dev.irmill.x86.settings.X86Demands;
@@ -44,6 +46,9 @@ public final class X86Backend extends TargetBackend {
             IrModule module, CodegenOptions options, PassLog log, Job job, Tracing tracing, Refusals refusals) {
         if (module.layout().text().isEmpty()) {
             module.setLayout(DataLayout.parse(LAYOUT));
+        }
+        if (PassList.LOWERING.concerns(module)) {
+            Optimizer.run(module, PassList.LOWERING, new PassLog(), job);
         }
         LocalCopies.make(module);
         int declared = module.functions().size();

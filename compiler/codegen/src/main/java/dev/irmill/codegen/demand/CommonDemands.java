@@ -35,7 +35,7 @@ final class CommonDemands {
                     "disable_sanitizer_instrumentation, noprofile, nosanitize_bounds, nosanitize_coverage, skipprofile",
                     "forbids instrumentation, and none is added"),
             ATTRIBUTE.harmless("coro_elide_safe, coro_only_destroy_when_complete", "a promise about a coroutine"),
-            ATTRIBUTE.refused("presplitcoroutine", "let clang run its passes, which split coroutines"),
+            ATTRIBUTE.refused("presplitcoroutine", ""),
             ATTRIBUTE.refused("hybrid_patchable, inalloca, preallocated", WINDOWS),
             ATTRIBUTE.refused("swiftasync, swifterror, swiftself", ""),
 

@@ -26,6 +26,9 @@ final class Sections {
     private static final int MERGEABLE = Elf.SHF_ALLOC | Elf.SHF_MERGE;
     private static final int LARGEST_MERGED_CONSTANT = 32;
 
+    /** Only llvm-cov reads these, from the file, so they are not loaded. */
+    private static final Set<String> COVERAGE_MAPS = Set.of("__llvm_covfun", "__llvm_covmap");
+
     /** The sorts of contents, each with its usual section. */
     enum Kind {
         TEXT(".text", Elf.SHT_PROGBITS, Elf.SHF_ALLOC | Elf.SHF_EXECINSTR),
@@ -218,6 +221,9 @@ final class Sections {
 
     /** A name that the GNU tools know decides the type, and adds to the flags. */
     private Section named(Key key, int type, int flags) {
+        if (COVERAGE_MAPS.contains(key.name())) {
+            return get(key, type, flags & Elf.SHF_GNU_RETAIN, 0);
+        }
         for (Kind kind : Kind.values()) {
             if (kind.covers(key.name())) {
                 return get(key, kind.type, kind.flags | flags, 0);

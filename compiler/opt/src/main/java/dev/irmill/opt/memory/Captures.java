@@ -76,6 +76,10 @@ public final class Captures {
         if (callee != null && callee.intrinsic().effect() == Intrinsic.Effect.ARGUMENTS) {
             return true;
         }
+        if (callee != null && callee.intrinsic() == Intrinsic.CORO_PROMISE) {
+            // It is declared not to capture, yet returns an address in the same frame.
+            return false;
+        }
         return promisesNoCapture(call.callSite().attributes().parameter(argument))
                 || (callee != null && promisesNoCapture(callee.attributes().parameter(argument)));
     }

@@ -3,6 +3,7 @@ package dev.irmill.opt.pass;
 import dev.irmill.ir.Function;
 import java.util.SortedMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * How a running {@link ModulePass} gets its changes into the log. As a reporter it counts those to the module's
@@ -10,10 +11,17 @@ import java.util.function.BiConsumer;
  */
 public final class ModuleContext implements Reporter {
     private final BiConsumer<Function, FunctionPass> runner;
+    private final Consumer<Function> enter;
     private final RuleCounts rules = new RuleCounts();
 
-    public ModuleContext(BiConsumer<Function, FunctionPass> runner) {
+    public ModuleContext(BiConsumer<Function, FunctionPass> runner, Consumer<Function> enter) {
         this.runner = runner;
+        this.enter = enter;
+    }
+
+    /** Enters a function that the pass has made, and finished, in the log. */
+    public void added(Function function) {
+        enter.accept(function);
     }
 
     /** Changes one function as part of this pass. */

@@ -256,6 +256,11 @@ public enum Rewrite implements RewriteName {
     HOIST_LOAD,
     ROTATE_LOOP,
 
+    // Lowering
+    LOWER_COROUTINE_CALL,
+    LOWER_PROFILE_CALL,
+    SPLIT_COROUTINE,
+
     // Across functions
     CAPTURES,
     CONSTANT_ARGUMENT,

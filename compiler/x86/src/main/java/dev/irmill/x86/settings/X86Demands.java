@@ -41,6 +41,8 @@ public final class X86Demands {
             ATTRIBUTE.honoured("nonlazybind", "by Linking"),
             ATTRIBUTE.refused("naked", ""),
             STRING_ATTRIBUTE.honoured("disable-tail-calls", "by TailCalls"),
+            ATTRIBUTE.honoured("presplitcoroutine", "by coro-split; the legalizer refuses other ABIs' intrinsics"),
+            ATTACHMENT.honoured("coro.outside.frame", "by coro-split"),
 
             // Frames
             ATTRIBUTE.honoured("alignstack, noredzone", "by FrameNeeds"),
