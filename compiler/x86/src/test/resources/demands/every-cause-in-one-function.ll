@@ -5,8 +5,8 @@
 ; REFUSED: 'callbr' (once, in function @f)
 ; REFUSED: the intrinsic @llvm.x86.avx.rcp.ps.256 (once, in function @f)
 ; REFUSED: the intrinsic @llvm.x86.sse.sfence (once, in function @f)
-; REFUSED: va_arg of <4 x float> (once, in function @g)
-; REFUSED: a musttail call with variable arguments (once, in function @g)
+; REFUSED: va_arg of i256 (once, in function @g)
+; REFUSED: a musttail call that adds to its variable arguments (once, in function @g)
 target triple = "x86_64-unknown-linux-gnu"
 define void @f(<8 x float> %v, ptr %p) "target-features"="+avx" {
   %wide = call <8 x float> asm "vsqrtps $1, $0", "=x,x"(<8 x float> %v)
@@ -21,8 +21,8 @@ away:
   ret void
 }
 define void @g(ptr %list, ...) {
-  %next = va_arg ptr %list, <4 x float>
-  store <4 x float> %next, ptr %list
-  musttail call void (ptr, ...) @g(ptr %list, ...)
+  %next = va_arg ptr %list, i256
+  store i256 %next, ptr %list
+  musttail call void (ptr, ...) @g(ptr %list, i32 1, ...)
   ret void
 }

@@ -16,6 +16,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Calls functions with seeded random signatures from irmill's code into another compiler's, and the other way. */
 class CallingConventionTest {
@@ -76,6 +78,32 @@ class CallingConventionTest {
             Artifacts ours = Workbench.compile(Workbench.irOf(sides.get(0), "-O1"), 2);
             bench.run(bench.write("ours.o", ours.object()), "-w", "-Wno-psabi", sides.get(1));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void agreesWithLlvmOnPreserveNone(int level) throws IOException {
+        Workbench bench = new Workbench(folder);
+        Path source = Workbench.resource("conventions/unpreserved.cpp");
+        String callee = Workbench.irOf(source, "-O" + level, "-DCALLEES");
+        String caller = Workbench.irOf(source, "-O" + level);
+        Path ourCallee =
+                bench.write("callee.o", Workbench.compile(callee, level).object());
+        Path ourCaller =
+                bench.write("caller.o", Workbench.compile(caller, level).object());
+        bench.run(ourCallee, ourCaller, "-lstdc++");
+        bench.run(ourCallee, bench.compileWithLlvm("theirs", caller), "-lstdc++");
+        // LLVM probes the stack with r11, which carries an argument, and has no register left for an indirect jump.
+        String unprobed = Workbench.irOf(source, "-O" + level, "-DCALLEES", "-DDIRECT", "-fno-stack-clash-protection");
+        bench.run(bench.compileWithLlvm("theirs", unprobed), ourCaller, "-lstdc++");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void fetchesAndForwardsGccsVariableArguments(int level) throws IOException {
+        Workbench bench = new Workbench(folder);
+        Artifacts ours = Workbench.compile(Workbench.irOf(Workbench.resource("conventions/variadic.ll")), level);
+        bench.run(bench.write("ours.o", ours.object()), Workbench.resource("conventions/variadic.c"));
     }
 
     private Sample cSample() {

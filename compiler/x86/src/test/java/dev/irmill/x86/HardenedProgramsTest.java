@@ -3,6 +3,8 @@ package dev.irmill.x86;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.irmill.codegen.Artifacts;
+import dev.irmill.ir.io.IrReader;
+import dev.irmill.ir.log.PassLog;
 import dev.irmill.testing.Command;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,8 +22,9 @@ class HardenedProgramsTest {
     private static final List<String> FLAGS = List.of(
             "-fstack-protector-strong -fcf-protection -D_FORTIFY_SOURCE=2 -fno-plt -fzero-call-used-regs=used-gpr",
             "-fstack-protector-all -fPIC -fno-plt -fzero-call-used-regs=all -fpatchable-function-entry=5,2",
-            "-mstackrealign -fno-jump-tables -mstack-probe-size=512",
-            "-fno-omit-frame-pointer -momit-leaf-frame-pointer -finstrument-functions-after-inlining");
+            "-mstackrealign -fno-jump-tables -mstack-probe-size=512 -mcmodel=medium -mlarge-data-threshold=0",
+            "-fno-omit-frame-pointer -momit-leaf-frame-pointer -finstrument-functions-after-inlining",
+            "-mcmodel=large -fPIC -fcf-protection");
 
     @TempDir
     Path folder;
@@ -43,7 +46,10 @@ class HardenedProgramsTest {
         Path assembled = bench.assemble("assembled", artifacts);
 
         assertThat(bench.run(assembled, "-lstdc++")).isEqualTo(bench.run(object, "-lstdc++"));
-        Disassembly.assertSameInstructions(object, assembled);
+        // Under the large model, data stands among the instructions.
+        if (!flags.contains("-mcmodel=large")) {
+            Disassembly.assertSameInstructions(object, assembled);
+        }
     }
 
     @ParameterizedTest
@@ -62,7 +68,25 @@ class HardenedProgramsTest {
         assertThat(profile).containsPattern(" 37 .* scale");
     }
 
-    /** The caller is gcc's, and has what irmill cannot compile yet: assembly that sets and reads every register. */
+    @ParameterizedTest
+    @CsvSource({
+        "-mcmodel=medium -fPIE, -pie",
+        "-mcmodel=medium -fPIC, -pie",
+        "-mcmodel=medium -fno-pic, -no-pie",
+        "-mcmodel=large -fPIC -DFAR_CODE, -pie",
+        "-mcmodel=large -fno-pic -DFAR_CODE, -no-pie"
+    })
+    void reachesWhatIsFarAway(String flags, String linking) throws IOException {
+        Workbench bench = new Workbench(folder);
+        String all = "-O1 -fno-asynchronous-unwind-tables " + flags;
+        String ir = Workbench.irOf(Workbench.resource("conventions/far.c"), all.split(" ", -1));
+        Artifacts artifacts = Workbench.compile(IrReader.parse(ir), 2, linking.equals("-pie"), new PassLog());
+        for (Path object : List.of(bench.write("direct.o", artifacts.object()), bench.assemble("text", artifacts))) {
+            bench.run(object, linking, "-Wl,--section-start=.far=0x1000000000");
+        }
+    }
+
+    /** The caller is gcc's, and has assembly that sets and reads every register. */
     @ParameterizedTest
     @CsvSource({"-fomit-frame-pointer", "-fno-omit-frame-pointer", "-mstackrealign", "-fzero-call-used-regs=all"})
     void conventionsPreserveWhatTheyPromise(String flags) throws IOException {

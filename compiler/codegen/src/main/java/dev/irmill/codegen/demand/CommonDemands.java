@@ -92,7 +92,7 @@ final class CommonDemands {
             MODULE_FLAG.harmless(
                     "frame-pointer, function_return_thunk_extern, uwtable",
                     "is for functions that a compiler adds, and none is added"),
-            MODULE_FLAG.harmless("Large Data Threshold", "counts only under another code model"),
+            MODULE_FLAG.harmless("Large Data Threshold", "counts only under the medium and large code models"),
             MODULE_FLAG.honoured("SemanticInterposition", "by the optimizer"),
             MODULE_FLAG
                     .harmless("Cross-DSO CFI, cfguard, eh-asynch, ehcontguard, kcfi", "off")

@@ -138,6 +138,13 @@ final class Expander {
             case LOAD, STORE -> MemoryAccesses.expandPlain(emit, at);
             case CMPXCHG -> MemoryAccesses.expandCompareExchange(emit, at);
             case ATOMIC_RMW -> MemoryAccesses.expandReadModifyWrite(emit, at);
+            case VA_ARG -> {
+                Value fetched = emit.target.variableArgument(emit.builder, at.operand(0), at.type());
+                if (fetched == null) {
+                    throw emit.refuse("va_arg of " + at.type());
+                }
+                yield fetched;
+            }
             case CALL_BR -> throw emit.refuse("'callbr'");
             case CATCH_SWITCH, CATCH_RET, CLEANUP_RET, CATCH_PAD, CLEANUP_PAD ->
                 throw emit.refuse("'" + at.opcode().keyword() + "'");

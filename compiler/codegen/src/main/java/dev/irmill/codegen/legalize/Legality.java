@@ -39,8 +39,13 @@ public interface Legality {
     }
 
     /** How many integer arguments go in registers. An {@code i128} takes two of them or goes to the stack whole. */
-    default int integerArgumentRegisters() {
+    default int integerArgumentRegisters(int convention) {
         return Integer.MAX_VALUE;
+    }
+
+    /** Fetches the next argument of a {@code va_list}, with instructions of any types. Null if it cannot. */
+    default @Nullable Value variableArgument(IrBuilder builder, Value list, Type type) {
+        return null;
     }
 
     /**

@@ -60,7 +60,11 @@ final class Signatures {
     private final class Layout {
         final List<Type> pieces = new ArrayList<>();
         final List<AttributeSet> attributes = new ArrayList<>();
-        private int integerRegisters = emit.target.integerArgumentRegisters();
+        private int integerRegisters;
+
+        Layout(int convention) {
+            integerRegisters = emit.target.integerArgumentRegisters(convention);
+        }
 
         /** Returns whether the parameter goes to the stack whole, which makes its one piece a pointer. */
         boolean add(Type type, AttributeSet set) {
@@ -120,7 +124,7 @@ final class Signatures {
         if (legal || function.callingConvention() == CallingConventions.AMDGPU_KERNEL) {
             return;
         }
-        Layout layout = new Layout();
+        Layout layout = new Layout(function.callingConvention());
         if (indirect) {
             layout.add(types.ptr(), holding(Attr.SRET, function.type().result()));
         }
@@ -181,7 +185,7 @@ final class Signatures {
                 checkRegisters(call.operand(i).type());
             }
         }
-        Layout layout = new Layout();
+        Layout layout = new Layout(call.callSite().callingConvention());
         List<Value> pieces = new ArrayList<>();
         Value slot = isReturnedInMemory(call.type()) ? resultSlot(call) : null;
         if (slot != null) {

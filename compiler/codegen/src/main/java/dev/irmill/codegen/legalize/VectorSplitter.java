@@ -51,7 +51,7 @@ final class VectorSplitter extends Splitter {
     /** Whether the instruction does no more with a vector than any register allows. */
     static boolean onlyMoves(Instruction at) {
         return switch (at.opcode()) {
-            case LOAD, STORE, PHI, RET, CALL, INVOKE, VA_ARG, EXTRACT_VALUE, INSERT_VALUE -> true;
+            case LOAD, STORE, PHI, RET, CALL, INVOKE, EXTRACT_VALUE, INSERT_VALUE -> true;
             case BITCAST -> at.type().isVector() && at.operand(0).type().isVector();
             default -> false;
         };
@@ -156,7 +156,7 @@ final class VectorSplitter extends Splitter {
             case INSERT_ELEMENT -> define(at, insert(at));
             case SHUFFLE_VECTOR -> define(at, shuffle(at));
             case BITCAST -> define(at, bitcast(at.operand(0), at.type()));
-            case RET, CALL, INVOKE, VA_ARG, EXTRACT_VALUE, INSERT_VALUE -> rewriteBoundary(at);
+            case RET, CALL, INVOKE, EXTRACT_VALUE, INSERT_VALUE -> rewriteBoundary(at);
             default -> {
                 if (!at.opcode().isPure()) {
                     throw cannotSplit(at);

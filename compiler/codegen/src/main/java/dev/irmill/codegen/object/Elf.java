@@ -39,6 +39,7 @@ public final class Elf {
     public static final int SHF_GROUP = 0x200;
     public static final int SHF_TLS = 0x400;
     public static final int SHF_GNU_RETAIN = 0x200000;
+    public static final int SHF_X86_64_LARGE = 0x1000_0000;
     public static final int SHF_EXCLUDE = 0x8000_0000;
     public static final int GRP_COMDAT = 1;
 

@@ -38,6 +38,18 @@ public final class FunctionCode {
         }
     }
 
+    /** What a cell holds: a word near the code, through which that reaches an address that may be far. */
+    public enum CellKind {
+        /** The address, which the loader fills in. The cell is among the small data. */
+        ADDRESS,
+        /** The distance from the cell to the address. The cell is in the code's own section. */
+        DISTANCE,
+        /** The same, to a word that holds the address. */
+        DISTANCE_TO_ADDRESS
+    }
+
+    record Cell(Datum datum, CellKind kind, Constant target) {}
+
     record Fixup(int offset, Relocation kind, Constant target, long addend) {}
 
     record DatumFixup(int offset, Datum target, long addend) {}
@@ -52,6 +64,7 @@ public final class FunctionCode {
     final List<Fixup> fixups = new ArrayList<>();
     final List<DatumFixup> datumFixups = new ArrayList<>();
     final List<Datum> data = new ArrayList<>();
+    final List<Cell> cells = new ArrayList<>();
     final List<Invoke> invokes = new ArrayList<>();
     final List<Line> lines = new ArrayList<>();
     final List<Text> text = new ArrayList<>();
@@ -120,6 +133,13 @@ public final class FunctionCode {
             labelled.set(offset);
         }
         return add("JTI", new byte[0], offsets);
+    }
+
+    /** A new cell for a {@link Symbol} or a {@link BlockAddress}. */
+    public Datum cell(CellKind kind, Constant target) {
+        Datum datum = new Datum(Label.TEMPORARY_PREFIX + "far" + number + "_" + cells.size(), new byte[0], new int[0]);
+        cells.add(new Cell(datum, kind, target));
+        return datum;
     }
 
     private Datum add(String kind, byte[] contents, int[] targets) {

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a module's functions, variables, aliases and constructor lists to an assembler. */
 final class ModuleWriter implements DataSink {
@@ -133,6 +134,7 @@ final class ModuleWriter implements DataSink {
         for (FunctionCode.Datum datum : code.data) {
             writeDatum(code, datum);
         }
+        code.cells.forEach(cell -> writeCell(function, cell));
         if (table != null) {
             exceptions.write(placed, table);
         }
@@ -168,16 +170,37 @@ final class ModuleWriter implements DataSink {
     private void writeDatum(FunctionCode code, FunctionCode.Datum datum) {
         Label label = labels.temporary(datum.name);
         boolean isTable = datum.bytes.length == 0;
-        out.section(
-                isTable
-                        ? sections.beside(code.function, Sections.Kind.READ_ONLY)
-                        : sections.constants(datum.bytes.length));
+        Section usual = isTable
+                ? sections.beside(code.function, Sections.Kind.READ_ONLY)
+                : sections.constants(datum.bytes.length);
+        out.section(sections.near(code.function, usual));
         out.align(isTable ? Integer.BYTES : datum.bytes.length);
         out.define(label);
         out.bytes(datum.bytes);
         for (int target : datum.targets) {
             out.reference(labels.temporary(code.labelName(target)), label, 0, Integer.BYTES);
         }
+    }
+
+    private void writeCell(Function function, FunctionCode.Cell cell) {
+        Label label = labels.temporary(cell.datum().name);
+        Label target = labels.inCode(cell.target());
+        if (cell.kind() != FunctionCode.CellKind.DISTANCE) {
+            Label address = cell.kind() == FunctionCode.CellKind.ADDRESS ? label : labels.fresh("address");
+            Section section = sections.beside(function, Sections.Kind.READ_ONLY_AFTER_RELOCATION);
+            writeWord(section, address, labels.of(cell.target()), null);
+            target = address;
+        }
+        if (cell.kind() != FunctionCode.CellKind.ADDRESS) {
+            writeWord(sections.of(function, 1), label, target, label);
+        }
+    }
+
+    private void writeWord(Section section, Label label, Label target, @Nullable Label minus) {
+        out.section(section);
+        out.align(Long.BYTES);
+        out.define(label);
+        out.reference(target, minus, 0, Long.BYTES);
     }
 
     private void enter(Global global, long alignment) {

@@ -36,6 +36,9 @@ final class Sections {
         READ_ONLY(".rodata", Elf.SHT_PROGBITS, Elf.SHF_ALLOC),
         DATA(".data", Elf.SHT_PROGBITS, WRITABLE),
         ZEROS(".bss", Elf.SHT_NOBITS, WRITABLE),
+        LARGE_READ_ONLY(".lrodata", Elf.SHT_PROGBITS, Elf.SHF_ALLOC | Elf.SHF_X86_64_LARGE),
+        LARGE_DATA(".ldata", Elf.SHT_PROGBITS, WRITABLE | Elf.SHF_X86_64_LARGE),
+        LARGE_ZEROS(".lbss", Elf.SHT_NOBITS, WRITABLE | Elf.SHF_X86_64_LARGE),
         THREAD_DATA(".tdata", Elf.SHT_PROGBITS, WRITABLE | Elf.SHF_TLS),
         THREAD_ZEROS(".tbss", Elf.SHT_NOBITS, WRITABLE | Elf.SHF_TLS),
         EXCEPTIONS(".gcc_except_table", Elf.SHT_PROGBITS, Elf.SHF_ALLOC),
@@ -66,6 +69,7 @@ final class Sections {
 
     private final IrModule module;
     private final Labels labels;
+    private final CodeModel model;
 
     private final Map<Key, Section> sections = new HashMap<>();
     private final Map<Comdat, Section.Group> groups = new HashMap<>();
@@ -74,6 +78,7 @@ final class Sections {
     Sections(IrModule module, Labels labels) {
         this.module = module;
         this.labels = labels;
+        this.model = CodeModel.of(module);
 
         Symbol used = module.findSymbol("llvm.used");
         if (used != null && used.global() instanceof GlobalVariable list && list.initializer() != null) {
@@ -172,6 +177,9 @@ final class Sections {
         if (name != null) {
             return named(new Key(name, group, link), kind.type, kind.flags | extra);
         }
+        if (global instanceof GlobalVariable variable && model.isLarge(variable)) {
+            kind = largeKind(kind);
+        }
         if (group != null || extra != 0) {
             Key key = new Key(kind.prefix + "." + labels.of(global.symbol()).name, group, link);
             return get(key, kind.type, kind.flags | extra, 0);
@@ -183,6 +191,21 @@ final class Sections {
             }
         }
         return get(kind, "", null);
+    }
+
+    /** What the loader relocates stays where it can then be made read-only. */
+    private static Kind largeKind(Kind kind) {
+        return switch (kind) {
+            case READ_ONLY -> Kind.LARGE_READ_ONLY;
+            case DATA -> Kind.LARGE_DATA;
+            case ZEROS -> Kind.LARGE_ZEROS;
+            default -> kind;
+        };
+    }
+
+    /** Where a function's code finds its data of a kind. Under the large code model only its own section is near. */
+    Section near(Function function, Section usual) {
+        return model.large() ? of(function, 1) : usual;
     }
 
     /** The label of the global that {@code !associated} names; null if that is gone, or in another object. */

@@ -52,6 +52,7 @@ final class TextAssembler implements Assembler {
         return (section.has(Elf.SHF_ALLOC) ? "a" : "")
                 + (section.has(Elf.SHF_WRITE) ? "w" : "")
                 + (section.has(Elf.SHF_EXECINSTR) ? "x" : "")
+                + (section.has(Elf.SHF_X86_64_LARGE) ? "l" : "")
                 + (section.has(Elf.SHF_MERGE) ? "M" : "")
                 + (section.has(Elf.SHF_STRINGS) ? "S" : "")
                 + (section.has(Elf.SHF_EXCLUDE) ? "e" : "")

@@ -279,6 +279,9 @@ public final class FunctionEmitter {
                         offsets, entry -> placement.offsetOf(table.blocks().get(entry)));
                 return out.jumpTable(offsets);
             }
+            if (key instanceof Memory.Cell cell) {
+                return out.cell(cell.kind(), cell.target());
+            }
             return out.constant(((ByteBuffer) key).array());
         });
     }

@@ -54,10 +54,12 @@ public final class FrameLayout {
         int lost = needs.losesAllRegisters()
                 ? -1
                 : usedRegisters | (needs.hasBasePointer() ? 1 << FrameNeeds.BASE_POINTER : 0);
-        int toSave = lost & Registers.CALLEE_SAVED;
+        int toSave = lost & needs.calleeSaved();
         if (extraPreserved != 0) {
+            // A vzeroupper touches every vector register.
+            int cleared = Registers.isWide(needs.savedVectorClass()) ? Registers.ALL_SSE : 0;
             toSave |= extraPreserved
-                    & (needs.makesCalls() ? -1 : touchedRegisters())
+                    & (needs.makesCalls() ? -1 : touchedRegisters() | cleared)
                     & (hasSse ? -1 : ~Registers.ALL_SSE);
         }
         IntList pushed = new IntList();
@@ -68,7 +70,7 @@ public final class FrameLayout {
         for (int rest = toSave; rest != 0; rest &= rest - 1) {
             int register = Integer.numberOfTrailingZeros(rest);
             if (Registers.isSse(register)) {
-                savedVectors.put(register, slots.addSlot(VECTOR_BYTES, VECTOR_BYTES));
+                savedVectors.put(register, slots.addSlot(Registers.bytesOf(needs.savedVectorClass()), VECTOR_BYTES));
             } else {
                 pushed.add(register);
             }
@@ -89,7 +91,7 @@ public final class FrameLayout {
 
     /** Every register that the code names, or that the prologue may use. */
     public int touchedRegisters() {
-        int touched = needs.probeStep() > 0 ? 1 << Registers.R11 : 0;
+        int touched = needs.probeStep() > 0 ? 1 << needs.scratch() : 0;
         for (MachineBlock block : function.blocks()) {
             for (int i = 0; i < block.code().size(); i++) {
                 touched |= Registers.namedBy(function, block.code().get(i));

@@ -1,7 +1,6 @@
 package dev.irmill.x86.frame;
 
 import static dev.irmill.x86.isa.Op.QUAD;
-import static dev.irmill.x86.isa.Registers.R11;
 import static dev.irmill.x86.isa.Registers.RBP;
 import static dev.irmill.x86.isa.Registers.RSP;
 
@@ -15,6 +14,7 @@ import dev.irmill.ir.Types;
 import dev.irmill.x86.isa.Condition;
 import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Op;
+import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.isa.Sequence;
 
 /**
@@ -147,12 +147,12 @@ public final class FrameLowering {
             }
         }
         if (layout.probes()) {
-            out.lea(R11, RSP, -layout.extension());
-            align(R11);
+            out.lea(needs.scratch(), RSP, -layout.extension());
+            align(needs.scratch());
             if (!needs.hasFramePointer()) {
-                defineFrame(R11, layout.frameOffset());
+                defineFrame(needs.scratch(), layout.frameOffset());
             }
-            probeDownTo(R11);
+            probeDownTo(needs.scratch());
         } else if (layout.extension() > 0 && atEntry) {
             out.arithmetic(Op.SUB, RSP, layout.extension());
         } else if (layout.extension() > 0) {
@@ -167,8 +167,8 @@ public final class FrameLowering {
         if (needs.hasBasePointer()) {
             out.move(FrameNeeds.BASE_POINTER, RSP);
         }
-        layout.savedVectors()
-                .forEach((register, slot) -> out.add(Op.STORE_UPS.code(), Sequence.use(register), Operand.slot(slot)));
+        int save = Registers.storeOpcode(needs.savedVectorClass());
+        layout.savedVectors().forEach((register, slot) -> out.add(save, Sequence.use(register), Operand.slot(slot)));
         described = true;
         savesDescribed = true;
     }
@@ -192,8 +192,8 @@ public final class FrameLowering {
     }
 
     private void epilogue() {
-        layout.savedVectors()
-                .forEach((register, slot) -> out.add(Op.MOVUPS.code(), Sequence.def(register), Operand.slot(slot)));
+        int restore = Registers.loadOpcode(needs.savedVectorClass());
+        layout.savedVectors().forEach((register, slot) -> out.add(restore, Sequence.def(register), Operand.slot(slot)));
         int[] saved = layout.saved();
         int depth = layout.pushedBytes();
         if (needs.hasFramePointer()) {

@@ -3,6 +3,7 @@ package dev.irmill.x86.frame;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
+import dev.irmill.ir.CallingConventions;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.settings.ModuleSettings;
@@ -30,6 +31,10 @@ public final class FrameNeeds {
     private final int extraPreserved;
     private final Map<Integer, Exposure> exposures = new HashMap<>(0);
 
+    private final int calleeSaved;
+    private final int scratch;
+    private final int savedVectorClass;
+    private int lostWhenUnwinding;
     private boolean framePointer;
     private boolean movesStack;
     private boolean calls;
@@ -44,6 +49,13 @@ public final class FrameNeeds {
         redZone = !attributes.has(Attr.NOREDZONE);
         extraPreserved = settings.extraPreserved(function.source());
 
+        int convention = function.source().callingConvention();
+        calleeSaved = convention == CallingConventions.PRESERVE_NONE ? 1 << Registers.RBP : Registers.CALLEE_SAVED;
+        scratch = scratchRegister(convention);
+        boolean wide = extraPreserved != 0
+                && convention != CallingConventions.COLD
+                && settings.subtargetOf(function.source()).hasAvx();
+        savedVectorClass = wide ? Registers.VECTOR256 : Registers.VECTOR;
         String mode = Objects.requireNonNullElse(attributes.string("frame-pointer"), "none");
         pointerIfCalling = mode.startsWith("non-leaf");
         keepsCallersPointer = mode.equals("non-leaf") || mode.equals("reserved");
@@ -54,6 +66,25 @@ public final class FrameNeeds {
                 || callAlignment < STACK_ALIGNMENT;
         alignment = (int) Math.max(alignment, attributes.number(Attr.ALIGNSTACK));
         framePointer = mode.equals("all") || distrustsAlignment;
+    }
+
+    /** A register that carries no argument and need not be preserved. */
+    public static int scratchRegister(int convention) {
+        return convention == CallingConventions.PRESERVE_NONE ? Registers.R10 : Registers.R11;
+    }
+
+    int scratch() {
+        return scratch;
+    }
+
+    /** Those of C's preserved registers that this function must preserve. */
+    int calleeSaved() {
+        return calleeSaved;
+    }
+
+    /** How much of a vector register is preserved, if it is. */
+    int savedVectorClass() {
+        return savedVectorClass;
     }
 
     private static int probeStepOf(AttributeSet attributes) {
@@ -101,6 +132,15 @@ public final class FrameNeeds {
     public void noteCallThatKeepsNothing(int stackBytes) {
         losesAllRegisters = true;
         noteCall(stackBytes + 2 * Long.BYTES, Long.BYTES);
+    }
+
+    /** An exception may land in this function with these registers lost. */
+    public void noteUnwindingPast(int lost) {
+        lostWhenUnwinding |= lost;
+    }
+
+    public boolean losesPointerWhenUnwinding() {
+        return (lostWhenUnwinding & reservedRegisters()) != 0;
     }
 
     boolean losesAllRegisters() {

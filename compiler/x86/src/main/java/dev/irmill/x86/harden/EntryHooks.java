@@ -25,8 +25,9 @@ public final class EntryHooks {
         Sequence hooks = new Sequence(function, 0);
         function.setCurrentLocation(null);
 
-        boolean marked =
-                settings.tracksBranches() && settings.isExposed(source) && attributes.find("nocf_check", false) == null;
+        boolean marked = settings.tracksBranches()
+                && (settings.isExposed(source) || settings.linking().hasFarCalls())
+                && attributes.find("nocf_check", false) == null;
         if (marked) {
             hooks.add(function.create(Op.ENDBR64.code()));
         }

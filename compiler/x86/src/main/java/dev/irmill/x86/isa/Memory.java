@@ -2,6 +2,8 @@ package dev.irmill.x86.isa;
 
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
+import dev.irmill.codegen.object.FunctionCode;
+import dev.irmill.ir.Constant;
 import java.util.List;
 
 /**
@@ -9,7 +11,7 @@ import java.util.List;
  * is a register, a slot, a reference or nothing; and an index register or nothing.
  *
  * <p>A reference as the base is relative to {@code rip}. It refers to a symbol, a block's address, a {@link JumpTable},
- * or a {@code ByteBuffer} of constant data.
+ * a {@link Cell} or a {@code ByteBuffer} of constant data.
  */
 public final class Memory {
     /** The kind of the head. */
@@ -42,6 +44,9 @@ public final class Memory {
 
     /** The targets of a switch, by block id. */
     public record JumpTable(List<Integer> blocks) {}
+
+    /** The word through which code reaches an address that the code model puts far away. */
+    public record Cell(FunctionCode.CellKind kind, Constant target) {}
 
     private Memory() {}
 

@@ -20,6 +20,7 @@ public final class Registers implements RegisterFile {
     public static final int R9 = 9;
     public static final int R10 = 10;
     public static final int R11 = 11;
+    public static final int R12 = 12;
     public static final int XMM0 = 16;
 
     /** Never allocated: it carries values from slot to slot. */

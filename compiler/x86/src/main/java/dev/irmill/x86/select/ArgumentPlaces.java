@@ -1,5 +1,6 @@
 package dev.irmill.x86.select;
 
+import static dev.irmill.x86.isa.Registers.R12;
 import static dev.irmill.x86.isa.Registers.R8;
 import static dev.irmill.x86.isa.Registers.R9;
 import static dev.irmill.x86.isa.Registers.RAX;
@@ -10,8 +11,10 @@ import static dev.irmill.x86.isa.Registers.RSI;
 
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
+import dev.irmill.ir.CallingConventions;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.FunctionType;
 import dev.irmill.ir.Type;
 import dev.irmill.x86.isa.Registers;
 
@@ -25,6 +28,12 @@ final class ArgumentPlaces {
     static final int X87_RESULTS = 2;
 
     private static final int[] INTEGER_ORDER = {RDI, RSI, RDX, RCX, R8, R9};
+
+    /** Under {@code preserve_none}, the first arguments are where they outlive a call of a C function. */
+    private static final int[] UNPRESERVED_ORDER = {
+        R12, R12 + 1, R12 + 2, R12 + 3, RDI, RSI, RDX, RCX, R8, R9, Registers.R11, RAX
+    };
+
     private static final int[] RESULT_ORDER = {RAX, RDX, RCX};
     private static final long MOST_STACK_BYTES = 1 << 30;
 
@@ -41,13 +50,26 @@ final class ArgumentPlaces {
     }
 
     private final Selection selection;
+    private final int[] order;
     private int integers;
     private int sses;
     private long stackBytes;
     private int stackAlignment = Long.BYTES;
 
-    ArgumentPlaces(Selection selection) {
+    ArgumentPlaces(Selection selection, int convention, FunctionType type) {
         this.selection = selection;
+        this.order = orderOf(convention);
+        if (order != INTEGER_ORDER && type.isVarArgs()) {
+            throw selection.unsupported("preserve_none with variable arguments");
+        }
+    }
+
+    private static int[] orderOf(int convention) {
+        return convention == CallingConventions.PRESERVE_NONE ? UNPRESERVED_ORDER : INTEGER_ORDER;
+    }
+
+    static int integerRegisters(int convention) {
+        return orderOf(convention).length;
     }
 
     static int integerRegister(int index) {
@@ -84,11 +106,14 @@ final class ArgumentPlaces {
                     ON_STACK, push(size, given != 0 ? given : selection.layout.abiAlignment(copied)), (int) size);
         }
         if (attributes.has(Attr.NEST)) {
+            if (order != INTEGER_ORDER) {
+                throw selection.unsupported("preserve_none with a nest argument");
+            }
             return new Place(Registers.R10, 0, -1);
         }
         int registerClass = Emitter.classOf(type);
-        if (registerClass == Registers.GENERAL && integers < INTEGER_REGISTERS) {
-            return new Place(INTEGER_ORDER[integers++], 0, -1);
+        if (registerClass == Registers.GENERAL && integers < order.length) {
+            return new Place(order[integers++], 0, -1);
         }
         if (registerClass != Registers.GENERAL && sses < SSE_REGISTERS && !X87Selector.isExtended(type)) {
             return new Place(Registers.XMM0 + sses++, 0, -1);

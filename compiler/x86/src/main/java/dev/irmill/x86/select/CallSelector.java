@@ -8,6 +8,7 @@ import dev.irmill.ir.Argument;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Attributes;
+import dev.irmill.ir.CallingConventions;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Function;
@@ -17,6 +18,7 @@ import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Types;
 import dev.irmill.ir.Value;
+import dev.irmill.x86.frame.FrameNeeds;
 import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
@@ -54,7 +56,7 @@ final class CallSelector {
 
     /** Calls, and returns the registers that the results arrive in, for {@link #takeResults}. */
     int[] call(Instruction call, @Nullable MachineBlock pad) {
-        ArgumentPlaces dealt = new ArgumentPlaces(selection);
+        ArgumentPlaces dealt = placesOf(call);
         long[] arguments = passArguments(call, dealt);
         long target = target(call);
         long landing = call.callHas(Attr.RETURNS_TWICE) || call.callHas(Attr.NOMERGE) ? Op.NEVER_MERGED : Operand.NONE;
@@ -67,9 +69,10 @@ final class CallSelector {
         if (selection.tracksBranches && call.callHas(Attr.RETURNS_TWICE)) {
             opcode |= Op.RETURNS_TWICE;
         }
-        if (keepsNothing(call)) {
+        if (keepsNothing(call) || preservesNone(call)) {
             if (pad != null) {
-                throw selection.unsupported("an invoke with \"no_callee_saved_registers\"");
+                // The landing pad is entered without the frame's pointers being loaded again.
+                selection.frame.noteUnwindingPast(keepsNothing(call) ? -1 : ~(1 << Registers.RBP));
             }
             selection.frame.noteCallThatKeepsNothing(dealt.stackBytes());
             opcode |= Op.KEEPS_NOTHING;
@@ -115,15 +118,33 @@ final class CallSelector {
     }
 
     private long target(Instruction call) {
-        if (call.callee() instanceof Symbol symbol) {
+        if (call.callee() instanceof Symbol symbol && !selection.linking.hasFarCalls()) {
             return selection.function.reference(symbol, selection.linking.callModifier(symbol));
         }
-        return Operand.fixed(Operand.use(values.fleeting(call.callee())), Registers.R11);
+        int scratch = FrameNeeds.scratchRegister(call.callSite().callingConvention());
+        return Operand.fixed(Operand.use(values.fleeting(call.callee())), scratch);
     }
 
     private int tracking(Instruction call) {
-        boolean indirect = selection.tracksBranches && !(call.callee() instanceof Symbol);
-        return indirect && call.callSite().attributes().function().find("nocf_check", false) != null ? Op.NO_TRACK : 0;
+        boolean indirect =
+                selection.tracksBranches && (!(call.callee() instanceof Symbol) || selection.linking.hasFarCalls());
+        return indirect && isUnchecked(call) ? Op.NO_TRACK : 0;
+    }
+
+    private static boolean isUnchecked(Instruction call) {
+        Function callee = call.calledFunction();
+        return call.callSite().attributes().function().find("nocf_check", false) != null
+                || (callee != null && callee.attributes().function().find("nocf_check", false) != null);
+    }
+
+    private ArgumentPlaces placesOf(Instruction call) {
+        return new ArgumentPlaces(
+                selection, call.callSite().callingConvention(), call.callSite().type());
+    }
+
+    /** Whether the callee preserves only {@code rbp}. */
+    static boolean preservesNone(Instruction call) {
+        return call.callSite().callingConvention() == CallingConventions.PRESERVE_NONE;
     }
 
     static boolean keepsNothing(Instruction call) {
@@ -166,7 +187,7 @@ final class CallSelector {
                 out.emit(Op.STORE.code(Op.LONG), Operand.use(widenArgument(call, i)), Rm.memory(STACK, place.offset()));
             }
         }
-        if (call.callSite().type().isVarArgs()) {
+        if (call.callSite().type().isVarArgs() && !call.has(Flags.MUST_TAIL)) {
             int count = values.number(dealt.ssesUsed());
             operands[call.argumentCount()] = Operand.fixed(Operand.use(count), Registers.RAX);
         }
@@ -214,15 +235,17 @@ final class CallSelector {
     /**
      * Leaves the function by a jump. Stack arguments are gathered apart first, since they may be made of the old ones.
      */
-    void tailCall(Instruction call) {
-        if (call.has(Flags.MUST_TAIL) && call.callSite().type().isVarArgs()) {
-            throw selection.unsupported("a musttail call with variable arguments");
+    void tailCall(Instruction call, EntrySelector entry) {
+        boolean forwards = call.has(Flags.MUST_TAIL) && call.callSite().type().isVarArgs();
+        if (forwards
+                && call.argumentCount() > call.callSite().type().parameters().size()) {
+            throw selection.unsupported("a musttail call that adds to its variable arguments");
         }
         if (selection.frame.extraPreserved() != 0
                 || (keepsNothing(call) && !keepsNothing(selection.source.attributes()))) {
             throw selection.unsupported("a musttail call that would lose registers which the function preserves");
         }
-        ArgumentPlaces dealt = new ArgumentPlaces(selection);
+        ArgumentPlaces dealt = placesOf(call);
         long[] arguments = passArguments(call, dealt);
         if (dealt.stackBytes() > 0) {
             selection.frame.noteCall(dealt.stackBytes(), dealt.stackAlignment());
@@ -230,6 +253,9 @@ final class CallSelector {
         }
         out.emit(Op.TAIL_CALL.code() | tracking(call), target(call));
         addAll(arguments);
+        if (forwards) {
+            addAll(entry.forwarded());
+        }
     }
 
     void ret(Instruction ret) {

@@ -1,30 +1,29 @@
 package dev.irmill.x86.select;
 
+import static dev.irmill.x86.select.VariableArguments.INTEGER_AREA;
+import static dev.irmill.x86.select.VariableArguments.INTEGER_OFFSET;
+import static dev.irmill.x86.select.VariableArguments.LIST_BYTES;
+import static dev.irmill.x86.select.VariableArguments.OVERFLOW_POINTER;
+import static dev.irmill.x86.select.VariableArguments.SAVE_AREA;
+import static dev.irmill.x86.select.VariableArguments.SAVE_AREA_POINTER;
+import static dev.irmill.x86.select.VariableArguments.SSE_BYTES;
+import static dev.irmill.x86.select.VariableArguments.SSE_OFFSET;
+
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.ir.Argument;
-import dev.irmill.ir.Instruction;
-import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
-import dev.irmill.x86.isa.Condition;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
+import dev.irmill.x86.isa.Shape;
 import dev.irmill.x86.select.ArgumentPlaces.Place;
 import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** Selects how a function receives its arguments, the variable ones included. */
 final class EntrySelector {
-    private static final int SSE_BYTES = 16;
-    private static final int INTEGER_AREA = ArgumentPlaces.INTEGER_REGISTERS * Long.BYTES;
-    private static final int SAVE_AREA = INTEGER_AREA + ArgumentPlaces.SSE_REGISTERS * SSE_BYTES;
-
-    // The fields of a va_list.
-    private static final int INTEGER_OFFSET = 0;
-    private static final int SSE_OFFSET = 4;
-    private static final int OVERFLOW_POINTER = 8;
-    private static final int SAVE_AREA_POINTER = 16;
-    private static final int LIST_BYTES = 24;
-
     private final Selection selection;
     private final Values values;
     private final Addresses addresses;
@@ -34,13 +33,16 @@ final class EntrySelector {
     private final long incoming;
     private int saveArea = Values.NONE;
 
+    /** By physical register, what holds the unnamed arguments for a {@code musttail} call to pass on. */
+    private final SortedMap<Integer, Integer> unnamed = new TreeMap<>();
+
     /** With {@code overwritten}, a tail call puts its own arguments where this function's were. */
     EntrySelector(Selection selection, Values values, Addresses addresses, boolean overwritten) {
         this.selection = selection;
         this.values = values;
         this.addresses = addresses;
         out = selection.out;
-        dealt = new ArgumentPlaces(selection);
+        dealt = new ArgumentPlaces(selection, selection.source.callingConvention(), selection.source.type());
         incoming = Operand.slot(selection.frame.incomingSlot());
         List<Argument> arguments = selection.source.arguments();
         places = new Place[arguments.size()];
@@ -75,6 +77,10 @@ final class EntrySelector {
             }
         }
         if (saveArea != Values.NONE) {
+            requestUnnamed(selection.subtarget.implicitVectors(), Registers.VECTOR);
+        }
+        unnamed.forEach((physical, virtual) -> out.with(Operand.fixed(Operand.def(virtual), physical)));
+        if (saveArea != Values.NONE) {
             saveUnnamedRegisters();
         }
         for (int i = 0; i < places.length; i++) {
@@ -92,25 +98,37 @@ final class EntrySelector {
         }
     }
 
-    /** Goes on with the {@code INCOMING} instruction. */
+    private void requestUnnamed(boolean withVectors, int vectorClass) {
+        for (int i = dealt.integersUsed(); i < ArgumentPlaces.INTEGER_REGISTERS; i++) {
+            unnamed.computeIfAbsent(ArgumentPlaces.integerRegister(i), physical -> out.newGeneral());
+        }
+        for (int i = dealt.ssesUsed(); withVectors && i < ArgumentPlaces.SSE_REGISTERS; i++) {
+            unnamed.computeIfAbsent(Registers.XMM0 + i, physical -> out.newRegister(vectorClass));
+        }
+    }
+
+    /** The operands with which a jump passes on every register that may hold an unnamed argument, and their count. */
+    long[] forwarded() {
+        int bits = selection.subtarget.vectorBits();
+        requestUnnamed(bits > 0, bits == 0 ? Registers.VECTOR : Registers.classOf(Shape.vector(bits / Byte.SIZE)));
+        unnamed.computeIfAbsent(Registers.RAX, physical -> out.newGeneral());
+        return unnamed.entrySet().stream()
+                .mapToLong(entry -> Operand.fixed(Operand.use(entry.getValue()), entry.getKey()))
+                .toArray();
+    }
+
     private void saveUnnamedRegisters() {
-        int[] integers = new int[ArgumentPlaces.INTEGER_REGISTERS];
-        int[] sses = new int[selection.subtarget.implicitVectors() ? ArgumentPlaces.SSE_REGISTERS : 0];
-        for (int i = dealt.integersUsed(); i < integers.length; i++) {
-            integers[i] = out.newGeneral();
-            out.with(Operand.fixed(Operand.def(integers[i]), ArgumentPlaces.integerRegister(i)));
-        }
-        for (int i = dealt.ssesUsed(); i < sses.length; i++) {
-            sses[i] = out.newRegister(Registers.VECTOR);
-            out.with(Operand.fixed(Operand.def(sses[i]), Registers.XMM0 + i));
-        }
         Rm area = Rm.memory(Operand.slot(saveArea), 0);
-        for (int i = dealt.integersUsed(); i < integers.length; i++) {
-            out.emit(Op.STORE.code(Op.QUAD), Operand.use(integers[i]), area.plus(i * Long.BYTES));
+        for (int i = dealt.integersUsed(); i < ArgumentPlaces.INTEGER_REGISTERS; i++) {
+            out.emit(Op.STORE.code(Op.QUAD), useOf(ArgumentPlaces.integerRegister(i)), area.plus(i * Long.BYTES));
         }
-        for (int i = dealt.ssesUsed(); i < sses.length; i++) {
-            out.emit(Op.STORE_UPS.code(), Operand.use(sses[i]), area.plus(INTEGER_AREA + i * SSE_BYTES));
+        for (int i = dealt.ssesUsed(); i < ArgumentPlaces.SSE_REGISTERS && selection.subtarget.implicitVectors(); i++) {
+            out.emit(Op.STORE_UPS.code(), useOf(Registers.XMM0 + i), area.plus(INTEGER_AREA + i * SSE_BYTES));
         }
+    }
+
+    private long useOf(int physical) {
+        return Operand.use(Objects.requireNonNull(unnamed.get(physical)));
     }
 
     void start(Value listPointer) {
@@ -134,29 +152,5 @@ final class EntrySelector {
             int word = out.unary(Op.LOAD, Op.QUAD, from.plus(offset));
             out.emit(Op.STORE.code(Op.QUAD), Operand.use(word), to.plus(offset));
         }
-    }
-
-    /** The {@code va_arg} instruction, without a branch: both places are computed, and one is chosen. */
-    int next(Instruction instruction) {
-        Type type = instruction.type();
-        int registerClass = Emitter.classOf(type);
-        if (registerClass == Registers.VECTOR || type.isInt(1)) {
-            throw selection.unsupported("va_arg of " + type);
-        }
-        boolean integer = registerClass == Registers.GENERAL;
-        Rm list = addresses.at(instruction.operand(0));
-        Rm offsetField = list.plus(integer ? INTEGER_OFFSET : SSE_OFFSET);
-        int offset = out.unary(Op.LOAD, Op.LONG, offsetField);
-        int overflow = out.unary(Op.LOAD, Op.QUAD, list.plus(OVERFLOW_POINTER));
-        int saved = out.binary(Op.ADD, Op.QUAD, offset, list.plus(SAVE_AREA_POINTER));
-        int nextOffset = out.binary(Op.ADD, Op.LONG, offset, integer ? Long.BYTES : SSE_BYTES);
-        int nextOverflow = out.binary(Op.ADD, Op.QUAD, overflow, Long.BYTES);
-        out.emit(Op.CMP.code(Op.LONG), Operand.immediate(integer ? INTEGER_AREA : SAVE_AREA), Operand.use(offset));
-        int address = out.choose(Op.QUAD, Condition.B, overflow, saved);
-        int newOffset = out.choose(Op.LONG, Condition.B, offset, nextOffset);
-        int newOverflow = out.choose(Op.QUAD, Condition.B, nextOverflow, overflow);
-        out.emit(Op.STORE.code(Op.LONG), Operand.use(newOffset), offsetField);
-        out.emit(Op.STORE.code(Op.QUAD), Operand.use(newOverflow), list.plus(OVERFLOW_POINTER));
-        return out.unary(Accesses.loadOpcode(type), registerClass, Rm.memory(Operand.use(address), 0));
     }
 }

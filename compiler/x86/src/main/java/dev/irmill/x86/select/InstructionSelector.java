@@ -110,9 +110,12 @@ public final class InstructionSelector {
         if (!subtarget.x87() && Op.anyNeeds(function, Feature.X87)) {
             throw selection.unsupported("x86_fp80 or a rounding mode in a function without x87");
         }
-        boolean keepsVectors = (selection.frame.extraPreserved() & Registers.ALL_SSE) != 0;
-        if (keepsVectors && subtarget.hasAvx() && selection.frame.makesCalls()) {
-            throw selection.unsupported("preserving AVX registers across a call");
+        boolean keepsAll = selection.source.attributes().function().string("no_caller_saved_registers") != null;
+        if (keepsAll && selection.frame.extraPreserved() != 0 && subtarget.has(Feature.AVX512F)) {
+            throw selection.unsupported("\"no_caller_saved_registers\" in a function with AVX-512");
+        }
+        if (selection.frame.losesPointerWhenUnwinding()) {
+            throw selection.unsupported("an invoke whose callee does not preserve the frame's pointer");
         }
         RegisterZeroing.check(selection.source, subtarget);
     }
@@ -234,7 +237,7 @@ public final class InstructionSelector {
                 Instruction call = tailCalls.endingIn(terminator);
                 if (call != null) {
                     selection.setRoot(call);
-                    calls.tailCall(call);
+                    calls.tailCall(call, entry);
                     return call.previous();
                 }
                 calls.ret(terminator);
@@ -285,7 +288,7 @@ public final class InstructionSelector {
             case ALLOCA -> system.allocate(at);
             case CMPXCHG -> accesses.compareAndExchange(at);
             case ATOMIC_RMW -> accesses.readModifyWrite(at);
-            case VA_ARG -> entry.next(at);
+
             case SELECT -> Emitter.classOf(type) == Registers.GENERAL ? integers.select(at) : floats.select(at);
             case ICMP, FCMP -> out.materialize(conditions.compare(at));
             default -> selectArithmetic(at);

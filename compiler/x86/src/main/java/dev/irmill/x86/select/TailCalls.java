@@ -4,6 +4,7 @@ import dev.irmill.ir.Argument;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Block;
+import dev.irmill.ir.CallingConventions;
 import dev.irmill.ir.Effects;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Function;
@@ -120,6 +121,8 @@ final class TailCalls {
                 || call.callee() instanceof InlineAsm
                 || call.callHas(Attr.NORETURN)
                 || CallSelector.keepsNothing(call)
+                || (CallSelector.preservesNone(call)
+                        && function.callingConvention() != CallingConventions.PRESERVE_NONE)
                 || call.type().isAggregate()
                 || X87Selector.isExtended(call.type())) {
             return false;
@@ -138,7 +141,7 @@ final class TailCalls {
             }
             integers += Emitter.classOf(type) == Registers.GENERAL ? 1 : 0;
         }
-        return integers <= ArgumentPlaces.INTEGER_REGISTERS
+        return integers <= ArgumentPlaces.integerRegisters(call.callSite().callingConvention())
                 && call.argumentCount() - integers <= ArgumentPlaces.SSE_REGISTERS;
     }
 }

@@ -5,6 +5,7 @@ import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.codegen.object.Address;
+import dev.irmill.codegen.object.FunctionCode;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantExpr;
@@ -240,6 +241,13 @@ final class Values {
                 return selection.out.lea(Op.QUAD, constant(base, keep), number(address.offset()), 0, 0);
             }
         }
+        if (selection.linking.hasFarCalls() && Emitter.classOf(constant.type()) == Registers.GENERAL) {
+            Constant base =
+                    constant instanceof ConstantInt ? null : addressOf(constant).base();
+            if (base != null) {
+                return byDistance(Objects.requireNonNull(selection.linking.cellFor(base)));
+            }
+        }
         if (!keep || isImmediate(constant)) {
             return make(constant, null);
         }
@@ -259,6 +267,14 @@ final class Values {
             constants.put(key, known);
         }
         return known;
+    }
+
+    private int byDistance(Memory.Cell cell) {
+        long reference = function.reference(cell, Memory.DIRECT);
+        int place = address(Op.LEA, reference, 0, null);
+        int reached = selection.out.lea(Op.QUAD, place, address(Op.LOAD, reference, 0, null), 0, 0);
+        boolean indirect = cell.kind() == FunctionCode.CellKind.DISTANCE_TO_ADDRESS;
+        return indirect ? selection.out.unary(Op.LOAD, Op.QUAD, Rm.memory(Operand.use(reached), 0)) : reached;
     }
 
     Address addressOf(Constant constant) {
@@ -291,7 +307,9 @@ final class Values {
         if (selection.linking.isDirect(base)) {
             return address(Op.LEA, function.reference(base, Memory.DIRECT), (int) address.offset(), scope);
         }
-        return address(Op.LOAD, function.reference(base, Memory.GOT), 0, scope);
+        Memory.Cell cell = selection.linking.cellFor(base);
+        long entry = cell == null ? function.reference(base, Memory.GOT) : function.reference(cell, Memory.DIRECT);
+        return address(Op.LOAD, entry, 0, scope);
     }
 
     private int makeNumber(long value, @Nullable MachineBlock scope) {

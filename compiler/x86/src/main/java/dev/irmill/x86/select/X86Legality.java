@@ -123,8 +123,13 @@ public final class X86Legality implements Legality {
     }
 
     @Override
-    public int integerArgumentRegisters() {
-        return ArgumentPlaces.INTEGER_REGISTERS;
+    public int integerArgumentRegisters(int convention) {
+        return ArgumentPlaces.integerRegisters(convention);
+    }
+
+    @Override
+    public @Nullable Value variableArgument(IrBuilder builder, Value list, Type type) {
+        return VariableArguments.next(builder, list, type);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.irmill.x86.settings;
 
+import dev.irmill.codegen.object.CodeModel;
+import dev.irmill.codegen.object.FunctionCode.CellKind;
 import dev.irmill.ir.Alias;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.Constant;
@@ -9,6 +11,7 @@ import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Linkage;
 import dev.irmill.ir.Symbol;
 import dev.irmill.x86.isa.Memory;
+import org.jspecify.annotations.Nullable;
 
 /** How the code of one module may refer to symbols. */
 public final class Linking {
@@ -16,10 +19,12 @@ public final class Linking {
     private final boolean executable;
     private final boolean threadLocals;
     private final boolean avoidsLinkageTable;
+    private final CodeModel model;
 
     Linking(IrModule module, boolean positionIndependent) {
         this.positionIndependent = positionIndependent;
         executable = module.isFlagOn("PIE Level") || !positionIndependent;
+        model = CodeModel.of(module);
         avoidsLinkageTable = module.isFlagOn("RtLibUseGOT");
         threadLocals = module.globals().stream().anyMatch(Linking::isThreadLocal);
     }
@@ -34,6 +39,28 @@ public final class Linking {
 
     /** Whether an address is within reach of {@code rip}, rather than found in the global offset table. */
     public boolean isDirect(Constant address) {
+        return isResolvedByLinker(address) && !model.isFar(address);
+    }
+
+    /** The cell through which code reaches an address; null if a 32-bit distance does, to it or to its table entry. */
+    public Memory.@Nullable Cell cellFor(Constant address) {
+        if (!model.isFar(address)) {
+            return null;
+        }
+        if (!model.large()) {
+            // Not the table's entry, since linkers turn a load of that into a 32-bit distance.
+            return new Memory.Cell(CellKind.ADDRESS, address);
+        }
+        return new Memory.Cell(isResolvedByLinker(address) ? CellKind.DISTANCE : CellKind.DISTANCE_TO_ADDRESS, address);
+    }
+
+    /** Whether every call goes through a register. */
+    public boolean hasFarCalls() {
+        return model.large();
+    }
+
+    /** Whether the address is at a fixed distance from the code. */
+    private boolean isResolvedByLinker(Constant address) {
         if (!(address instanceof Symbol symbol)) {
             return true;
         }
@@ -66,10 +93,12 @@ public final class Linking {
 
     /** The fastest model that is right for a variable, or a faster one that the module asks for. */
     public Global.ThreadLocalMode threadLocalModel(Global global) {
-        Global.ThreadLocalMode model = Global.ThreadLocalMode.GENERAL_DYNAMIC;
+        Global.ThreadLocalMode fastest = Global.ThreadLocalMode.GENERAL_DYNAMIC;
         if (executable) {
-            model = isDirect(global.symbol()) ? Global.ThreadLocalMode.LOCAL_EXEC : Global.ThreadLocalMode.INITIAL_EXEC;
+            fastest = isResolvedByLinker(global.symbol())
+                    ? Global.ThreadLocalMode.LOCAL_EXEC
+                    : Global.ThreadLocalMode.INITIAL_EXEC;
         }
-        return global.threadLocal().compareTo(model) > 0 ? global.threadLocal() : model;
+        return global.threadLocal().compareTo(fastest) > 0 ? global.threadLocal() : fastest;
     }
 }

@@ -20,7 +20,8 @@ import dev.irmill.x86.isa.Feature;
 
 /** What x86-64 does with each thing that a module can ask for, beside the rows that all targets share. */
 public final class X86Demands {
-    private static final String SMALL_MODEL = "only the small code model is";
+    private static final String CODE_MODELS = "the code models are small, medium and large";
+
     private static final String MITIGATIONS = """
             harden-sls-ijmp, harden-sls-ret, lvi-cfi, lvi-load-hardening, retpoline, retpoline-external-thunk,
             retpoline-indirect-branches, retpoline-indirect-calls, seses, tagged-globals
@@ -33,6 +34,7 @@ public final class X86Demands {
             // Calls
             CONVENTION.honoured("fastcc, x86_64_sysvcc", "they are C's"),
             CONVENTION.honoured("coldcc, preserve_allcc, preserve_mostcc", "by PreservedRegisters"),
+            CONVENTION.honoured("preserve_nonecc", "by ArgumentPlaces and FrameLayout"),
             STRING_ATTRIBUTE.honoured("no_caller_saved_registers", "by PreservedRegisters"),
             STRING_ATTRIBUTE.honoured("no_callee_saved_registers", "such a call destroys every register"),
             ATTRIBUTE.honoured("byval, nest, signext, sret, zeroext", "by ArgumentPlaces and CallSelector"),
@@ -125,10 +127,11 @@ public final class X86Demands {
             ADDRESS_SPACE.refused(SHORT_POINTERS, "its pointers have 32 bits"),
             ADDRESS_SPACE.harmless("*", "it is the one flat memory").when(X86Demands::hasFullPointers),
             ADDRESS_SPACE.refused("*", "its pointers do not have 64 bits"),
-            MODULE_FLAG.honoured("Code Model", "it is the only one").forValues("1"),
-            MODULE_FLAG.refused("Code Model", SMALL_MODEL),
-            PROPERTY.honoured("code_model", "it is the only one").forValues("small"),
-            PROPERTY.refused("code_model", SMALL_MODEL),
+            MODULE_FLAG.honoured("Code Model", "by CodeModel").forValues("1, 3, 4"),
+            MODULE_FLAG.honoured("Large Data Threshold", "by CodeModel").when(X86Demands::isCount),
+            MODULE_FLAG.refused("Code Model", CODE_MODELS),
+            PROPERTY.honoured("code_model", "by CodeModel").forValues("small, large"),
+            PROPERTY.refused("code_model", CODE_MODELS),
             MODULE_FLAG.honoured("PIC Level, PIE Level, RtLibUseGOT", "by Linking"),
             MODULE_FLAG.harmless("direct-access-external-data", "dso_local says the same of each variable"),
             ATTACHMENT.honoured("absolute_symbol", "by Linking"),
