@@ -1,6 +1,6 @@
 ; REFUSED: 8 constructs are not supported
 ; REFUSED: the attribute "probe-stack" = my_probe (once, in function @f)
-; REFUSED: the calling convention win64cc (2 times, first in function @f)
+; REFUSED: the calling convention ghccc (2 times, first in function @f)
 ; REFUSED: the attribute "target-cpu" = z80 (once, in function @g: no x86-64 processor has that name)
 ; REFUSED: the intrinsic @llvm.x86.sse.sfence (3 times, first in function @f)
 ; REFUSED: the intrinsic @llvm.x86.sse2.lfence (once, in function @f)
@@ -10,16 +10,16 @@
 target triple = "x86_64-unknown-linux-gnu"
 module asm "nop"
 @a = global i64 xor (i64 ptrtoint (ptr @a to i64), i64 1)
-declare win64cc void @windows()
+declare ghccc void @windows()
 define void @f() "probe-stack"="my_probe" {
   call void @llvm.x86.sse.sfence()
   call void asm sideeffect "cpuid", ""()
   call void @llvm.x86.sse.sfence()
   call void @llvm.x86.sse2.lfence()
-  call win64cc void @windows()
+  call ghccc void @windows()
   ret void
 }
-define win64cc void @g() "target-cpu"="z80" {
+define ghccc void @g() "target-cpu"="z80" {
   call void @llvm.x86.sse.sfence()
   call void asm sideeffect "rdtsc", ""()
   ret void

@@ -106,6 +106,18 @@ class CallingConventionTest {
         bench.run(bench.write("ours.o", ours.object()), Workbench.resource("conventions/variadic.c"));
     }
 
+    @Test
+    void agreesWithLlvmOnMicrosoftsConvention() throws IOException {
+        Workbench bench = new Workbench(folder);
+        Path source = Workbench.resource("conventions/microsoft.c");
+        String callee = Workbench.irOf(source, "-O1", "-DCALLEES");
+        String caller = Workbench.irOf(source, "-O1");
+        for (List<String> sides : List.of(List.of(callee, caller), List.of(caller, callee))) {
+            Path ours = bench.write("ours.o", Workbench.compile(sides.get(0), 2).object());
+            bench.run(ours, bench.compileWithLlvm("theirs", sides.get(1)));
+        }
+    }
+
     private Sample cSample() {
         Map<String, String> values = new LinkedHashMap<>();
         if (random.nextInt(3) > 0) {

@@ -3,8 +3,10 @@ package dev.irmill.codegen.legalize;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Constants;
 import dev.irmill.ir.Flags;
+import dev.irmill.ir.FloatFormat;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
@@ -12,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Expands the intrinsics that only vectorizers and idiom recognizers make. */
+/** Expands the intrinsics that few programs have, and no target selects. */
 final class RareIntrinsics {
     private RareIntrinsics() {}
 
@@ -42,8 +44,21 @@ final class RareIntrinsics {
             }
             case EXPERIMENTAL_VECTOR_EXTRACT_LAST_ACTIVE -> lastActive(emit, call);
             case EXPERIMENTAL_MEMSET_PATTERN -> fillWithPattern(emit, call);
-            default -> null;
+            case CONVERT_TO_FP16 -> emit.bits(emit.cast(Opcode.FPTRUNC, first, half(emit, first.type())));
+            case CONVERT_FROM_FP16 ->
+                emit.cast(Opcode.FPEXT, emit.reinterpret(first, half(emit, call.type())), call.type());
+            default -> {
+                Value expanded = FixedPoint.expand(emit, call);
+                yield expanded != null ? expanded : FloatEnvironment.expand(emit, call);
+            }
         };
+    }
+
+    private static Type half(Emitter emit, Type wider) {
+        if (!wider.isFloat() || wider.scalarBits() <= Short.SIZE) {
+            throw emit.refuse("a conversion between half and " + wider);
+        }
+        return emit.types.floating(FloatFormat.HALF);
     }
 
     private static Constant steps(Type vector) {

@@ -62,12 +62,18 @@ final class Signatures {
         final List<AttributeSet> attributes = new ArrayList<>();
         private int integerRegisters;
 
+        private final int convention;
+
         Layout(int convention) {
+            this.convention = convention;
             integerRegisters = emit.target.integerArgumentRegisters(convention);
         }
 
         /** Returns whether the parameter goes to the stack whole, which makes its one piece a pointer. */
         boolean add(Type type, AttributeSet set) {
+            if (convention == CallingConventions.WIN64 && (type.isVector() || type.isAggregate())) {
+                throw emit.refuse("passing " + type + " under win64cc");
+            }
             if (type.isInt(PAIR_BITS) && integerRegisters < 2) {
                 pieces.add(types.ptr());
                 attributes.add(holding(Attr.BYVAL, type));

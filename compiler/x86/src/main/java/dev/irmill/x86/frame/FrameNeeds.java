@@ -46,7 +46,7 @@ public final class FrameNeeds {
         incomingSlot = function.frame().addSlot(0, 1);
         AttributeSet attributes = function.source().attributes().function();
         probeStep = attributes.string("probe-stack") == null ? 0 : probeStepOf(attributes);
-        redZone = !attributes.has(Attr.NOREDZONE);
+        redZone = !attributes.has(Attr.NOREDZONE) && function.source().callingConvention() != CallingConventions.WIN64;
         extraPreserved = settings.extraPreserved(function.source());
 
         int convention = function.source().callingConvention();
@@ -54,6 +54,7 @@ public final class FrameNeeds {
         scratch = scratchRegister(convention);
         boolean wide = extraPreserved != 0
                 && convention != CallingConventions.COLD
+                && convention != CallingConventions.WIN64
                 && settings.subtargetOf(function.source()).hasAvx();
         savedVectorClass = wide ? Registers.VECTOR256 : Registers.VECTOR;
         String mode = Objects.requireNonNullElse(attributes.string("frame-pointer"), "none");

@@ -34,6 +34,9 @@ final class ArgumentPlaces {
         R12, R12 + 1, R12 + 2, R12 + 3, RDI, RSI, RDX, RCX, R8, R9, Registers.R11, RAX
     };
 
+    /** Under Microsoft's convention an argument's position picks its register, and each has a place on the stack too. */
+    private static final int[] POSITIONAL_ORDER = {RCX, RDX, R8, R9};
+
     private static final int[] RESULT_ORDER = {RAX, RDX, RCX};
     private static final long MOST_STACK_BYTES = 1 << 30;
 
@@ -59,21 +62,33 @@ final class ArgumentPlaces {
     ArgumentPlaces(Selection selection, int convention, FunctionType type) {
         this.selection = selection;
         this.order = orderOf(convention);
-        if (order != INTEGER_ORDER && type.isVarArgs()) {
+        if (order == UNPRESERVED_ORDER && type.isVarArgs()) {
             throw selection.unsupported("preserve_none with variable arguments");
         }
     }
 
     private static int[] orderOf(int convention) {
-        return convention == CallingConventions.PRESERVE_NONE ? UNPRESERVED_ORDER : INTEGER_ORDER;
+        return switch (convention) {
+            case CallingConventions.PRESERVE_NONE -> UNPRESERVED_ORDER;
+            case CallingConventions.WIN64 -> POSITIONAL_ORDER;
+            default -> INTEGER_ORDER;
+        };
     }
 
     static int integerRegisters(int convention) {
         return orderOf(convention).length;
     }
 
-    static int integerRegister(int index) {
-        return INTEGER_ORDER[index];
+    int integerRegisters() {
+        return order.length;
+    }
+
+    int integerRegister(int index) {
+        return order[index];
+    }
+
+    boolean isPositional() {
+        return order == POSITIONAL_ORDER;
     }
 
     /** The register of each field of a result, or {@link #ON_STACK} for one on the x87's stack. */
@@ -98,6 +113,9 @@ final class ArgumentPlaces {
     }
 
     Place next(Type type, AttributeSet attributes) {
+        if (isPositional() && !attributes.has(Attr.NEST)) {
+            return nextByPosition(type, attributes);
+        }
         Type copied = attributes.type(Attr.BYVAL);
         if (copied != null) {
             long given = attributes.number(attributes.has(Attr.ALIGNSTACK) ? Attr.ALIGNSTACK : Attr.ALIGN);
@@ -106,7 +124,7 @@ final class ArgumentPlaces {
                     ON_STACK, push(size, given != 0 ? given : selection.layout.abiAlignment(copied)), (int) size);
         }
         if (attributes.has(Attr.NEST)) {
-            if (order != INTEGER_ORDER) {
+            if (order == UNPRESERVED_ORDER) {
                 throw selection.unsupported("preserve_none with a nest argument");
             }
             return new Place(Registers.R10, 0, -1);
@@ -120,6 +138,19 @@ final class ArgumentPlaces {
         }
         int size = registerClass == Registers.VECTOR ? 2 * Long.BYTES : Long.BYTES;
         return new Place(ON_STACK, push(size, size), -1);
+    }
+
+    private Place nextByPosition(Type type, AttributeSet attributes) {
+        int registerClass = Emitter.classOf(type);
+        if (attributes.has(Attr.BYVAL) || (registerClass != Registers.GENERAL && registerClass != Registers.SCALAR)) {
+            throw selection.unsupported("passing " + (attributes.has(Attr.BYVAL) ? "byval" : type) + " under win64cc");
+        }
+        int offset = push(Long.BYTES, Long.BYTES);
+        if (integers == order.length) {
+            return new Place(ON_STACK, offset, -1);
+        }
+        int position = integers++;
+        return new Place(registerClass == Registers.GENERAL ? order[position] : Registers.XMM0 + position, offset, -1);
     }
 
     private int push(long size, long alignment) {
@@ -142,6 +173,11 @@ final class ArgumentPlaces {
 
     int stackBytes() {
         return (int) stackBytes;
+    }
+
+    /** What a caller sets aside, which may be more than the arguments take. */
+    int reservedBytes() {
+        return Math.max(stackBytes(), isPositional() ? order.length * Long.BYTES : 0);
     }
 
     int stackAlignment() {

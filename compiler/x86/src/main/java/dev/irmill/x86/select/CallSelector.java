@@ -64,7 +64,7 @@ final class CallSelector {
             landing = selection.function.reference(call.successor(1).firstNonPhi(), 0);
         }
         returnsTwice |= call.callHas(Attr.RETURNS_TWICE);
-        selection.frame.noteCall(dealt.stackBytes(), dealt.stackAlignment());
+        selection.frame.noteCall(dealt.reservedBytes(), dealt.stackAlignment());
         int opcode = Op.CALL.code() | tracking(call);
         if (selection.tracksBranches && call.callHas(Attr.RETURNS_TWICE)) {
             opcode |= Op.RETURNS_TWICE;
@@ -74,7 +74,7 @@ final class CallSelector {
                 // The landing pad is entered without the frame's pointers being loaded again.
                 selection.frame.noteUnwindingPast(keepsNothing(call) ? -1 : ~(1 << Registers.RBP));
             }
-            selection.frame.noteCallThatKeepsNothing(dealt.stackBytes());
+            selection.frame.noteCallThatKeepsNothing(dealt.reservedBytes());
             opcode |= Op.KEEPS_NOTHING;
         }
         out.emit(opcode, target, pad == null ? Operand.NONE : Operand.block(pad))
@@ -169,7 +169,8 @@ final class CallSelector {
 
     /** Stores the arguments that go on the stack, and returns operands for the others. */
     private long[] passArguments(Instruction call, ArgumentPlaces dealt) {
-        long[] operands = new long[call.argumentCount() + 1];
+        boolean variadic = call.callSite().type().isVarArgs();
+        long[] operands = new long[call.argumentCount() + (dealt.isPositional() ? dealt.integerRegisters() : 1)];
         for (int i = 0; i < call.argumentCount(); i++) {
             Value argument = call.operand(i);
             Place place = dealt.next(argument.type(), attributesOf(call, i));
@@ -179,7 +180,14 @@ final class CallSelector {
                 }
                 copy(Rm.memory(STACK, place.offset()), Rm.memory(values.use(argument), 0), place.copiedBytes());
             } else if (place.register() != ON_STACK) {
-                operands[i] = Operand.fixed(Operand.use(widenArgument(call, i)), place.register());
+                int register = widenArgument(call, i);
+                operands[i] = Operand.fixed(Operand.use(register), place.register());
+                if (variadic && dealt.isPositional() && Registers.isSse(place.register())) {
+                    // The callee saves only the general registers.
+                    int position = place.register() - Registers.XMM0;
+                    long bits = Operand.use(bitsOf(register));
+                    operands[call.argumentCount() + position] = Operand.fixed(bits, dealt.integerRegister(position));
+                }
             } else if (Emitter.classOf(argument.type()) != Registers.GENERAL
                     || Emitter.sizeOf(argument.type()) >= Op.LONG) {
                 accesses.store(argument, Rm.memory(STACK, place.offset()));
@@ -187,11 +195,17 @@ final class CallSelector {
                 out.emit(Op.STORE.code(Op.LONG), Operand.use(widenArgument(call, i)), Rm.memory(STACK, place.offset()));
             }
         }
-        if (call.callSite().type().isVarArgs() && !call.has(Flags.MUST_TAIL)) {
+        if (variadic && !dealt.isPositional() && !call.has(Flags.MUST_TAIL)) {
             int count = values.number(dealt.ssesUsed());
             operands[call.argumentCount()] = Operand.fixed(Operand.use(count), Registers.RAX);
         }
         return operands;
+    }
+
+    private int bitsOf(int scalar) {
+        Rm slot = Rm.memory(Operand.slot(selection.function.frame().addSlot(Long.BYTES, Long.BYTES)), 0);
+        out.emit(Registers.storeOpcode(Registers.SCALAR), Operand.use(scalar), slot);
+        return out.unary(Op.LOAD, Op.QUAD, slot);
     }
 
     private int widenArgument(Instruction call, int index) {
@@ -242,6 +256,7 @@ final class CallSelector {
             throw selection.unsupported("a musttail call that adds to its variable arguments");
         }
         if (selection.frame.extraPreserved() != 0
+                || call.callSite().callingConvention() == CallingConventions.WIN64
                 || (keepsNothing(call) && !keepsNothing(selection.source.attributes()))) {
             throw selection.unsupported("a musttail call that would lose registers which the function preserves");
         }

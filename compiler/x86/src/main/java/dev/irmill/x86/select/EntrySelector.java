@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Selects how a function receives its arguments, the variable ones included. */
 final class EntrySelector {
@@ -31,7 +32,8 @@ final class EntrySelector {
     private final ArgumentPlaces dealt;
     private final Place[] places;
     private final long incoming;
-    private int saveArea = Values.NONE;
+    /** Where the unnamed arguments that come in registers are saved; null if nothing reads them. */
+    private @Nullable Rm saveArea;
 
     /** By physical register, what holds the unnamed arguments for a {@code musttail} call to pass on. */
     private final SortedMap<Integer, Integer> unnamed = new TreeMap<>();
@@ -76,12 +78,12 @@ final class EntrySelector {
                 out.with(Operand.fixed(Operand.def(received[i]), places[i].register()));
             }
         }
-        if (saveArea != Values.NONE) {
-            requestUnnamed(selection.subtarget.implicitVectors(), Registers.VECTOR);
+        if (saveArea != null) {
+            requestUnnamed(savesVectors(), Registers.VECTOR);
         }
         unnamed.forEach((physical, virtual) -> out.with(Operand.fixed(Operand.def(virtual), physical)));
-        if (saveArea != Values.NONE) {
-            saveUnnamedRegisters();
+        if (saveArea != null) {
+            saveUnnamedRegisters(saveArea);
         }
         for (int i = 0; i < places.length; i++) {
             Argument argument = arguments.get(i);
@@ -99,8 +101,8 @@ final class EntrySelector {
     }
 
     private void requestUnnamed(boolean withVectors, int vectorClass) {
-        for (int i = dealt.integersUsed(); i < ArgumentPlaces.INTEGER_REGISTERS; i++) {
-            unnamed.computeIfAbsent(ArgumentPlaces.integerRegister(i), physical -> out.newGeneral());
+        for (int i = dealt.integersUsed(); i < dealt.integerRegisters(); i++) {
+            unnamed.computeIfAbsent(dealt.integerRegister(i), physical -> out.newGeneral());
         }
         for (int i = dealt.ssesUsed(); withVectors && i < ArgumentPlaces.SSE_REGISTERS; i++) {
             unnamed.computeIfAbsent(Registers.XMM0 + i, physical -> out.newRegister(vectorClass));
@@ -117,12 +119,15 @@ final class EntrySelector {
                 .toArray();
     }
 
-    private void saveUnnamedRegisters() {
-        Rm area = Rm.memory(Operand.slot(saveArea), 0);
-        for (int i = dealt.integersUsed(); i < ArgumentPlaces.INTEGER_REGISTERS; i++) {
-            out.emit(Op.STORE.code(Op.QUAD), useOf(ArgumentPlaces.integerRegister(i)), area.plus(i * Long.BYTES));
+    private boolean savesVectors() {
+        return selection.subtarget.implicitVectors() && !dealt.isPositional();
+    }
+
+    private void saveUnnamedRegisters(Rm area) {
+        for (int i = dealt.integersUsed(); i < dealt.integerRegisters(); i++) {
+            out.emit(Op.STORE.code(Op.QUAD), useOf(dealt.integerRegister(i)), area.plus(i * Long.BYTES));
         }
-        for (int i = dealt.ssesUsed(); i < ArgumentPlaces.SSE_REGISTERS && selection.subtarget.implicitVectors(); i++) {
+        for (int i = dealt.ssesUsed(); i < ArgumentPlaces.SSE_REGISTERS && savesVectors(); i++) {
             out.emit(Op.STORE_UPS.code(), useOf(Registers.XMM0 + i), area.plus(INTEGER_AREA + i * SSE_BYTES));
         }
     }
@@ -132,23 +137,30 @@ final class EntrySelector {
     }
 
     void start(Value listPointer) {
-        if (saveArea == Values.NONE) {
-            saveArea = selection.function.frame().addSlot(SAVE_AREA, SSE_BYTES);
-        }
         Rm list = addresses.at(listPointer);
+        int overflow = values.address(Op.LEA, incoming, dealt.stackBytes(), null);
+        if (dealt.isPositional()) {
+            // The list is one pointer, since each register is saved in its place among the stack's arguments.
+            saveArea = Rm.memory(incoming, 0);
+            out.emit(Op.STORE.code(Op.QUAD), Operand.use(overflow), list);
+            return;
+        }
+        if (saveArea == null) {
+            saveArea = Rm.memory(Operand.slot(selection.function.frame().addSlot(SAVE_AREA, SSE_BYTES)), 0);
+        }
+        int area = values.address(Op.LEA, saveArea.base(), 0, null);
         int store = Op.STORE_IMMEDIATE.code(Op.LONG);
         out.emit(store, Operand.immediate((long) dealt.integersUsed() * Long.BYTES), list.plus(INTEGER_OFFSET));
         out.emit(store, Operand.immediate(INTEGER_AREA + (long) dealt.ssesUsed() * SSE_BYTES), list.plus(SSE_OFFSET));
-        int overflow = values.address(Op.LEA, incoming, dealt.stackBytes(), null);
         out.emit(Op.STORE.code(Op.QUAD), Operand.use(overflow), list.plus(OVERFLOW_POINTER));
-        int area = values.address(Op.LEA, Operand.slot(saveArea), 0, null);
+
         out.emit(Op.STORE.code(Op.QUAD), Operand.use(area), list.plus(SAVE_AREA_POINTER));
     }
 
     void copy(Value destination, Value source) {
         Rm from = addresses.at(source);
         Rm to = addresses.at(destination);
-        for (int offset = 0; offset < LIST_BYTES; offset += Long.BYTES) {
+        for (int offset = 0; offset < (dealt.isPositional() ? Long.BYTES : LIST_BYTES); offset += Long.BYTES) {
             int word = out.unary(Op.LOAD, Op.QUAD, from.plus(offset));
             out.emit(Op.STORE.code(Op.QUAD), Operand.use(word), to.plus(offset));
         }

@@ -72,6 +72,7 @@ final class SystemSelector {
                     THREAD_POINTER,
                     GET_ROUNDING,
                     SET_ROUNDING,
+                    CLEAR_CACHE,
                     READCYCLECOUNTER -> true;
             case OTHER -> TARGET_INTRINSICS.containsKey(((Symbol) call.callee()).name());
             default -> false;
@@ -83,7 +84,7 @@ final class SystemSelector {
         switch (call.intrinsic()) {
             case VA_START -> entry.start(call.operand(0));
             case VA_COPY -> entry.copy(call.operand(0), call.operand(1));
-            case VA_END -> {}
+            case VA_END, CLEAR_CACHE -> {}
             case TRAP -> out.emit(Op.UD2.code());
             case UBSANTRAP -> {
                 // The displacement tells a debugger or a handler which check failed.

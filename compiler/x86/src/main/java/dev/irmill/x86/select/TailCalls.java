@@ -121,6 +121,7 @@ final class TailCalls {
                 || call.callee() instanceof InlineAsm
                 || call.callHas(Attr.NORETURN)
                 || CallSelector.keepsNothing(call)
+                || call.callSite().callingConvention() == CallingConventions.WIN64
                 || (CallSelector.preservesNone(call)
                         && function.callingConvention() != CallingConventions.PRESERVE_NONE)
                 || call.type().isAggregate()

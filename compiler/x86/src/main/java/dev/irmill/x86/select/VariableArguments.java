@@ -52,8 +52,22 @@ final class VariableArguments {
             builder.store(builder.select(fits, nextOffset, offset), offsetField, Integer.BYTES);
         }
         builder.store(nextOverflow, overflowField, Long.BYTES);
-        // The bits above an odd integer are anything.
-        Type held = type.isInt() ? types.integer((int) size * Byte.SIZE) : type;
+        return load(builder, address, type, size);
+    }
+
+    /** The same in a {@code win64cc} function, whose list is one pointer. Null for what does not fit in a word. */
+    static @Nullable Value nextByPosition(IrBuilder builder, Value list, Type type) {
+        if (!isKnown(type) || builder.module().layout().storeSize(type) > Long.BYTES) {
+            return null;
+        }
+        Value address = builder.load(builder.types().ptr(), list, Long.BYTES);
+        builder.store(builder.offset(address, Long.BYTES, 0), list, Long.BYTES);
+        return load(builder, address, type, Long.BYTES);
+    }
+
+    /** The bits above an odd integer are anything. */
+    private static Value load(IrBuilder builder, Value address, Type type, long size) {
+        Type held = type.isInt() ? builder.types().integer((int) size * Byte.SIZE) : type;
         return builder.cast(Opcode.TRUNC, builder.load(held, address, Long.BYTES), type);
     }
 

@@ -2,6 +2,7 @@ package dev.irmill.x86.select;
 
 import dev.irmill.codegen.legalize.Legality;
 import dev.irmill.codegen.legalize.StrictFloat;
+import dev.irmill.ir.CallingConventions;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrBuilder;
@@ -24,11 +25,13 @@ public final class X86Legality implements Legality {
 
     private final ModuleSettings settings;
     private final Subtarget subtarget;
+    private final boolean positional;
 
     /** For one function, whose attributes may allow more or less than the baseline processor has. */
     public X86Legality(Function function, ModuleSettings settings) {
         this.settings = settings;
         subtarget = settings.subtargetOf(function);
+        positional = function.callingConvention() == CallingConventions.WIN64;
     }
 
     @Override
@@ -124,12 +127,14 @@ public final class X86Legality implements Legality {
 
     @Override
     public int integerArgumentRegisters(int convention) {
-        return ArgumentPlaces.integerRegisters(convention);
+        return convention == CallingConventions.WIN64 ? Integer.MAX_VALUE : ArgumentPlaces.integerRegisters(convention);
     }
 
     @Override
     public @Nullable Value variableArgument(IrBuilder builder, Value list, Type type) {
-        return VariableArguments.next(builder, list, type);
+        return positional
+                ? VariableArguments.nextByPosition(builder, list, type)
+                : VariableArguments.next(builder, list, type);
     }
 
     @Override

@@ -7,10 +7,12 @@ import dev.irmill.ir.CallingConventions;
 import dev.irmill.ir.Function;
 import dev.irmill.x86.isa.Registers;
 
-/** The conventions that pass arguments as C's does, and leave more registers as they found them. */
+/** The conventions that leave more registers as they found them than C's does. */
 final class PreservedRegisters {
     private static final int R11 = 1 << Registers.R11;
     private static final int RAX = 1 << Registers.RAX;
+
+    private static final int WIN64_SCRATCH_VECTORS = 6;
 
     private PreservedRegisters() {}
 
@@ -22,6 +24,7 @@ final class PreservedRegisters {
         return switch (function.callingConvention()) {
             case CallingConventions.PRESERVE_MOST -> CALLER_SAVED & ~ALL_SSE & ~R11;
             case CallingConventions.PRESERVE_ALL -> CALLER_SAVED & ~R11;
+            case CallingConventions.WIN64 -> 1 << Registers.RSI | 1 << Registers.RDI | ALL_SSE << WIN64_SCRATCH_VECTORS;
             case CallingConventions.COLD -> CALLER_SAVED & ~RAX;
             default -> 0;
         };

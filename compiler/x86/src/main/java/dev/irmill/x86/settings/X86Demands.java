@@ -33,6 +33,8 @@ public final class X86Demands {
     public static final DemandTable TABLE = new DemandTable(
             // Calls
             CONVENTION.honoured("fastcc, x86_64_sysvcc", "they are C's"),
+            CONVENTION.honoured("x86_fastcallcc, x86_stdcallcc, x86_thiscallcc", "in 64-bit code they are C's"),
+            CONVENTION.honoured("win64cc", "by ArgumentPlaces and PreservedRegisters"),
             CONVENTION.honoured("coldcc, preserve_allcc, preserve_mostcc", "by PreservedRegisters"),
             CONVENTION.honoured("preserve_nonecc", "by ArgumentPlaces and FrameLayout"),
             STRING_ATTRIBUTE.honoured("no_caller_saved_registers", "by PreservedRegisters"),
