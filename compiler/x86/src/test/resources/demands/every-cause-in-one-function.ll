@@ -5,7 +5,7 @@
 ; REFUSED: 'callbr' (once, in function @f)
 ; REFUSED: the intrinsic @llvm.x86.avx.rcp.ps.256 (once, in function @f)
 ; REFUSED: the intrinsic @llvm.x86.sse.sfence (once, in function @f)
-; REFUSED: va_arg of i256 (once, in function @g)
+; REFUSED: 'va_arg' of i256 (once, in function @g)
 ; REFUSED: a musttail call that adds to its variable arguments (once, in function @g)
 target triple = "x86_64-unknown-linux-gnu"
 define void @f(<8 x float> %v, ptr %p) "target-features"="+avx" {

@@ -141,7 +141,7 @@ final class Expander {
             case VA_ARG -> {
                 Value fetched = emit.target.variableArgument(emit.builder, at.operand(0), at.type());
                 if (fetched == null) {
-                    throw emit.refuse("va_arg of " + at.type());
+                    throw emit.refuse("'va_arg' of " + at.type());
                 }
                 yield fetched;
             }
