@@ -3,6 +3,7 @@ package dev.irmill.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.irmill.testing.Command;
+import dev.irmill.x86.settings.HostProcessor;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -15,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -81,6 +83,18 @@ class CompileCommandTest {
                 .succeeded();
 
         assertThat(Command.run(folder.resolve("program")).exitCode()).isEqualTo(42);
+    }
+
+    @Test
+    @EnabledOnOs(architectures = "amd64")
+    void nativeBecomesTheNameOfThisProcessor() throws IOException {
+        Path module = write("a.ll", GOOD);
+
+        Run run = Run.of("compile", module, "--local", "--mcpu", "native", "--json", "--out", out)
+                .exited(0);
+
+        assertThat(run.out()).contains('"' + HostProcessor.name() + '"').doesNotContain("native");
+        Run.of("llc", "-mcpu=native", module, "-o", "-").exited(0);
     }
 
     @Test

@@ -1,7 +1,9 @@
 package dev.irmill.frontend;
 
 import dev.irmill.amdgpu.AmdgpuBackend;
+import dev.irmill.amdgpu.GpuDemands;
 import dev.irmill.codegen.Backend;
+import dev.irmill.codegen.TargetBackend;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.io.Limits;
@@ -15,6 +17,8 @@ import dev.irmill.pipeline.stage.StageKind;
 import dev.irmill.pipeline.stage.StageModules;
 import dev.irmill.pipeline.stage.StageOutput;
 import dev.irmill.x86.X86Backend;
+import dev.irmill.x86.settings.X86Demands;
+import java.util.List;
 import java.util.Map;
 
 /** Reads text or bitcode, verifies it, and refuses what its back end could not honour. */
@@ -36,7 +40,10 @@ public final class FrontendStage implements Stage {
 
     @Override
     public String build() {
-        return Builds.of(FrontendStage.class, Backend.class, X86Backend.class, AmdgpuBackend.class);
+        // Of a module that it admits, a back end has asked only its table of demands. Refusals are not cached.
+        return Builds.of(
+                List.of(FrontendStage.class, X86Demands.class, GpuDemands.class),
+                List.of(TargetBackend.class, X86Backend.class, AmdgpuBackend.class));
     }
 
     @Override

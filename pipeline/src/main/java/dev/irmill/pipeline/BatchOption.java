@@ -39,7 +39,10 @@ public enum BatchOption {
             .decides(READING, options -> options.target() == Target.AMDGPU)),
 
     MCPU(text("CPU", "")
-            .described("Processor", "The processor for functions that name none, such as x86-64-v3 or gfx1100.")
+            .described(
+                    "Processor",
+                    "The processor for functions that name none, such as x86-64-v3 or gfx1100."
+                            + " The command line also takes native.")
             .matching("[A-Za-z0-9][\\w.+:-]{0,63}", "'%s' is not a processor's name")
             .decides(ADMISSION)
             // A toolchain's passes ask the processor for their costs.

@@ -1,6 +1,7 @@
 package dev.irmill.cli.compile;
 
 import dev.irmill.cli.console.LevelFlags;
+import dev.irmill.cli.console.NativeProcessor;
 import dev.irmill.pipeline.BatchOption;
 import dev.irmill.pipeline.CompileOptions;
 import java.util.EnumMap;
@@ -64,6 +65,7 @@ final class BatchFlags {
                 given.put(option.label(), !CompileOptions.DEFAULT.isOn(option));
             }
         });
-        return CompileOptions.of(given);
+        CompileOptions options = CompileOptions.of(given);
+        return options.withProcessor(NativeProcessor.resolve(options.processor()));
     }
 }

@@ -2,6 +2,7 @@ package dev.irmill.cli.tools;
 
 import dev.irmill.amdgpu.AmdgpuBackend;
 import dev.irmill.cli.console.Console;
+import dev.irmill.cli.console.NativeProcessor;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.cli.output.ArtifactFile;
 import dev.irmill.codegen.Artifacts;
@@ -29,7 +30,7 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         abbreviateSynopsis = true)
 public final class LlcCommand extends ModuleTool {
-    @Option(names = "-mcpu", paramLabel = "CPU", description = "The processor, such as gfx1100.")
+    @Option(names = "-mcpu", paramLabel = "CPU", description = "The processor, such as x86-64-v3, gfx1100 or native.")
     String cpu = "";
 
     @Option(names = "-march", paramLabel = "ARCH", description = "x86-64 or amdgcn, in place of the triple's.")
@@ -61,7 +62,8 @@ public final class LlcCommand extends ModuleTool {
         Target target = targetOf(module);
         Backend backend = target == Target.AMDGPU ? new AmdgpuBackend() : new X86Backend();
         boolean assembly = fileType.equals("asm");
-        CodegenOptions options = new CodegenOptions(level(2), cpu, relocationModel.equals("pic"), !assembly, assembly);
+        CodegenOptions options = new CodegenOptions(
+                level(2), NativeProcessor.resolve(cpu), relocationModel.equals("pic"), !assembly, assembly);
         Artifacts artifacts = backend.compile(module, options, log, job, trace.of(module, console.err()));
         if (!fileType.equals("null")) {
             byte[] bytes = Objects.requireNonNull(assembly ? artifacts.assembly() : artifacts.object());

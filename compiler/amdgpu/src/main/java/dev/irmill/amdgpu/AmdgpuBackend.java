@@ -53,11 +53,7 @@ public final class AmdgpuBackend extends TargetBackend {
 
     @Override
     protected void check(IrModule module, CodegenOptions options, Refusals refusals) {
-        Target target = GpuTarget.of(module, options.cpu());
-        GpuDemands.tableFor(target.processor()).check(module, refusals);
-        if (!module.inlineAsm().isEmpty()) {
-            refusals.add("module-level inline assembly", null, "");
-        }
+        GpuDemands.check(module, options.cpu(), refusals);
     }
 
     @Override

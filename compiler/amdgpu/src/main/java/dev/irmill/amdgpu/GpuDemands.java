@@ -12,7 +12,9 @@ import static dev.irmill.codegen.demand.Subject.STRING_ATTRIBUTE;
 
 import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.codegen.demand.DemandTable;
+import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.demand.Row;
+import dev.irmill.ir.IrModule;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -20,7 +22,7 @@ import java.util.stream.Stream;
  * What AMDGPU does with each thing that a module can ask for, beside what all targets share. The names are those of LLVM
  * 22's language reference and AMDGPU guide, and what clang emits for OpenCL, HIP and OpenMP. Anything else is refused.
  */
-final class GpuDemands {
+public final class GpuDemands {
     private static final String INLINED = "every call is inlined, so there is no frame and no convention";
     private static final String GRAPHICS = "it is for graphics, and only compute kernels are compiled";
     private static final String NO_SECTIONS = "a code object has a fixed set of sections";
@@ -42,6 +44,14 @@ final class GpuDemands {
             """;
 
     private GpuDemands() {}
+
+    /** Adds what the module asks for and this processor cannot do; an empty name means the default. */
+    public static void check(IrModule module, String processor, Refusals refusals) {
+        tableFor(GpuTarget.of(module, processor).processor()).check(module, refusals);
+        if (!module.inlineAsm().isEmpty()) {
+            refusals.add("module-level inline assembly", null, "");
+        }
+    }
 
     static DemandTable tableFor(Processor processor) {
         return new DemandTable(Stream.of(attributes(), strings(processor), launch(), features(), module(), globals())

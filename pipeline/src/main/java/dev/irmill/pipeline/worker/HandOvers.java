@@ -48,7 +48,7 @@ final class HandOvers {
     Blob give(Task task, StageKind next, IrModule module) {
         return hosted.contains(next) && keep(task, next, module)
                 ? null
-                : Blob.of(ModuleCodec.encode(module, Builds.shared()));
+                : Blob.of(ModuleCodec.encode(module, Builds.ofIr()));
     }
 
     private synchronized boolean keep(Task task, StageKind next, IrModule module) {
@@ -92,6 +92,6 @@ final class HandOvers {
         if (kept != null) {
             return kept.module();
         }
-        return stored == null ? null : ModuleCodec.decode(stored.bytes(), Builds.shared(), job);
+        return stored == null ? null : ModuleCodec.decode(stored.bytes(), Builds.ofIr(), job);
     }
 }
