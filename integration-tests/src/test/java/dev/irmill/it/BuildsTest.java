@@ -9,6 +9,7 @@ import dev.irmill.codegen.branch.BranchFolder;
 import dev.irmill.codegen.regalloc.RegisterAllocator;
 import dev.irmill.frontend.FrontendStage;
 import dev.irmill.midend.MidendStage;
+import dev.irmill.opt.PassList;
 import dev.irmill.pipeline.stage.Stage;
 import dev.irmill.pipeline.summary.TrailCodec;
 import dev.irmill.pipeline.worker.Worker;
@@ -41,7 +42,7 @@ class BuildsTest {
                 Arguments.of(GpuDemands.class, "front gpu"),
                 Arguments.of(RegisterAllocator.class, "x86"),
                 Arguments.of(BranchFolder.class, "gpu x86"),
-                Arguments.of(Passes.class, "gpu mid"),
+                Arguments.of(PassList.class, "gpu mid"),
                 Arguments.of(TrailCodec.class, "front gpu mid x86"),
                 Arguments.of(Worker.class, ""));
     }

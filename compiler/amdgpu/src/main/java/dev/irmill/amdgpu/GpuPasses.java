@@ -54,7 +54,7 @@ final class GpuPasses {
             lowering("amdgpu-regalloc", CodeForm.EXPANDED, GpuPasses::allocate),
             checkpoint("amdgpu-regalloc", PassEntry.BACK_END + 1),
             // Before the waits, which would make equal tails differ by what each path has under way.
-            MachinePass.<KernelUnit>required("branch-folding", GpuPasses::foldBranches)
+            MachinePass.<KernelUnit>required(BranchFolder.NAME, GpuPasses::foldBranches)
                     .loggedAt(PassEntry.BACK_END + 2),
             required("amdgpu-wait-counts", unit -> WaitCounts.insert(unit.wave())),
             required("amdgpu-hazards", unit -> Hazards.pad(unit.wave())),

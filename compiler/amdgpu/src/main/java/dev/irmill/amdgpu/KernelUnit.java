@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** One kernel without calls on its way through {@link GpuPasses}, with what each pass leaves for later ones. */
 final class KernelUnit extends MachineUnit {
     private static final long FNV_OFFSET = 0xcbf29ce484222325L;
+    private static final Op[] OPS = Op.values();
 
     final KernelSettings settings;
     final Processor processor;
@@ -84,9 +85,9 @@ final class KernelUnit extends MachineUnit {
     }
 
     @Override
-    protected long fingerprint() {
+    protected long hashOfBytes() {
         if (result == null) {
-            return hashOfCode(FNV_OFFSET);
+            return 0;
         }
         long hash = FNV_OFFSET;
         for (byte next : result.bytes()) {
@@ -96,8 +97,13 @@ final class KernelUnit extends MachineUnit {
     }
 
     @Override
+    protected long hashOfReferences(long hashOfBytes) {
+        return result().hashOfReferences(hashOfBytes);
+    }
+
+    @Override
     protected String nameOf(int opcode) {
-        return Op.values()[opcode].mnemonic();
+        return OPS[opcode].mnemonic();
     }
 
     /** Even what the hardware leaves in a register is written, by {@link Op#DEFINE}. */

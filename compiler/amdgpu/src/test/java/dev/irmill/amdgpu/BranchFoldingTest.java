@@ -54,7 +54,7 @@ class BranchFoldingTest {
     void mergesEqualTails(boolean annotated) throws IOException {
         Compilation compiled = compile(annotated, 32, 32, 32);
         assertThat(compiled.assembly()).containsOnlyOnce("global_store");
-        assertThat(compiled.entry("branch-folding").rules()).containsKeys("tails-merged", "bytes-saved");
+        assertThat(compiled.entry("branch-folder").rules()).containsKeys("tails-merged", "bytes-saved");
         checkArms(compiled, 32, 32, 32);
     }
 

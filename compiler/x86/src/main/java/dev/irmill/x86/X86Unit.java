@@ -89,15 +89,20 @@ final class X86Unit extends MachineUnit {
     }
 
     @Override
-    protected long fingerprint() {
+    protected long hashOfBytes() {
         if (bytes == null) {
-            return hashOfCode(0);
+            return 0;
         }
         long hash = bytes.length;
         for (byte next : bytes) {
             hash = mix(hash, Byte.toUnsignedInt(next));
         }
         return hash;
+    }
+
+    @Override
+    protected long hashOfReferences(long hashOfBytes) {
+        return out().hashOfReferences(hashOfBytes);
     }
 
     @Override

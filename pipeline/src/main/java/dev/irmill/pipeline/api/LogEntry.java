@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param step the pass's place in the list, from 1; 0 for the input, and 10,000 or more in a back end
  * @param before instructions before the pass
  * @param after instructions after it; 0 if it deleted the function
+ * @param bytesFingerprint of finished machine code, without its relocations, constants and jump tables
  * @param rules how often each rule fired
  * @param inlined the callees that the pass copied in
  * @param figures a back end's measurements
@@ -23,6 +24,7 @@ public record LogEntry(
         int before,
         int after,
         String fingerprint,
+        @Nullable String bytesFingerprint,
         @Nullable Map<String, Integer> rules,
         @Nullable List<LogRemark> remarks,
         @Nullable List<String> inlined,

@@ -1,6 +1,7 @@
 package dev.irmill.pipeline.inspect;
 
 import dev.irmill.ir.Job;
+import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
@@ -22,8 +23,11 @@ public final class AssemblyJob {
     private static final JobKind<CompileOptions, Answer> KIND =
             new JobKind<>("assembly", CompileOptions.class, Answer.class);
 
-    /** The module's assembly, and the fingerprint of each function's code, to tell whether it is the same as then. */
-    public record Answer(byte[] text, Map<String, Long> fingerprints) {}
+    /** The module's assembly, and the hashes of each function's code, to tell whether it is the same as then. */
+    public record Answer(byte[] text, Map<String, Hashes> code) {}
+
+    /** As in a {@link PassEntry}. */
+    public record Hashes(long fingerprint, long bytesFingerprint) {}
 
     private AssemblyJob() {}
 
@@ -39,10 +43,12 @@ public final class AssemblyJob {
         CompileOptions options = batch.alsoEmitting(ArtifactKind.OBJ, ArtifactKind.ASM);
         PassLog log = new PassLog();
         StageOutput output = backEnd.run(new StoredInput(ir), options, log, job);
-        Map<String, Long> fingerprints = new HashMap<>();
+        Map<String, Hashes> code = new HashMap<>();
         for (Trail trail : Trail.of(log.entries())) {
-            fingerprints.put(trail.function(), trail.last().fingerprint());
+            code.put(
+                    trail.function(),
+                    new Hashes(trail.last().fingerprint(), trail.last().bytesFingerprint()));
         }
-        return new Answer(Objects.requireNonNull(output.artifacts().get(ArtifactKind.ASM)), fingerprints);
+        return new Answer(Objects.requireNonNull(output.artifacts().get(ArtifactKind.ASM)), code);
     }
 }

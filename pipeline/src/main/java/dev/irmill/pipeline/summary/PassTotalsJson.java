@@ -59,7 +59,7 @@ public final class PassTotalsJson {
                     .properties()
                     .forEach(rule -> rules.put(rule.getKey(), rule.getValue().asLong()));
             totals.add(new PassTotal(
-                    total.path("pass").asString(),
+                    PassNames.current(total.path("pass").asString()),
                     total.path("nanos").asLong(0),
                     total.path("changes").asLong(0),
                     total.path("instructionsRemoved").asLong(0),

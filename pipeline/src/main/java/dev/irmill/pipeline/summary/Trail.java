@@ -22,7 +22,16 @@ public record Trail(String function, List<Step> steps) {
             long fingerprint,
             Map<String, Integer> rules,
             List<String> inlined,
-            Map<String, Long> figures) {
+            Map<String, Long> figures,
+            long bytesFingerprint) {
+        public Step {
+            pass = PassNames.current(pass);
+        }
+
+        public Step withFingerprint(long other) {
+            return new Step(pass, step, size, other, rules, inlined, figures, bytesFingerprint);
+        }
+
         public boolean isInput() {
             return pass.equals(PassEntry.INPUT);
         }
@@ -49,7 +58,8 @@ public record Trail(String function, List<Step> steps) {
                         entry.fingerprint(),
                         entry.rules(),
                         entry.inlined(),
-                        entry.figures()));
+                        entry.figures(),
+                        entry.bytesFingerprint()));
             }
         }
         return trails;

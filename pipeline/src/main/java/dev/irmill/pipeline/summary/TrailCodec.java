@@ -1,5 +1,6 @@
 package dev.irmill.pipeline.summary;
 
+import dev.irmill.ir.log.PassEntry;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -16,10 +17,13 @@ import org.jspecify.annotations.Nullable;
  * Packs trails to about an eighth of the size of their log, in a form that is quick to read.
  *
  * <p>The bytes are a version, a table of all names, and the trails, with numbers as LEB128 and names as indices. They
- * are only ever a shortcut: a reader that meets another version, or none, goes back to the log.
+ * are only ever a shortcut: a reader that meets an unknown version, or none, goes back to the log.
  */
 public final class TrailCodec {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
+
+    /** Its back ends' steps have no fingerprint of the bytes alone. */
+    private static final int FIRST_VERSION = 1;
 
     private TrailCodec() {}
 
@@ -39,9 +43,9 @@ public final class TrailCodec {
                 .array();
     }
 
-    /** The trails; null if the bytes are empty or of another version. */
+    /** The trails; null if the bytes are empty or of an unknown version. */
     public static @Nullable List<Trail> decode(byte[] bytes) {
-        if (bytes.length == 0 || bytes[0] != VERSION) {
+        if (bytes.length == 0 || bytes[0] < FIRST_VERSION || bytes[0] > VERSION) {
             return null;
         }
         return new Reader(bytes).trails();
@@ -69,6 +73,9 @@ public final class TrailCodec {
                 number(step.inlined().size());
                 step.inlined().forEach(this::name);
                 counts(step.figures());
+                if (step.isBackEnd()) {
+                    reserve(Long.BYTES).putLong(step.bytesFingerprint());
+                }
             }
         }
 
@@ -136,17 +143,23 @@ public final class TrailCodec {
 
         private List<Trail.Step> steps() {
             Trail.Step[] steps = new Trail.Step[count()];
-            for (int i = 0; i < steps.length; i++) {
-                steps[i] = new Trail.Step(
-                        name(),
-                        count(),
-                        count(),
-                        fingerprint(),
-                        counts(Math::toIntExact),
-                        names(),
-                        counts(Long::valueOf));
-            }
+            Arrays.setAll(steps, unused -> step());
             return Arrays.asList(steps);
+        }
+
+        private Trail.Step step() {
+            String pass = name();
+            int step = count();
+            boolean hasBytes = step >= PassEntry.BACK_END && in[0] != FIRST_VERSION;
+            return new Trail.Step(
+                    pass,
+                    step,
+                    count(),
+                    fingerprint(),
+                    counts(Math::toIntExact),
+                    names(),
+                    counts(Long::valueOf),
+                    hasBytes ? fingerprint() : 0);
         }
 
         private long fingerprint() {

@@ -6,6 +6,7 @@ import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
+import dev.irmill.pipeline.elf.ElfFunctions;
 import dev.irmill.pipeline.stage.Stage;
 import dev.irmill.pipeline.stage.StageInput;
 import dev.irmill.pipeline.stage.StageKind;
@@ -121,19 +122,19 @@ record LlcStage(Toolchain llvm, StageKind kind) implements Stage {
             }
         }
         figures.forEach((name, measured) -> {
-            long fingerprint =
-                    code.getOrDefault(name, new ElfFunctions.Code(0, 0)).fingerprint();
+            ElfFunctions.Code hashes = code.getOrDefault(name, new ElfFunctions.Code(0, 0, 0));
             log.add(new PassEntry(
                     name,
                     Toolchain.LLC,
                     PassEntry.BACK_END,
                     0,
                     0,
-                    fingerprint,
+                    hashes.fingerprint(),
                     new TreeMap<>(),
                     List.of(),
                     List.of(),
-                    measured));
+                    measured,
+                    hashes.bytesFingerprint()));
         });
     }
 

@@ -63,7 +63,7 @@ class LogSummaryTest {
 
     @Test
     void trailsOfAnotherVersionAreLeftToTheLog() {
-        assertThat(TrailCodec.decode(new byte[] {2, 0, 0})).isNull();
+        assertThat(TrailCodec.decode(new byte[] {3, 0, 0})).isNull();
         assertThat(TrailCodec.decode(new byte[0])).isNull();
     }
 

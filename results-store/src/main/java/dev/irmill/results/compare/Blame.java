@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,13 +46,16 @@ final class Blame {
     private final ModuleTrails base;
     private final ModuleTrails head;
     private final Setting setting;
+    private final Predicate<String> referencesDiffer;
     private final Map<String, Optional<Verdict>> verdicts = new HashMap<>();
     private @Nullable SortedSet<String> moduleCauses;
 
-    Blame(ModuleTrails base, ModuleTrails head, Setting setting) {
+    /** @param referencesDiffer see {@link CodePair#differs} */
+    Blame(ModuleTrails base, ModuleTrails head, Setting setting, Predicate<String> referencesDiffer) {
         this.base = base;
         this.head = head;
         this.setting = setting;
+        this.referencesDiffer = referencesDiffer;
     }
 
     /** The functions that end differently, or exist on one side only. */
@@ -85,8 +89,8 @@ final class Blame {
         if (!sameIr) {
             return explainDeletion(function);
         }
-        Parting parting = Objects.requireNonNull(
-                Parting.of(base.backEnd().get(function), head.backEnd().get(function), setting.passes()));
+        Parting parting =
+                Objects.requireNonNull(CodePair.of(function, base, head)).parting(setting.passes());
         return setting.sameBackEnd() ? fromElsewhere(parting) : Verdict.at(parting);
     }
 
@@ -98,9 +102,8 @@ final class Blame {
     }
 
     private boolean differsInMachineCode(String function) {
-        Trail one = base.backEnd().get(function);
-        Trail other = head.backEnd().get(function);
-        return one != null && other != null && one.isFunction() && differs(one, other);
+        CodePair code = CodePair.of(function, base, head);
+        return code != null && code.differs(referencesDiffer);
     }
 
     private boolean inputDiffers(String function) {

@@ -19,7 +19,7 @@ record ChangeFilter(
         @Nullable String module,
         @Nullable String function) {
     ChangeFilter {
-        pass = Filter.given(pass);
+        pass = Filter.givenPass(pass);
         rule = Filter.given(rule);
         module = Filter.given(module);
         function = Filter.given(function);

@@ -3,6 +3,7 @@ package dev.irmill.results.compare;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.api.Comparison;
 import dev.irmill.pipeline.api.FunctionChange;
+import dev.irmill.pipeline.blob.BlobStore;
 import dev.irmill.pipeline.summary.Figure;
 import dev.irmill.pipeline.summary.Figures;
 import dev.irmill.results.Problems;
@@ -47,14 +48,16 @@ class Comparer {
     private final ForkJoinPool threads = new ForkJoinPool(THREADS);
     private final ModuleSearch modules;
     private final TrailStore trails;
+    private final BlobStore blobs;
     private final ConcurrentLruCache<Sides, Differences> recent =
             new ConcurrentLruCache<>(REMEMBERED, this::workInPool);
     private final ConcurrentLruCache<PassLists, PassAlignment> alignments =
             new ConcurrentLruCache<>(REMEMBERED, lists -> new PassAlignment(lists.base(), lists.head()));
 
-    Comparer(ModuleSearch modules, TrailStore trails) {
+    Comparer(ModuleSearch modules, TrailStore trails, BlobStore blobs) {
         this.modules = modules;
         this.trails = trails;
+        this.blobs = blobs;
     }
 
     Differences compare(Batch base, Batch head) {
@@ -120,18 +123,21 @@ class Comparer {
                 .flatMap(pair -> Stream.of(pair.base(), pair.head()))
                 .toList());
         for (ModulePair pair : suspects) {
-            tally.addChanges(changesOf(pair, fetched, sides));
+            ObjectPair objects = pair.objects(blobs);
+            tally.addChanges(changesOf(pair, fetched, objects, sides));
+            tally.addBytesOnly(objects.undecided());
         }
     }
 
-    private List<FunctionChange> changesOf(ModulePair pair, TrailStore.Fetched fetched, Sides sides) {
+    private List<FunctionChange> changesOf(
+            ModulePair pair, TrailStore.Fetched fetched, ObjectPair objects, Sides sides) {
         ModuleTrails base = fetched.of(pair.base());
         ModuleTrails head = fetched.of(pair.head());
         PassAlignment passes =
                 alignments.get(new PassLists(pair.base().passList(), pair.head().passList()));
         Blame.Setting setting =
                 pair.setting(passes, sides.base().options(), sides.head().options());
-        Blame blame = new Blame(base, head, setting);
+        Blame blame = new Blame(base, head, setting, objects::referencesDiffer);
         List<FunctionChange> changes = new ArrayList<>();
         for (String function : blame.differingFunctions()) {
             changes.add(change(pair.head().item().name(), function, blame.explain(function), base, head));

@@ -33,6 +33,11 @@ final class ComparisonNotes {
             notes.add("For " + tally.unread() + " of the modules irmill could not read a toolchain's output, so their"
                     + " functions are not compared.");
         }
+        if (tally.bytesOnly() > 0) {
+            notes.add("For " + tally.bytesOnly()
+                    + " of the functions only the IR and the bytes are compared, and not relocations or"
+                    + " constants: the older batch's fingerprints leave those out, and its objects cannot tell.");
+        }
         return notes;
     }
 }

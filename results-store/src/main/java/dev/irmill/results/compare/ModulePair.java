@@ -3,6 +3,8 @@ package dev.irmill.results.compare;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.Decision;
 import dev.irmill.pipeline.api.ModuleItem;
+import dev.irmill.pipeline.blob.BlobStore;
+import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.results.query.StoredModule;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,14 @@ record ModulePair(StoredModule base, StoredModule head) {
 
     private static boolean differ(StoredModule.@Nullable Result one, StoredModule.@Nullable Result other) {
         return one != null && other != null && one.digest() != other.digest();
+    }
+
+    ObjectPair objects(BlobStore blobs) {
+        return new ObjectPair(blobs, objectOf(base.backEnd()), objectOf(head.backEnd()));
+    }
+
+    private static @Nullable Hash objectOf(StoredModule.@Nullable Result backEnd) {
+        return backEnd == null ? null : backEnd.object();
     }
 
     Blame.Setting setting(PassAlignment passes, CompileOptions inBase, CompileOptions inHead) {

@@ -24,6 +24,7 @@ final class Tally {
     private int compared;
     private int differing;
     private int unread;
+    private int bytesOnly;
     private boolean codeOnOneSide;
 
     void add(ModulePair pair) {
@@ -62,6 +63,10 @@ final class Tally {
         }
     }
 
+    void addBytesOnly(int functions) {
+        bytesOnly += functions;
+    }
+
     void addAll(Tally later) {
         later.totals.forEach((figure, total) -> totals.merge(figure, total, Comparison.Total::plus));
         newlyFailing.addAll(later.newlyFailing);
@@ -71,6 +76,7 @@ final class Tally {
         compared += later.compared;
         differing += later.differing;
         unread += later.unread;
+        bytesOnly += later.bytesOnly;
         codeOnOneSide |= later.codeOnOneSide;
     }
 
@@ -95,6 +101,11 @@ final class Tally {
     /** How many modules have a toolchain's output that irmill could not read. */
     int unread() {
         return unread;
+    }
+
+    /** How many functions have equal bytes, and relocations that could not be compared. */
+    int bytesOnly() {
+        return bytesOnly;
     }
 
     /** Whether some module has machine code in only one of the batches. */

@@ -38,7 +38,7 @@ class FunctionTexts {
 
     private record Recipe(Hash ir, Target target, CompileOptions options) {}
 
-    private record Remade(Map<String, String> listings, Map<String, Long> fingerprints) {}
+    private record Remade(Map<String, String> listings, Map<String, AssemblyJob.Hashes> code) {}
 
     private final Artifacts artifacts;
     private final Batches batches;
@@ -100,10 +100,18 @@ class FunctionTexts {
                 + " kept no assembly, and this build of irmill does not make the same code again" + advice;
         return orNote("assembly", notes, () -> {
             Remade again = remade.get(new Recipe(ir, Target.ofLabel(target), batch.options()));
-            Long now = again.fingerprints().get(function);
-            if (now == null || now != logged.last().fingerprint()) {
+            AssemblyJob.Hashes now = again.code().get(function);
+            Trail.Step then = logged.last();
+            if (now == null
+                    || then.fingerprint()
+                            != (then.bytesFingerprint() == 0 ? now.bytesFingerprint() : now.fingerprint())) {
                 notes.add(lacking);
                 return null;
+            }
+            if (then.fingerprint() != now.fingerprint()) {
+                notes.add("Batch " + batch.id()
+                        + " kept no assembly. This has the same bytes as its code, but its log cannot"
+                        + " vouch for the symbols and constants.");
             }
             return again.listings().get(function);
         });
@@ -121,7 +129,7 @@ class FunctionTexts {
 
     private Remade remake(Recipe recipe) {
         AssemblyJob.Answer made = workshop.ask(AssemblyJob.request(recipe.ir(), recipe.target(), recipe.options()));
-        return new Remade(Listings.ofAssembly(made.text()), made.fingerprints());
+        return new Remade(Listings.ofAssembly(made.text()), made.code());
     }
 
     private @Nullable Hash blobOf(StoredModule module, ArtifactKind kind) {

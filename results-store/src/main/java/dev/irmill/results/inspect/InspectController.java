@@ -6,6 +6,7 @@ import dev.irmill.pipeline.api.Diff;
 import dev.irmill.pipeline.api.FunctionView;
 import dev.irmill.pipeline.api.LogEntry;
 import dev.irmill.pipeline.api.Replay;
+import dev.irmill.pipeline.summary.PassNames;
 import dev.irmill.pipeline.summary.Trail;
 import dev.irmill.results.Problems;
 import dev.irmill.results.query.ModuleSearch;
@@ -20,6 +21,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The routes about one function. Its name is a parameter, since it can hold anything, a slash included. */
 @RestController
@@ -56,10 +58,14 @@ class InspectController {
         String source = texts.source(module, name, notes);
         String optimized = texts.optimized(module, name, notes);
         String assembly = texts.assembly(module, name, notes);
-        List<LogEntry> lines = log.stream()
-                .map(entry -> JsonMapper.shared().readValue(PassLogJson.write(List.of(entry)), LogEntry.class))
-                .toList();
+        List<LogEntry> lines = log.stream().map(InspectController::lineOf).toList();
         return new FunctionView(name, source, optimized, assembly, lines, List.copyOf(notes));
+    }
+
+    private static LogEntry lineOf(PassEntry entry) {
+        ObjectNode line =
+                JsonMapper.shared().readTree(PassLogJson.write(List.of(entry))).asObject();
+        return JsonMapper.shared().treeToValue(line.put("pass", PassNames.current(entry.pass())), LogEntry.class);
     }
 
     /** One function's IR after each pass that changes it, made by a worker that runs the passes again. */

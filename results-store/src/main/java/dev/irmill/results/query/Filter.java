@@ -1,5 +1,6 @@
 package dev.irmill.results.query;
 
+import dev.irmill.pipeline.summary.PassNames;
 import dev.irmill.pipeline.summary.SearchKeys;
 import dev.irmill.results.Problems;
 import java.util.ArrayList;
@@ -45,13 +46,18 @@ public record Filter(
         target = given(target);
         module = given(module);
         function = given(function);
-        pass = given(pass);
+        pass = givenPass(pass);
         rule = given(rule);
     }
 
     /** An empty parameter, as a form sends it, is one that was left out. */
     public static @Nullable String given(@Nullable String text) {
         return text == null || text.isEmpty() ? null : text;
+    }
+
+    /** A pass may be asked for by the name that a stored log has. */
+    public static @Nullable String givenPass(@Nullable String name) {
+        return name == null || name.isEmpty() ? null : PassNames.current(name);
     }
 
     /** All modules of a batch that are in a state, or in any. */

@@ -37,7 +37,7 @@ final class ModuleRows {
     private static final String RESULTS =
             """
             SELECT id, build, digest, nanos, pass_list, warnings IS NOT NULL AS warned,
-                   functions, %s, obj IS NOT NULL AS has_obj, asm IS NOT NULL AS has_asm
+                   functions, %s, obj, asm IS NOT NULL AS has_asm
             FROM stage_result WHERE id = ANY (?)""".formatted(Figure.LOGGED.stream().map(Figure::column).collect(Collectors.joining(", ")));
 
     /** A result's id is 0, which none has, if that stage made nothing. */
@@ -65,7 +65,7 @@ final class ModuleRows {
             boolean warned,
             int functions,
             Figures figures,
-            boolean hasObj,
+
             boolean hasAsm) {}
 
     private final JdbcClient jdbc;
@@ -136,13 +136,16 @@ final class ModuleRows {
 
     private static ResultRow readResult(ResultSet row) throws SQLException {
         return new ResultRow(
-                new StoredModule.Result(row.getLong("id"), row.getString("build"), row.getLong("digest")),
+                new StoredModule.Result(
+                        row.getLong("id"),
+                        row.getString("build"),
+                        row.getLong("digest"),
+                        Hash.fromColumn(row.getBytes("obj"))),
                 row.getLong("nanos"),
                 row.getString("pass_list"),
                 row.getBoolean("warned"),
                 row.getInt("functions"),
                 readFigures(row),
-                row.getBoolean("has_obj"),
                 row.getBoolean("has_asm"));
     }
 
@@ -193,7 +196,7 @@ final class ModuleRows {
             boolean exists = switch (kind) {
                 case SOURCE -> module.source() != null;
                 case LL, LOG -> middle != null;
-                case OBJ -> backEnd != null && backEnd.hasObj();
+                case OBJ -> backEnd != null && backEnd.identity().object() != null;
                 case ASM -> backEnd != null && backEnd.hasAsm();
             };
             if (exists) {

@@ -26,7 +26,8 @@ public record StoredModule(
      *
      * @param digest see {@link dev.irmill.pipeline.summary.LogSummary}
      */
-    public record Result(long id, String build, long digest) {}
+    public record Result(
+            long id, String build, long digest, @Nullable Hash object) {}
 
     HistoryPoint asPoint() {
         return HistoryPoint.of(item, middle == null ? null : HexFormat.of().toHexDigits(middle.digest()));

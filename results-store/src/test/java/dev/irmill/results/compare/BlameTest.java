@@ -59,10 +59,11 @@ class BlameTest {
     private static Map<String, Verdict> compare(String base, String basePasses, String head, String headPasses) {
         PassAlignment passes = new PassAlignment(basePasses, headPasses);
         Blame.Setting setting = new Blame.Setting(passes, true, base.equals(head), true, true);
-        return verdicts(new Blame(optimize(base, basePasses), optimize(head, headPasses), setting));
+        return verdicts(optimize(base, basePasses), optimize(head, headPasses), setting);
     }
 
-    private static Map<String, Verdict> verdicts(Blame blame) {
+    private static Map<String, Verdict> verdicts(ModuleTrails base, ModuleTrails head, Blame.Setting setting) {
+        Blame blame = new Blame(base, head, setting, function -> false);
         return blame.differingFunctions().stream().collect(Collectors.toMap(name -> name, blame::explain));
     }
 
@@ -131,7 +132,7 @@ class BlameTest {
         ModuleTrails head = trails(trail("f", step("input", 0, 1), step("a", 1, 2), step("b", 2, 4)));
         Blame.Setting setting = new Blame.Setting(new PassAlignment("a,b", "a,b"), true, true, false, false);
 
-        assertThat(verdicts(new Blame(base, head, setting)).get("f").pass()).isEqualTo("b");
+        assertThat(verdicts(base, head, setting).get("f").pass()).isEqualTo("b");
     }
 
     @Test
@@ -142,7 +143,7 @@ class BlameTest {
         ModuleTrails head = trails(trail("f", step("input", 0, 1)), trail("g", step("input", 0, 5)));
         Blame.Setting setting = new Blame.Setting(new PassAlignment("a,b,c", "c"), true, true, true, true);
 
-        assertThat(verdicts(new Blame(base, head, setting)).get("f"))
+        assertThat(verdicts(base, head, setting).get("f"))
                 .extracting(Verdict::pass, Verdict::candidates)
                 .containsExactly("ambiguous", List.of("a", "b"));
     }
@@ -156,6 +157,6 @@ class BlameTest {
     }
 
     private static Trail.Step step(String pass, int number, long fingerprint) {
-        return new Trail.Step(pass, number, 1, fingerprint, Map.of(), List.of(), Map.of());
+        return new Trail.Step(pass, number, 1, fingerprint, Map.of(), List.of(), Map.of(), 0);
     }
 }

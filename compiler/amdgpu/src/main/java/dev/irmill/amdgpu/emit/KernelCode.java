@@ -13,6 +13,7 @@ import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.codegen.object.ByteSink;
 import dev.irmill.ir.CompileException;
+import dev.irmill.ir.StableHash;
 import dev.irmill.ir.Symbol;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -128,6 +129,15 @@ public final class KernelCode {
     /** The code, with zeros for the distances to symbols. */
     public byte[] bytes() {
         return bytes.toArray();
+    }
+
+    /** Continues a hash over the symbols whose addresses the code takes. */
+    public long hashOfReferences(long seed) {
+        long hash = seed;
+        for (Reference reference : references) {
+            hash = StableHash.mix(StableHash.mix(hash, reference.offset()), StableHash.of(reference.symbol()));
+        }
+        return hash;
     }
 
     List<Reference> references() {

@@ -1,5 +1,7 @@
 package dev.irmill.codegen.object;
 
+import static dev.irmill.ir.StableHash.mix;
+
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.BlockAddress;
@@ -7,6 +9,7 @@ import dev.irmill.ir.Constant;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.MetadataNode;
+import dev.irmill.ir.StableHash;
 import dev.irmill.ir.Symbol;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -146,6 +149,28 @@ public final class FunctionCode {
         Datum datum = new Datum(Label.TEMPORARY_PREFIX + kind + number + "_" + data.size(), contents, targets);
         data.add(datum);
         return datum;
+    }
+
+    /** Continues a hash over the fixups, with the contents of the constants and jump tables that they name. */
+    public long hashOfReferences(long seed) {
+        long hash = seed;
+        for (Fixup fixup : fixups) {
+            hash = mix(mix(mix(hash, fixup.offset()), fixup.kind().number()), fixup.addend());
+            hash = mix(hash, StableHash.of(fixup.target()));
+            if (fixup.target() instanceof BlockAddress block) {
+                hash = mix(hash, blockOffsets.getOrDefault(block, -1));
+            }
+        }
+        for (DatumFixup fixup : datumFixups) {
+            hash = mix(mix(hash, fixup.offset()), fixup.addend());
+            for (byte next : fixup.target().bytes) {
+                hash = mix(hash, next);
+            }
+            for (int target : fixup.target().targets) {
+                hash = mix(hash, target);
+            }
+        }
+        return hash;
     }
 
     /** Says where a block starts whose address is taken. */

@@ -5,6 +5,7 @@ import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Names;
+import dev.irmill.ir.StableHash;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.text.IrPrinter;
 import java.util.Collections;
@@ -43,10 +44,13 @@ public abstract class MachineUnit {
     /** Only after selection. */
     public abstract MachineFunction code();
 
-    /** A hash of the function as it is now. It is stored, so the way it is made must not change. */
-    protected abstract long fingerprint();
+    /** A hash of the encoded function; 0 before it is encoded. It is stored, so the way it is made must not change. */
+    protected abstract long hashOfBytes();
 
-    /** For listings. */
+    /** Continues that hash over all that the bytes refer to. It is stored too. */
+    protected abstract long hashOfReferences(long hashOfBytes);
+
+    /** For listings, and for fingerprints, which must not depend on how opcodes are numbered. */
     protected abstract String nameOf(int opcode);
 
     /** Whether a virtual register has its value without an instruction that writes it. */
@@ -65,12 +69,16 @@ public abstract class MachineUnit {
         figures = measured;
     }
 
-    /** Continues a hash over the machine instructions. */
-    protected final long hashOfCode(long seed) {
-        long hash = seed;
-        for (MachineBlock block : code().blocks()) {
+    private long hashOfInstructions() {
+        MachineFunction code = code();
+        long hash = 0;
+        for (MachineBlock block : code.blocks()) {
             for (int i = 0; i < block.code().size(); i++) {
-                hash = mix(hash, code().hash(block.code().get(i)));
+                int instruction = block.code().get(i);
+                hash = StableHash.mix(hash, nameOf(code.opcode(instruction)).hashCode());
+                for (int operand = 0; operand < code.operandCount(instruction); operand++) {
+                    hash = StableHash.mix(hash, code.operand(instruction, operand));
+                }
             }
         }
         return hash;
@@ -94,17 +102,19 @@ public abstract class MachineUnit {
 
     /** What was reported becomes an entry, and the next starts with nothing. */
     final PassEntry takeEntry(String pass, int step, int before) {
+        long ofBytes = hashOfBytes();
         PassEntry entry = new PassEntry(
                 Names.display(source.name()),
                 pass,
                 step,
                 before,
                 size(),
-                fingerprint(),
+                ofBytes == 0 ? hashOfInstructions() : hashOfReferences(ofBytes),
                 rules,
                 List.of(),
                 List.of(),
-                figures);
+                figures,
+                ofBytes);
         rules = Collections.emptySortedMap();
         figures = Collections.emptySortedMap();
         return entry;

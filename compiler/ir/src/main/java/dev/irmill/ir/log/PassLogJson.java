@@ -59,6 +59,9 @@ public final class PassLogJson {
         out.writeName(BEFORE).writeNumber(entry.before());
         out.writeName(AFTER).writeNumber(entry.after());
         out.writeName(FINGERPRINT).writeString(HexFormat.of().toHexDigits(entry.fingerprint()));
+        if (entry.bytesFingerprint() != 0) {
+            out.writeStringProperty("bytesFingerprint", HexFormat.of().toHexDigits(entry.bytesFingerprint()));
+        }
         writeCounts("rules", entry.rules(), out);
         writeList("remarks", entry.remarks(), PassLogJson::write, out);
         writeList("inlined", entry.inlined(), (callee, to) -> to.writeString(callee), out);
@@ -113,6 +116,7 @@ public final class PassLogJson {
         int before = 0;
         int after = 0;
         long fingerprint = 0;
+        long bytesFingerprint = 0;
         SortedMap<String, Integer> rules = new TreeMap<>();
         List<Remark> remarks = new ArrayList<>();
         List<String> inlined = new ArrayList<>();
@@ -125,6 +129,7 @@ public final class PassLogJson {
                 case "before" -> before = in.getIntValue();
                 case "after" -> after = in.getIntValue();
                 case "fingerprint" -> fingerprint = HexFormat.fromHexDigitsToLong(in.getString());
+                case "bytesFingerprint" -> bytesFingerprint = HexFormat.fromHexDigitsToLong(in.getString());
                 case "rules" -> readCounts(in, rules, in::getIntValue);
                 case "remarks" -> readList(in, remarks, () -> readRemark(in));
                 case "inlined" -> readList(in, inlined, in::getString);
@@ -132,7 +137,8 @@ public final class PassLogJson {
                 default -> in.skipChildren();
             }
         }
-        return new PassEntry(function, pass, step, before, after, fingerprint, rules, remarks, inlined, figures);
+        return new PassEntry(
+                function, pass, step, before, after, fingerprint, rules, remarks, inlined, figures, bytesFingerprint);
     }
 
     private static Remark readRemark(JsonParser in) {
