@@ -42,7 +42,7 @@ class BuildsTest {
                 Arguments.of(GpuDemands.class, "front gpu"),
                 Arguments.of(RegisterAllocator.class, "x86"),
                 Arguments.of(BranchFolder.class, "gpu x86"),
-                Arguments.of(PassList.class, "gpu mid"),
+                Arguments.of(PassList.class, "gpu mid x86"),
                 Arguments.of(TrailCodec.class, "front gpu mid x86"),
                 Arguments.of(Worker.class, ""));
     }

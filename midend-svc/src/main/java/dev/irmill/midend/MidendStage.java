@@ -15,7 +15,6 @@ import dev.irmill.pipeline.stage.StageInput;
 import dev.irmill.pipeline.stage.StageKind;
 import dev.irmill.pipeline.stage.StageModules;
 import dev.irmill.pipeline.stage.StageOutput;
-import java.util.List;
 import java.util.Map;
 
 /** Runs the mid-level passes, and prints the result. */
@@ -38,7 +37,7 @@ public final class MidendStage implements Stage {
 
     @Override
     public String build() {
-        return Builds.of(List.of(MidendStage.class), List.of());
+        return Builds.of(MidendStage.class);
     }
 
     @Override

@@ -2,14 +2,12 @@ package dev.irmill.pipeline.stage;
 
 import dev.irmill.codegen.Artifacts;
 import dev.irmill.codegen.Backend;
-import dev.irmill.codegen.TargetBackend;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 
 /** Runs a back end. */
@@ -29,8 +27,7 @@ public class BackendStage implements Stage {
 
     @Override
     public String build() {
-        // TargetBackend runs the optimizer only to word a refusal, and failures are not cached.
-        return Builds.of(List.of(BackendStage.class, backend.getClass()), List.of(TargetBackend.class));
+        return Builds.of(BackendStage.class, backend.getClass());
     }
 
     @Override

@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * Names a build of the compiler by its code, so that no one has to remember a version number for the cache to be right.
  *
  * <p>A stage's build has two parts: a hash of the IR's library, and one of the {@link CodeClosure} of the stage. So a
- * change to a pass keeps what the x86 back end has cached, and a change to the services keeps everything.
+ * change to a back end keeps what the mid-end has cached, and a change to the services keeps everything.
  */
 public final class Builds {
     private static final int DIGITS = 10;
@@ -31,8 +31,13 @@ public final class Builds {
                         hash(Library.holding(CodeClosure.fileOf(IrModule.class)).checksums()));
     }
 
+    /** The build of a stage that runs these classes. */
+    public static String of(Class<?>... roots) {
+        return of(List.of(roots), List.of());
+    }
+
     /**
-     * The build of a stage that runs these classes.
+     * The same, with some code cut off.
      *
      * @param leaves classes that name more code, of which none but the roots can change a result that is cached
      */

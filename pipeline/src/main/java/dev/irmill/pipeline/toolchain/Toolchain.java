@@ -14,7 +14,6 @@ import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -84,7 +83,7 @@ public final class Toolchain {
         }
         String identity =
                 Hash.of(contents.toString().getBytes(StandardCharsets.US_ASCII)).hex();
-        return Builds.of(List.of(OptStage.class, LlcStage.class), List.of()) + "-llvm-" + identity.substring(0, DIGITS);
+        return Builds.of(OptStage.class, LlcStage.class) + "-llvm-" + identity.substring(0, DIGITS);
     }
 
     private Set<Path> files() throws IOException {

@@ -151,16 +151,15 @@ public final class FunctionCode {
         return datum;
     }
 
-    /** Continues a hash over the fixups, with the contents of the constants and jump tables that they name. */
+    /** Continues a hash over the fixups, with the contents of the constants, jump tables and cells that they name. */
     public long hashOfReferences(long seed) {
         long hash = seed;
         for (Fixup fixup : fixups) {
             hash = mix(mix(mix(hash, fixup.offset()), fixup.kind().number()), fixup.addend());
-            hash = mix(hash, StableHash.of(fixup.target()));
-            if (fixup.target() instanceof BlockAddress block) {
-                hash = mix(hash, blockOffsets.getOrDefault(block, -1));
-            }
+            hash = mixTarget(hash, fixup.target());
         }
+        Map<Datum, Integer> cellNumbers = new HashMap<>();
+        cells.forEach(cell -> cellNumbers.put(cell.datum(), cellNumbers.size()));
         for (DatumFixup fixup : datumFixups) {
             hash = mix(mix(hash, fixup.offset()), fixup.addend());
             for (byte next : fixup.target().bytes) {
@@ -169,8 +168,17 @@ public final class FunctionCode {
             for (int target : fixup.target().targets) {
                 hash = mix(hash, target);
             }
+            hash = mix(hash, cellNumbers.getOrDefault(fixup.target(), -1));
+        }
+        for (Cell cell : cells) {
+            hash = mixTarget(mix(hash, StableHash.of(cell.kind().name())), cell.target());
         }
         return hash;
+    }
+
+    private long mixTarget(long hash, Constant target) {
+        int offset = target instanceof BlockAddress block ? blockOffsets.getOrDefault(block, -1) : 0;
+        return mix(mix(hash, StableHash.of(target)), offset);
     }
 
     /** Says where a block starts whose address is taken. */
