@@ -4,16 +4,16 @@
 ; REFUSED: the attribute "target-cpu" = z80 (once, in function @g: no x86-64 processor has that name)
 ; REFUSED: the intrinsic @llvm.x86.sse.sfence (3 times, first in function @f)
 ; REFUSED: the intrinsic @llvm.x86.sse2.lfence (once, in function @f)
-; REFUSED: inline assembly with instructions (2 times, first in function @f)
-; REFUSED: module-level assembly (once, in the module's header
+; REFUSED: inline assembly with x86_fp80 for the constraint 'r' (2 times, first in function @f)
+; REFUSED: module-level assembly, line 1, column 1: the directive .include is not supported
 ; REFUSED: an initializer with 'xor' (once, in global @a
 target triple = "x86_64-unknown-linux-gnu"
-module asm "nop"
+module asm ".include \22other.s\22"
 @a = global i64 xor (i64 ptrtoint (ptr @a to i64), i64 1)
 declare ghccc void @windows()
 define void @f() "probe-stack"="my_probe" {
   call void @llvm.x86.sse.sfence()
-  call void asm sideeffect "cpuid", ""()
+  call x86_fp80 asm sideeffect "", "=r"()
   call void @llvm.x86.sse.sfence()
   call void @llvm.x86.sse2.lfence()
   call ghccc void @windows()
@@ -21,6 +21,6 @@ define void @f() "probe-stack"="my_probe" {
 }
 define ghccc void @g() "target-cpu"="z80" {
   call void @llvm.x86.sse.sfence()
-  call void asm sideeffect "rdtsc", ""()
+  call x86_fp80 asm sideeffect "", "=r"()
   ret void
 }

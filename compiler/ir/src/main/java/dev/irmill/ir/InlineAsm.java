@@ -2,6 +2,7 @@ package dev.irmill.ir;
 
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** A piece of inline assembly, as the callee of a call. */
 public final class InlineAsm extends Value {
@@ -12,6 +13,10 @@ public final class InlineAsm extends Value {
         INTELDIALECT,
         UNWIND
     }
+
+    private static final Pattern DEFINITION =
+            Pattern.compile("(?m)(^|;)[ \\t]*+([A-Za-z_.][\\w.]*+[ \\t]*+:|\\.macro\\b)");
+    private static final Pattern GUARD = Pattern.compile("\\.(ifn?def|ifnotdef|purgem)\\b");
 
     private final String text;
     private final String constraints;
@@ -30,6 +35,14 @@ public final class InlineAsm extends Value {
 
     public String constraints() {
         return constraints;
+    }
+
+    /**
+     * Whether a copy of it would define a label or a macro a second time. A text that tests for what is defined, or that
+     * makes its names with {@code %=}, would not.
+     */
+    public boolean definesNames() {
+        return DEFINITION.matcher(text).find() && !GUARD.matcher(text).find();
     }
 
     public boolean has(Option option) {

@@ -5,9 +5,11 @@ import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.codegen.LocalCopies;
 import dev.irmill.codegen.TargetBackend;
 import dev.irmill.codegen.demand.Refusals;
+import dev.irmill.codegen.object.Assembled;
 import dev.irmill.codegen.object.ObjectEmitter;
 import dev.irmill.codegen.pass.MachinePass;
 import dev.irmill.codegen.pass.MachinePassRunner;
+import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.IrModule;
@@ -17,6 +19,7 @@ import dev.irmill.ir.log.PassLog;
 import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
 import dev.irmill.opt.Tracing;
+import dev.irmill.x86.emit.ModuleAssembly;
 import dev.irmill.x86.settings.ModuleSettings;
 import dev.irmill.x86.settings.X86Demands;
 import java.util.List;
@@ -56,15 +59,24 @@ public final class X86Backend extends TargetBackend {
         ObjectEmitter emitter = new ObjectEmitter(module, options.positionIndependent());
         List<Function> functions = module.definitions();
         functions.removeIf(function -> function.linkage() == Linkage.AVAILABLE_EXTERNALLY);
-        X86Unit.Context context = new X86Unit.Context(settings, options, tracing.verifyEach(), log, emitter);
+        ModuleAssembly written = new ModuleAssembly(emitter, log);
+        try {
+            written.assembleModuleLevel(module.inlineAsm());
+        } catch (CompileException failure) {
+            refusals.add(failure);
+        }
+        X86Unit.Context context = new X86Unit.Context(settings, options, tracing.verifyEach(), log, emitter, written);
         new MachinePassRunner<>(passes, options.level() > 0, log, job, tracing)
                 .run(functions, function -> new X86Unit(function, context), refusals);
         module.sortFunctionsFrom(declared);
 
         long start = System.nanoTime();
+        Assembled assembled = refusals.isEmpty() ? written.finish() : Assembled.NOTHING;
         // Writing the object also finds what is refused among the variables.
-        byte[] object = options.object() || !refusals.isEmpty() ? emitter.object(refusals) : null;
-        byte[] assembly = options.assembly() && refusals.isEmpty() ? emitter.assembly(refusals) : null;
+        byte[] object = options.object() || !refusals.isEmpty() ? emitter.object(assembled, refusals) : null;
+        byte[] assembly = options.assembly() && refusals.isEmpty()
+                ? emitter.assembly(assembled, written.listing(), refusals)
+                : null;
         log.addTime("object", System.nanoTime() - start);
         return new Artifacts(object, assembly);
     }

@@ -1,6 +1,7 @@
 package dev.irmill.x86;
 
 import static dev.irmill.codegen.pass.MachinePass.checkpoint;
+import static dev.irmill.codegen.pass.MachinePass.inOrder;
 import static dev.irmill.codegen.pass.MachinePass.lowering;
 import static dev.irmill.codegen.pass.MachinePass.optional;
 import static dev.irmill.codegen.pass.MachinePass.requested;
@@ -16,9 +17,12 @@ import dev.irmill.codegen.pass.CodeForm;
 import dev.irmill.codegen.pass.MachinePass;
 import dev.irmill.codegen.regalloc.AllocationChecker;
 import dev.irmill.codegen.regalloc.RegisterAllocator;
+import dev.irmill.ir.Attr;
+import dev.irmill.ir.CompileException;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.opt.sroa.ScalarReplacement;
 import dev.irmill.x86.emit.FunctionEmitter;
+import dev.irmill.x86.emit.ModuleAssembly;
 import dev.irmill.x86.finish.AvxForms;
 import dev.irmill.x86.finish.JumpExpansion;
 import dev.irmill.x86.finish.MoveExpansion;
@@ -32,6 +36,7 @@ import dev.irmill.x86.harden.BranchTracking;
 import dev.irmill.x86.harden.EntryHooks;
 import dev.irmill.x86.harden.RegisterZeroing;
 import dev.irmill.x86.harden.StackProtector;
+import dev.irmill.x86.inline.AssemblyLowering;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.select.InstructionSelector;
 import dev.irmill.x86.select.SelectedFunction;
@@ -45,6 +50,8 @@ import java.util.TreeMap;
 final class X86Passes {
     static final List<MachinePass<X86Unit>> TABLE = List.of(
             required("canonicalize", unit -> unit.source().canonicalize()),
+            // Before slots are split, since it turns outputs in memory into stores.
+            required("assembly-operands", unit -> AssemblyLowering.run(unit.source(), unit.subtarget, unit.refusals())),
             optional("split-slots", unit -> ScalarReplacement.runForMachine(unit.source())),
             // Before the legalizer drops the lifetime markers.
             optional("stack-coloring", X86Passes::shareAllocas),
@@ -74,6 +81,8 @@ final class X86Passes {
             lowering("prologepilog", CodeForm.LINEAR, X86Passes::lowerFrame),
             // When no pass adds an instruction any more.
             requested("avx-forms", unit -> unit.subtarget.hasAvx(), unit -> AvxForms.run(unit.code())),
+            // What one function's assembly defines holds for all after it.
+            inOrder(unit -> unit.selected().frame().hasAssembly()),
             required("encode", X86Passes::encode),
             checkpoint("codegen", PassEntry.BACK_END + 1));
 
@@ -123,8 +132,12 @@ final class X86Passes {
 
     private static void expandMoves(X86Unit unit) {
         MoveExpansion.run(unit.code(), unit.selected().recipes(), unit.subtarget.implicitVectors());
-        FrameLayout frame = new FrameLayout(
-                unit.code(), unit.selected().frame(), (int) unit.allocation().usedRegisters(), unit.subtarget.hasSse());
+        boolean naked = unit.source().has(Attr.NAKED);
+        int used = naked ? 0 : (int) unit.allocation().usedRegisters();
+        FrameLayout frame = new FrameLayout(unit.code(), unit.selected().frame(), used, unit.subtarget.hasSse());
+        if (naked && frame.size() > 0) {
+            throw CompileException.unsupported("a naked function that needs a frame", unit.source());
+        }
         unit.setFrame(frame);
         String limit = unit.source().attributes().function().string("warn-stack-size");
         if (limit != null && frame.size() > Long.parseLong(limit)) {
@@ -161,8 +174,9 @@ final class X86Passes {
 
     private static void encode(X86Unit unit) {
         FunctionCode out = unit.out();
+        ModuleAssembly assembly = unit.selected().frame().hasAssembly() ? unit.context.assembly() : null;
         FunctionEmitter emitter = new FunctionEmitter(
-                unit.code(), unit.frame(), out, unit.context.options().assembly());
+                unit.code(), unit.frame(), out, unit.context.options().assembly(), assembly);
         byte[] bytes = emitter.emit();
         unit.selected()
                 .addressTargets()

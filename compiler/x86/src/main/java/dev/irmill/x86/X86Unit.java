@@ -9,6 +9,7 @@ import dev.irmill.codegen.regalloc.Pseudo;
 import dev.irmill.codegen.regalloc.RegisterAllocator;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.log.PassLog;
+import dev.irmill.x86.emit.ModuleAssembly;
 import dev.irmill.x86.emit.RowCheck;
 import dev.irmill.x86.finish.UpperHalves;
 import dev.irmill.x86.frame.FrameLayout;
@@ -22,7 +23,13 @@ import org.jspecify.annotations.Nullable;
 /** One function on its way through {@link X86Passes}, with what each pass leaves for later ones. */
 final class X86Unit extends MachineUnit {
     /** What all functions of a module share. */
-    record Context(ModuleSettings settings, CodegenOptions options, boolean verifies, PassLog log, ObjectEmitter out) {}
+    record Context(
+            ModuleSettings settings,
+            CodegenOptions options,
+            boolean verifies,
+            PassLog log,
+            ObjectEmitter out,
+            ModuleAssembly assembly) {}
 
     final Context context;
     final Subtarget subtarget;

@@ -81,7 +81,7 @@ class ObjectFileTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            module asm "nop"                                                          | module-level assembly
+            module asm ".code16"                                                      | module-level assembly
             @a = global i64 xor (i64 ptrtoint (ptr @a to i64), i64 1)                 | in global @a
             define void @f() { call void @llvm.x86.sse.sfence() ret void }            | llvm.x86.sse.sfence
             define void @f(<8 x float> %v) "target-features"="+avx" { ret void }       | AVX

@@ -9,7 +9,6 @@ import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantExpr;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.GepOffset;
-import dev.irmill.ir.InlineAsm;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
 import dev.irmill.ir.IntType;
@@ -145,7 +144,6 @@ final class Expander {
                 }
                 yield fetched;
             }
-            case CALL_BR -> throw emit.refuse("'callbr'");
             case CATCH_SWITCH, CATCH_RET, CLEANUP_RET, CATCH_PAD, CLEANUP_PAD ->
                 throw emit.refuse("'" + at.opcode().keyword() + "'");
             default -> null;
@@ -153,10 +151,6 @@ final class Expander {
     }
 
     private @Nullable Value expandCall(Instruction call) {
-        if (call.callee() instanceof InlineAsm asm && !emit.target.assembles(asm.text())) {
-            // Before its operands' types can be blamed.
-            throw emit.refuse("inline assembly with instructions");
-        }
         if (call.intrinsic() != Intrinsic.NONE) {
             return call.is(Opcode.INVOKE) ? expandInvokedIntrinsic(call) : intrinsics.expand(call);
         }

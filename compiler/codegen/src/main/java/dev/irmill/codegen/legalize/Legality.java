@@ -25,11 +25,6 @@ public interface Legality {
      */
     boolean selects(Instruction candidate);
 
-    /** Whether the selector may take inline assembly with this text. */
-    default boolean assembles(String text) {
-        return true;
-    }
-
     /** Whether one register holds this vector, so that it can be loaded, stored, passed, joined by phis and bitcast. */
     boolean isRegister(VectorType type);
 

@@ -37,6 +37,9 @@ interface Assembler {
     /** A function's instructions, with its inner labels, its size, and its unwind and line information. */
     void code(PlacedCode placed);
 
+    /** What the module's own assembly makes outside its functions. It comes before all else. */
+    void moduleLevel(String text);
+
     /** Adds the name of a tool that had a part in the file to {@code .comment}. The current section may change. */
     void identify(String tool);
 

@@ -93,6 +93,16 @@ public final class ByteSink {
         return this;
     }
 
+    public ByteSink repeat(byte[] pattern, long times) {
+        if (pattern.length == 1) {
+            return fill(pattern[0], times);
+        }
+        for (long i = 0; i < times && pattern.length > 0; i++) {
+            bytes(pattern);
+        }
+        return this;
+    }
+
     /** Pads with zeros to a multiple of a power of two. */
     public ByteSink align(long alignment) {
         return fill(0, -size & (alignment - 1));

@@ -25,9 +25,11 @@ public final class Elf {
     public static final int SHT_PREINIT_ARRAY = 16;
     public static final int SHT_GROUP = 17;
     public static final int SHT_SYMTAB_SHNDX = 18;
+    public static final int SHT_LOOS = 0x6000_0000;
     public static final int SHT_LLVM_DEPENDENT_LIBRARIES = 0x6fff_4c04;
     public static final int SHT_LLVM_OFFLOADING = 0x6fff_4c0b;
     public static final int SHT_LLVM_LTO = 0x6fff_4c0c;
+    public static final int SHT_X86_64_UNWIND = 0x7000_0001;
 
     public static final int SHF_WRITE = 1;
     public static final int SHF_ALLOC = 2;
@@ -53,6 +55,7 @@ public final class Elf {
     public static final int STB_LOCAL = 0;
     public static final int STB_GLOBAL = 1;
     public static final int STB_WEAK = 2;
+    public static final int STB_GNU_UNIQUE = 10;
 
     public static final int STT_NOTYPE = 0;
     public static final int STT_OBJECT = 1;
@@ -63,6 +66,7 @@ public final class Elf {
     public static final int STT_GNU_IFUNC = 10;
 
     public static final int STV_DEFAULT = 0;
+    public static final int STV_INTERNAL = 1;
     public static final int STV_HIDDEN = 2;
     public static final int STV_PROTECTED = 3;
 

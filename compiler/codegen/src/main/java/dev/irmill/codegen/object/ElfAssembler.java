@@ -13,13 +13,15 @@ final class ElfAssembler implements Assembler {
     private final @Nullable String sourceName;
     private final Labels labels;
     private final Sections sections;
+    private final Assembled assembled;
     private final LineTable lines = new LineTable();
     private final List<Section> opened = new ArrayList<>();
     private final List<Label> declared = new ArrayList<>();
     private @Nullable UnwindTable unwind;
     private Section current;
 
-    ElfAssembler(@Nullable String sourceName, Labels labels, Sections sections) {
+    ElfAssembler(@Nullable String sourceName, Labels labels, Sections sections, Assembled assembled) {
+        this.assembled = assembled;
         this.sourceName = sourceName;
         this.labels = labels;
         this.sections = sections;
@@ -147,10 +149,49 @@ final class ElfAssembler implements Assembler {
             current.references.add(
                     new Section.Reference(start + fixup.offset(), Relocation.PC32, target, null, fixup.addend()));
         }
+        Assembled.Piece body = assembled.bodies().get(code.function);
+        if (body != null) {
+            for (int i = 0; i < code.bytes.length; i++) {
+                // Fields that the assembler could fill in only at the module's end.
+                contents().patch(start + i, code.bytes[i] | body.bytes()[i], 1);
+            }
+            describe(body, start);
+        }
         if (code.needsUnwindTable()) {
             unwindTable().add(placed);
         }
         lines.add(placed);
+    }
+
+    @Override
+    public void moduleLevel(String text) {
+        for (Assembled.Piece piece : assembled.pieces()) {
+            section(sections.get(piece.section()));
+            align(piece.alignment());
+            long start = current.size();
+            if (piece.bytes().length > 0) {
+                bytes(piece.bytes());
+            }
+            zeros(piece.zeros());
+            describe(piece, start);
+        }
+        assembled.frames().forEach(frame -> unwindTable().add(frame, labels));
+    }
+
+    /** Defines the labels of a piece of assembly, and notes its fields. */
+    private void describe(Assembled.Piece piece, long start) {
+        for (Assembled.Mark mark : piece.marks()) {
+            Label label = labels.named(mark.name());
+            label.section = current;
+            label.value = start + mark.offset();
+        }
+        for (Assembled.Field field : piece.fields()) {
+            Label target = field.target() == null ? Label.none() : labels.named(field.target());
+            Label minus = field.minus() == null ? null : labels.named(field.minus());
+            int offset = (int) start + field.offset();
+            current.references.add(
+                    new Section.Reference(offset, field.kind(), target, minus, field.addend(), field.demanded()));
+        }
     }
 
     private UnwindTable unwindTable() {
@@ -168,6 +209,7 @@ final class ElfAssembler implements Assembler {
 
     @Override
     public byte[] finish() {
+        new AssembledSymbols(assembled, labels, this).write();
         if (!lines.isEmpty()) {
             lines.writeTo(open(sections.unloaded(DebugUnit.LINE_SECTION)));
         }

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Lays finished sections out as a relocatable file, and turns their references into values or relocations. */
@@ -38,6 +39,7 @@ final class ElfFile {
         for (Section section : sections) {
             resolve(section);
             if (section.group != null) {
+                section.group.signature.replacedBy = null; // The group needs it listed.
                 groups.computeIfAbsent(section.group, key -> new ArrayList<>()).add(section);
                 list(section.group.signature);
             }
@@ -77,6 +79,13 @@ final class ElfFile {
             Label minus = reference.minus();
             Relocation kind = reference.kind();
             long addend = reference.addend();
+            for (; target.standsFor != null; target = target.standsFor) {
+                addend += target.value;
+            }
+            target = Objects.requireNonNullElse(target.replacedBy, target);
+            if (kind.isThreadLocal()) {
+                target.type = Elf.STT_TLS;
+            }
             if (target.temporary && target.section == null) {
                 throw new IllegalStateException(target.name + " is not defined");
             }
@@ -92,7 +101,7 @@ final class ElfFile {
                 addend += reference.offset() - minus.value;
             }
             boolean fixed = target.binding == Elf.STB_LOCAL && target.type != Elf.STT_GNU_IFUNC;
-            if (fixed && target.section == section && kind.isRelative()) {
+            if (fixed && target.section == section && kind.isRelative() && !reference.demanded()) {
                 section.contents.patch(reference.offset(), target.value + addend - reference.offset(), kind.size());
                 continue;
             }
@@ -132,7 +141,7 @@ final class ElfFile {
         }
         groups.forEach((group, members) -> {
             // A group's name that is no global's still needs a symbol, which must not look like a reference.
-            if (group.signature.binding == Elf.STB_LOCAL && group.signature.section == null) {
+            if (group.signature.binding == Elf.STB_LOCAL && !group.signature.isDefined()) {
                 group.signature.section = members.get(0);
             }
         });
@@ -147,18 +156,18 @@ final class ElfFile {
 
     private void writeSymbols(boolean local, ByteSink table, ByteSink wideIndices) {
         for (Label label : symbols) {
-            if ((label.binding == Elf.STB_LOCAL) != local) {
+            if ((label.binding == Elf.STB_LOCAL) != local || label.standsFor != null || label.replacedBy != null) {
                 continue;
             }
             label.index = table.size() / Elf.SYMBOL_SIZE;
             int index = label.section == null ? 0 : label.section.index;
             boolean wide = index >= Elf.SHN_LORESERVE;
-            int field = label.common ? Elf.SHN_COMMON : wide ? Elf.SHN_XINDEX : index;
+            int field = label.common ? Elf.SHN_COMMON : label.absolute ? Elf.SHN_ABS : wide ? Elf.SHN_XINDEX : index;
             int name = name(label.name);
             new Elf.SymbolEntry(name, label.binding, label.type, label.visibility, field, label.value, label.size)
                     .write(table);
             wideIndices.u32(wide ? index : 0);
-            usesGnuExtension |= label.type == Elf.STT_GNU_IFUNC;
+            usesGnuExtension |= label.type == Elf.STT_GNU_IFUNC || label.binding == Elf.STB_GNU_UNIQUE;
         }
     }
 

@@ -8,21 +8,57 @@ import java.util.List;
  * from its code offset on. At the entry the frame's address is the stack pointer plus 8.
  */
 public final class FrameSteps {
-    enum Kind {
+    /** The number of the return address among the registers. */
+    public static final int RETURN_ADDRESS = 16;
+
+    /** The unit in which a table counts the distances of saved registers. */
+    public static final int SLOT = -8;
+
+    public enum Kind {
         DEFINE,
         DEFINE_OFFSET,
         DEFINE_REGISTER,
         SAVED,
         RESTORED,
         REMEMBER,
-        RECALL
+        RECALL,
+        ADJUST_OFFSET,
+        /** As {@link #SAVED}, with the distance counted from the register that the frame is found by. */
+        SAVED_ABOVE_REGISTER,
+        ENCODED
     }
 
-    record Step(int offset, Kind kind, int register, long distance) {}
+    /**
+     * @param code for {@link Kind#ENCODED}
+     * @param written whether assembly has a directive for it, so that a listing needs none
+     */
+    public record Step(int offset, Kind kind, int register, long distance, byte[] code, boolean written) {
+        private static final byte[] NO_CODE = {};
+
+        Step(int offset, Kind kind, int register, long distance) {
+            this(offset, kind, register, distance, NO_CODE, false);
+        }
+
+        public static Step written(Kind kind, int register, long distance) {
+            return new Step(0, kind, register, distance, NO_CODE, true);
+        }
+
+        public static Step encoded(byte[] code) {
+            return new Step(0, Kind.ENCODED, 0, 0, code, true);
+        }
+
+        public Step at(int otherOffset) {
+            return new Step(otherOffset, kind, register, distance, code, written);
+        }
+    }
 
     final List<Step> steps = new ArrayList<>();
 
     FrameSteps() {}
+
+    public void add(Step step) {
+        steps.add(step);
+    }
 
     /** The frame's address is now this far above a register. */
     public void define(int offset, int register, long distance) {

@@ -6,8 +6,10 @@ import dev.irmill.ir.Attr;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.BlockAddress;
 import dev.irmill.ir.Constant;
+import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Metadata;
 import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.StableHash;
 import dev.irmill.ir.Symbol;
@@ -104,6 +106,36 @@ public final class FunctionCode {
         alignment = bytes;
     }
 
+    /** Raises the alignment to what inline assembly asks for. */
+    public void alignAtLeast(long bytes) {
+        alignment = Math.max(alignment, bytes);
+    }
+
+    /** The bytes between the function's aligned start and its entry. */
+    public long prefixSize() {
+        DataLayout layout = function.module().layout();
+        long size = patchArea == null ? 0 : Math.max(0, -patchArea);
+        for (Constant word : typeSignature()) {
+            size += layout.allocSize(word.type());
+        }
+        return size
+                + (function.prefixData() == null
+                        ? 0
+                        : layout.allocSize(function.prefixData().type()));
+    }
+
+    /** A signature and the hash of the function's type, which -fsanitize=function checks at indirect calls. */
+    List<Constant> typeSignature() {
+        MetadataNode sanitized = function.metadata().get("func_sanitize");
+        List<Constant> words = new ArrayList<>(0);
+        for (Metadata word : sanitized == null ? List.<Metadata>of() : sanitized.operands()) {
+            if (word instanceof Metadata.Wrapped wrapped && wrapped.valueIn(null) instanceof Constant constant) {
+                words.add(constant);
+            }
+        }
+        return words;
+    }
+
     /** Lists an offset for patchers. A negative one also puts so many no-operations before the function. */
     public void setPatchArea(int offset) {
         patchArea = offset;
@@ -191,6 +223,7 @@ public final class FunctionCode {
         return !function.has(Attr.NOUNWIND)
                 || function.has(Attr.UWTABLE)
                 || !invokes.isEmpty()
+                || frame.steps.stream().anyMatch(FrameSteps.Step::written)
                 || function.metadata().has("dbg");
     }
 
@@ -236,6 +269,21 @@ public final class FunctionCode {
     public String label(int offset) {
         labelled.set(offset);
         return labelName(offset);
+    }
+
+    /** The name under which the assembler knows one of the machine blocks. */
+    public String blockName(int block) {
+        return Label.TEMPORARY_PREFIX + "to$" + number + "_" + block;
+    }
+
+    /** The names that it defines beside its function's. */
+    List<String> innerNames() {
+        List<String> inner = new ArrayList<>(List.of(endName()));
+        labelled.stream().forEach(offset -> inner.add(labelName(offset)));
+        data.forEach(datum -> inner.add(datum.name));
+        cells.forEach(cell -> inner.add(cell.datum().name));
+        blockOffsets.keySet().forEach(block -> inner.add(name(block)));
+        return inner;
     }
 
     String labelName(int offset) {

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A name for an address: a symbol of the object file, or a temporary one that only the assembler sees. */
 final class Label {
-    static final String TEMPORARY_PREFIX = ".L";
+    static final String TEMPORARY_PREFIX = Assembled.TEMPORARY_PREFIX;
 
     final String name;
     int binding = Elf.STB_LOCAL;
@@ -20,8 +20,17 @@ final class Label {
     long value;
     long size;
     boolean common;
+    boolean absolute;
     boolean listed;
     int index;
+
+    /** For a name that assembly has set to a symbol of another file: that symbol, to which the value is added. */
+    @Nullable
+    Label standsFor;
+
+    /** The same symbol under the versioned name that the file lists in its place. */
+    @Nullable
+    Label replacedBy;
 
     Label(String name) {
         this.name = name;
@@ -31,6 +40,17 @@ final class Label {
         Label label = new Label(name);
         label.temporary = true;
         return label;
+    }
+
+    /** The entry 0 of the symbol table, for a relocation that has only an addend. */
+    static Label none() {
+        Label label = new Label("");
+        label.listed = true;
+        return label;
+    }
+
+    boolean isDefined() {
+        return section != null || absolute || common;
     }
 
     /** The name as the assembler reads it. */

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** The labels of one module, for one output. */
 final class Labels {
@@ -20,9 +21,12 @@ final class Labels {
     private final Map<Symbol, Label> globals = new HashMap<>();
     private final Map<String, Label> temporaries = new HashMap<>();
     private final List<Label> undefined = new ArrayList<>();
+    private final Map<String, Assembled.Symbol> assembled = new HashMap<>();
+    private final Map<String, Label> assemblyOwn = new HashMap<>();
     private int counter;
 
-    Labels(SymbolNames names, Map<Function, FunctionCode> codes) {
+    Labels(SymbolNames names, Map<Function, FunctionCode> codes, Assembled assembly) {
+        assembly.symbols().forEach(symbol -> assembled.put(symbol.name(), symbol));
         this.names = names;
         this.codes = codes;
     }
@@ -48,6 +52,47 @@ final class Labels {
             return temporary(names.inCode(symbol.global()));
         }
         return of(target);
+    }
+
+    /** The label that assembly means by a name: a global's, one within compiled code, or one of its own. */
+    Label named(String name) {
+        Global global = names.globalNamed(name);
+        if (global != null) {
+            return of(global.symbol());
+        }
+        Assembled.Symbol symbol = assembled.get(name);
+        boolean hidden = name.startsWith(Label.TEMPORARY_PREFIX);
+        if (hidden && (symbol == null || symbol.definition() == null)) {
+            return temporary(name);
+        }
+        return assemblyOwn.computeIfAbsent(name, key -> {
+            Label label = new Label(name);
+            label.binding = Elf.STB_GLOBAL;
+            applyAssembly(label);
+            label.temporary = hidden && label.binding == Elf.STB_LOCAL;
+            return label;
+        });
+    }
+
+    boolean isDefinedByAssembly(String name) {
+        Assembled.Symbol symbol = assembled.get(name);
+        return symbol != null && symbol.definition() != null;
+    }
+
+    /** What assembly says of a symbol holds over what the IR does. What it defines is local unless it says otherwise. */
+    private void applyAssembly(Label label) {
+        Assembled.Symbol symbol = assembled.get(label.name);
+        if (symbol == null) {
+            return;
+        }
+        if (symbol.definition() != null && label.binding == Elf.STB_GLOBAL) {
+            label.binding = Elf.STB_LOCAL;
+        }
+        if (symbol.binding() != null && symbol.binding() != Elf.STB_LOCAL && label.binding != Elf.STB_WEAK) {
+            label.binding = symbol.binding();
+        }
+        label.type = Objects.requireNonNullElse(symbol.type(), label.type);
+        label.visibility = Objects.requireNonNullElse(symbol.visibility(), label.visibility);
     }
 
     Label temporary(String name) {
@@ -92,6 +137,7 @@ final class Labels {
         } else if (defined) {
             label.type = global.valueType() instanceof FunctionType ? Elf.STT_FUNC : Elf.STT_OBJECT;
         }
+        applyAssembly(label);
         if (!defined) {
             undefined.add(label);
         }

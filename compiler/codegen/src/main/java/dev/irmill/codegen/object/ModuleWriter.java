@@ -11,9 +11,6 @@ import dev.irmill.ir.Global;
 import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Linkage;
-import dev.irmill.ir.Metadata;
-import dev.irmill.ir.MetadataNode;
-import dev.irmill.ir.Names;
 import dev.irmill.ir.Symbol;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,8 +18,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a module's functions, variables, aliases and constructor lists to an assembler. */
@@ -30,7 +25,6 @@ final class ModuleWriter implements DataSink {
     private static final int DEFAULT_PRIORITY = 65_535;
     private static final int VECTOR_ALIGNMENT = 16;
     private static final byte NOP = (byte) 0x90;
-    private static final Pattern GLOBAL_DIRECTIVE = Pattern.compile("\\.globa?l\\s+([\\w.$]+)");
 
     private final IrModule module;
     private final Map<Function, FunctionCode> codes;
@@ -56,8 +50,7 @@ final class ModuleWriter implements DataSink {
         this.exceptions = new ExceptionTables(labels, sections, out);
     }
 
-    void write() {
-        writeModuleAssembly();
+    void write(String moduleLevelText) {
         List<Global> defined = new ArrayList<>(module.functions());
         defined.addAll(module.variables());
         defined.addAll(module.aliases());
@@ -68,6 +61,7 @@ final class ModuleWriter implements DataSink {
                 attempt(global, new Refusals(), () -> sections.of(global, 1));
             }
         }
+        out.moduleLevel(moduleLevelText);
         List<PlacedCode> functions = new ArrayList<>();
         for (Global global : defined) {
             attempt(global, refusals, () -> write(global, functions));
@@ -100,21 +94,6 @@ final class ModuleWriter implements DataSink {
                 refusals.add(new CompileException(failure.kind(), message, null, failure));
             } else {
                 refusals.add(refused.construct(), global, refused.advice());
-            }
-        }
-    }
-
-    /** Only {@code .globl} is understood, with which libstdc++'s headers pull in its initializer. */
-    private void writeModuleAssembly() {
-        for (String line : module.inlineAsm().split("\n", -1)) {
-            Matcher directive = GLOBAL_DIRECTIVE.matcher(line.strip());
-            if (directive.matches() && module.findSymbol(directive.group(1)) == null) {
-                Label label = new Label(directive.group(1));
-                label.binding = Elf.STB_GLOBAL;
-                out.declare(label);
-            } else if (!line.isBlank()) {
-                refusals.add("module-level assembly", null, "it has " + Names.display(line.strip()));
-                return;
             }
         }
     }
@@ -158,13 +137,7 @@ final class ModuleWriter implements DataSink {
             Arrays.fill(nops, NOP);
             out.bytes(nops);
         }
-        // A signature and the hash of the function's type, which -fsanitize=function checks at indirect calls.
-        MetadataNode sanitized = function.metadata().get("func_sanitize");
-        for (Metadata word : sanitized == null ? List.<Metadata>of() : sanitized.operands()) {
-            if (word instanceof Metadata.Wrapped wrapped && wrapped.valueIn(null) instanceof Constant constant) {
-                Initializer.write(constant, module.layout(), this);
-            }
-        }
+        code.typeSignature().forEach(word -> Initializer.write(word, module.layout(), this));
     }
 
     private void writeDatum(FunctionCode code, FunctionCode.Datum datum) {

@@ -2,10 +2,14 @@ package dev.irmill.codegen.object;
 
 import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.Function;
+import dev.irmill.ir.Global;
 import dev.irmill.ir.IrModule;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the code of a module's functions, and makes an x86-64 ELF object or assembly text of the whole module. */
 public final class ObjectEmitter {
@@ -13,6 +17,9 @@ public final class ObjectEmitter {
 
     private final SymbolNames names;
     private final Map<Function, FunctionCode> codes = new HashMap<>();
+
+    /** Only answers {@link #sectionOf}. */
+    private @Nullable Sections planned;
 
     public ObjectEmitter(IrModule module, boolean positionIndependent) {
         this.module = module;
@@ -31,23 +38,47 @@ public final class ObjectEmitter {
         return Objects.requireNonNull(codes.get(function), "the function has no body");
     }
 
+    /** The section that a function's inline assembly starts in. */
+    public Assembled.SectionName sectionOf(Function function) {
+        if (planned == null) {
+            planned = new Sections(module, new Labels(names, codes, Assembled.NOTHING));
+        }
+        return planned.nameOf(function);
+    }
+
+    /** The names that compiled code and data define, once all code is made. */
+    public Set<String> compiledNames() {
+        Labels labels = new Labels(names, codes, Assembled.NOTHING);
+        Set<String> defined = new HashSet<>();
+        for (Global global : module.globals()) {
+            if (labels.isDefined(global)) {
+                defined.add(names.of(global));
+                defined.add(names.inCode(global));
+            }
+        }
+        codes.values().forEach(code -> defined.addAll(code.innerNames()));
+        return defined;
+    }
+
     /** The relocatable ELF file, which is of no use if anything is refused. */
-    public byte[] object(Refusals refusals) {
-        Labels labels = new Labels(names, codes);
+    public byte[] object(Assembled assembled, Refusals refusals) {
+        Labels labels = new Labels(names, codes, assembled);
         Sections sections = new Sections(module, labels);
-
-        return write(new ElfAssembler(module.sourceFileName(), labels, sections), labels, sections, refusals);
+        Assembler out = new ElfAssembler(module.sourceFileName(), labels, sections, assembled);
+        new ModuleWriter(module, codes, labels, sections, out, refusals).write("");
+        return out.finish();
     }
 
-    /** The same as text for the GNU assembler. The functions must have been given their text. */
-    public byte[] assembly(Refusals refusals) {
-        Labels labels = new Labels(names, codes);
+    /**
+     * The same as text for the GNU assembler. The functions must have been given their text.
+     *
+     * @param moduleLevelText the lines that stand for the module's own assembly
+     */
+    public byte[] assembly(Assembled assembled, String moduleLevelText, Refusals refusals) {
+        Labels labels = new Labels(names, codes, assembled);
         Sections sections = new Sections(module, labels);
-        return write(new TextAssembler(module.sourceFileName(), labels), labels, sections, refusals);
-    }
-
-    private byte[] write(Assembler out, Labels labels, Sections sections, Refusals refusals) {
-        new ModuleWriter(module, codes, labels, sections, out, refusals).write();
+        Assembler out = new TextAssembler(module.sourceFileName(), labels);
+        new ModuleWriter(module, codes, labels, sections, out, refusals).write(moduleLevelText);
         return out.finish();
     }
 }

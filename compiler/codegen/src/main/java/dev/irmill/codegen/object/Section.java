@@ -23,7 +23,12 @@ final class Section {
             Relocation kind,
             Label target,
             @Nullable Label minus,
-            long addend) {}
+            long addend,
+            boolean demanded) {
+        Reference(int offset, Relocation kind, Label target, @Nullable Label minus, long addend) {
+            this(offset, kind, target, minus, addend, false);
+        }
+    }
 
     final String name;
     final int entrySize;

@@ -12,6 +12,7 @@ import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Metadata;
 import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.Symbol;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;
@@ -65,14 +66,19 @@ final class Sections {
     private record Key(
             String name,
             Section.@Nullable Group group,
-            @Nullable Label link) {}
+            @Nullable Label link,
+            long unique) {
+        Key(String name, Section.@Nullable Group group, @Nullable Label link) {
+            this(name, group, link, Assembled.SectionName.NOT_UNIQUE);
+        }
+    }
 
     private final IrModule module;
     private final Labels labels;
     private final CodeModel model;
 
     private final Map<Key, Section> sections = new HashMap<>();
-    private final Map<Comdat, Section.Group> groups = new HashMap<>();
+    private final Map<String, Section.Group> groups = new HashMap<>();
     private final Set<Constant> retained = new HashSet<>();
 
     Sections(IrModule module, Labels labels) {
@@ -138,7 +144,7 @@ final class Sections {
 
     Section.@Nullable Group groupOf(Global global) {
         Comdat comdat = global.comdat();
-        return comdat == null ? null : groups.computeIfAbsent(comdat, this::newGroup);
+        return comdat == null ? null : groups.computeIfAbsent(comdat.name(), name -> newGroup(comdat));
     }
 
     private Section.Group newGroup(Comdat comdat) {
@@ -147,9 +153,61 @@ final class Sections {
             String selection = comdat.selection().name().toLowerCase(Locale.ROOT);
             throw CompileException.unsupported("the comdat selection '" + selection + "'", null, "ELF has none such");
         }
-        Symbol key = module.findSymbol(comdat.name());
-        boolean named = key != null && labels.isDefined(key.global()) && !labels.of(key).temporary;
-        return new Section.Group(named && key != null ? labels.of(key) : new Label(comdat.name()), deduplicated);
+        return newGroup(comdat.name(), deduplicated);
+    }
+
+    private Section.Group newGroup(String name, boolean deduplicated) {
+        Symbol key = module.findSymbol(name);
+        Label defined = key != null && labels.isDefined(key.global()) ? labels.of(key) : null;
+        defined = labels.isDefinedByAssembly(name) ? labels.named(name) : defined;
+        return new Section.Group(defined != null && !defined.temporary ? defined : new Label(name), deduplicated);
+    }
+
+    /** The section that assembly names. */
+    Section get(Assembled.SectionName wanted) {
+        Assembled.Group named = wanted.group();
+        Section.Group group = named == null
+                ? null
+                : groups.computeIfAbsent(named.signature(), name -> newGroup(name, named.deduplicated()));
+        Label link = wanted.link() == null ? null : labels.named(wanted.link());
+        return get(
+                new Key(wanted.name(), group, link, wanted.unique()),
+                wanted.type(),
+                wanted.flags(),
+                wanted.entrySize());
+    }
+
+    /** How assembly would name a function's section. */
+    Assembled.SectionName nameOf(Function function) {
+        Section section = of(function, 1);
+        Section.Group group = section.group;
+        return new Assembled.SectionName(
+                section.name,
+                section.type,
+                section.flags & ~Elf.SHF_GROUP,
+                section.entrySize,
+                group == null ? null : new Assembled.Group(group.signature.name, group.deduplicated),
+                section.link == null ? null : section.link.name,
+                Assembled.SectionName.NOT_UNIQUE);
+    }
+
+    static Assembled.SectionName usual(String name) {
+        Kind kind = switch (name) {
+            case ".init", ".fini" -> Kind.TEXT;
+            case ".rodata1", ".eh_frame" -> Kind.READ_ONLY;
+            case ".data1", ".ctors", ".dtors" -> Kind.DATA;
+            case ".note.GNU-stack" -> null;
+            default ->
+                Arrays.stream(Kind.values())
+                        .filter(known -> known.covers(name))
+                        .findFirst()
+                        .orElse(null);
+        };
+        boolean comment = name.equals(".comment");
+        int flags = comment ? Elf.SHF_MERGE | Elf.SHF_STRINGS : kind == null || kind == Kind.NOTE ? 0 : kind.flags;
+        int type = kind == null ? Elf.SHT_PROGBITS : kind.type;
+        return new Assembled.SectionName(
+                name, type, flags, comment ? 1 : 0, null, null, Assembled.SectionName.NOT_UNIQUE);
     }
 
     /** Whether a global says where it goes. All such must be asked about before any is written. */

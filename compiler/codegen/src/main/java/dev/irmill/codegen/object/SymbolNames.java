@@ -22,8 +22,11 @@ final class SymbolNames {
     private final Map<Symbol, String> numbered = new HashMap<>();
     private final Map<BlockAddress, String> blocks = new HashMap<>();
     private final boolean sharedLibrary;
+    private final IrModule module;
+    private @Nullable Map<String, Global> byName;
 
     SymbolNames(IrModule module, boolean positionIndependent) {
+        this.module = module;
         for (Global global : module.globals()) {
             if (global.name().isEmpty()) {
                 numbered.put(global.symbol(), "__unnamed_" + (numbered.size() + 1));
@@ -62,6 +65,17 @@ final class SymbolNames {
             return name.substring(1);
         }
         return global.linkage() == Linkage.PRIVATE ? Label.TEMPORARY_PREFIX + name : name;
+    }
+
+    /** The global that has this name in the object file, a definition before a declaration. Only after all code is made. */
+    synchronized @Nullable Global globalNamed(String name) {
+        if (byName == null) {
+            byName = new HashMap<>();
+            for (Global global : module.globals()) {
+                byName.merge(of(global), global, (first, second) -> first.isDeclaration() ? second : first);
+            }
+        }
+        return byName.get(name);
     }
 
     /**

@@ -92,8 +92,11 @@ final class TextAssembler implements Assembler {
 
     private void declareKind(Label label) {
         String name = label.spelling();
-        if (label.visibility != Elf.STV_DEFAULT) {
-            directive(label.visibility == Elf.STV_HIDDEN ? ".hidden" : ".protected", name);
+        switch (label.visibility) {
+            case Elf.STV_INTERNAL -> directive(".internal", name);
+            case Elf.STV_HIDDEN -> directive(".hidden", name);
+            case Elf.STV_PROTECTED -> directive(".protected", name);
+            default -> {}
         }
         switch (label.type) {
             case Elf.STT_FUNC -> directive(".type", name + ",@function");
@@ -235,7 +238,9 @@ final class TextAssembler implements Assembler {
                             + placed.exceptionTable().spelling());
         }
         for (FrameSteps.Step step : placed.code().frame().steps) {
-            lines.add(new Line(step.offset(), Line.FRAME, "\t" + spell(step)));
+            if (!step.written()) {
+                lines.add(new Line(step.offset(), Line.FRAME, "\t" + spell(step)));
+            }
         }
     }
 
@@ -260,7 +265,15 @@ final class TextAssembler implements Assembler {
             case RESTORED -> ".cfi_restore " + step.register();
             case REMEMBER -> ".cfi_remember_state";
             case RECALL -> ".cfi_restore_state";
+            case ADJUST_OFFSET, SAVED_ABOVE_REGISTER, ENCODED ->
+                throw new IllegalArgumentException("only inline assembly has the step " + step.kind());
         };
+    }
+
+    @Override
+    public void moduleLevel(String text) {
+        out.append(text);
+        current = null;
     }
 
     @Override

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param optional whether the code is right without it: it is left out at {@code -O0} and past a bisection limit
  * @param leaves the form of the code afterwards; null if that stays
  * @param step the number of its entries in the pass log, which is stored and so never changes; or {@link #NO_ENTRY}
- * @param body null for a checkpoint
+ * @param body null for a checkpoint, and where functions wait
  */
 public record MachinePass<U extends MachineUnit>(
         String name,
@@ -42,6 +42,15 @@ public record MachinePass<U extends MachineUnit>(
     /** Enters every function in the log as it is at this point, with the figures measured since the last checkpoint. */
     public static <U extends MachineUnit> MachinePass<U> checkpoint(String name, int step) {
         return new MachinePass<>(name, false, null, null, step, null);
+    }
+
+    /** The functions that it holds for wait here until all others are done, and then go on one by one, in order. */
+    public static <U extends MachineUnit> MachinePass<U> inOrder(Predicate<U> waits) {
+        return new MachinePass<>("in-order", false, waits, null, NO_ENTRY, null);
+    }
+
+    boolean makesWait() {
+        return body == null && wanted != null;
     }
 
     /** The same pass, with an entry in the log for each function in which it reports a rewrite. */

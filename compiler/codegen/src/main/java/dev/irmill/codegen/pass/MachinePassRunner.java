@@ -7,6 +7,7 @@ import dev.irmill.ir.Function;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.opt.Tracing;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,15 +44,11 @@ public final class MachinePassRunner<U extends MachineUnit> {
      */
     public void run(List<Function> functions, java.util.function.Function<Function, U> begin, Refusals refusals) {
         Map<Function, Refusals> refused = new ConcurrentHashMap<>();
+        Map<Function, Runnable> waiting = new ConcurrentHashMap<>();
         Consumer<List<Function>> work = run -> {
             List<U> units = run.stream().map(begin).toList();
-            try {
-                table.forEach(pass -> runOnAll(pass, units));
-            } finally {
-                units.stream()
-                        .filter(unit -> !unit.refusals().isEmpty())
-                        .forEach(unit -> refused.put(unit.source(), unit.refusals()));
-            }
+            units.forEach(unit -> refused.put(unit.source(), unit.refusals()));
+            runTable(new ArrayList<>(units), waiting);
         };
         try {
             if (tracing.needsOneThread()) {
@@ -59,8 +56,27 @@ public final class MachinePassRunner<U extends MachineUnit> {
             } else {
                 job.forEachRun(functions, work);
             }
+            functions.stream().map(waiting::remove).filter(Objects::nonNull).forEach(Runnable::run);
         } finally {
             functions.stream().map(refused::get).filter(Objects::nonNull).forEach(refusals::addAll);
+        }
+    }
+
+    /** Leaves the rest of the table, for each function that must wait, to be run later. */
+    private void runTable(List<U> units, Map<Function, Runnable> waiting) {
+        for (int row = 0; row < table.size(); row++) {
+            MachinePass<U> pass = table.get(row);
+            if (!pass.makesWait()) {
+                runOnAll(pass, units);
+                continue;
+            }
+            List<MachinePass<U>> rest = table.subList(row + 1, table.size());
+            for (U unit : units) {
+                if (!unit.abandoned && unit.refusals().isEmpty() && isWanted(pass, unit)) {
+                    waiting.put(unit.source(), () -> rest.forEach(later -> runOnAll(later, List.of(unit))));
+                }
+            }
+            units.removeIf(unit -> waiting.containsKey(unit.source()));
         }
     }
 

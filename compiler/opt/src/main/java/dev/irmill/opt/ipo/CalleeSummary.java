@@ -6,6 +6,7 @@ import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Function;
+import dev.irmill.ir.InlineAsm;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
@@ -73,9 +74,9 @@ record CalleeSummary(
 
     private static @Nullable String obstacleIn(Instruction instruction) {
         return switch (instruction.opcode()) {
-            case INDIRECT_BR, CALL_BR -> "it branches to the address of a label";
+            case INDIRECT_BR -> "it branches to the address of a label";
             case CATCH_SWITCH, CATCH_PAD, CLEANUP_PAD -> "it has exception funclets";
-            case CALL, INVOKE -> obstacleInCall(instruction);
+            case CALL, INVOKE, CALL_BR -> obstacleInCall(instruction);
             default -> null;
         };
     }
@@ -86,6 +87,11 @@ record CalleeSummary(
         }
         if (call.callHas(Attr.RETURNS_TWICE) || call.callHas(Attr.NODUPLICATE) || call.has(Flags.MUST_TAIL)) {
             return "it has a call that is tied to its frame";
+        }
+        if (call.callee() instanceof InlineAsm asm
+                && asm.definesNames()
+                && !call.function().has(Attr.ALWAYSINLINE)) {
+            return "its assembly defines a name";
         }
         Intrinsic intrinsic = call.intrinsic();
         if (intrinsic == Intrinsic.VA_START) {

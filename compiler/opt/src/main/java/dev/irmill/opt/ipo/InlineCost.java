@@ -34,7 +34,7 @@ final class InlineCost {
             case ZEXT, SEXT -> instruction.operand(0).is(Opcode.LOAD) ? 0 : 1;
             case GEP -> hasVariableIndex(instruction) ? 1 : 0;
             case SWITCH -> Math.min(2 * instruction.operandCount(), instruction.operandCount() + 4);
-            case CALL, INVOKE -> ofCall(instruction);
+            case CALL, INVOKE, CALL_BR -> ofCall(instruction);
             default -> 1;
         };
     }

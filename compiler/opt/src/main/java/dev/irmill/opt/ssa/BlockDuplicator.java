@@ -3,6 +3,7 @@ package dev.irmill.opt.ssa;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Function;
+import dev.irmill.ir.InlineAsm;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
 import dev.irmill.ir.Intrinsic;
@@ -70,6 +71,7 @@ public final class BlockDuplicator {
         if (instruction.opcode() == Opcode.CALL
                 && (instruction.callHas(Attr.CONVERGENT)
                         || instruction.callHas(Attr.NODUPLICATE)
+                        || (instruction.callee() instanceof InlineAsm asm && asm.definesNames())
                         || instruction.callHas(Attr.RETURNS_TWICE)
                         || instruction.intrinsic() == Intrinsic.EXPERIMENTAL_NOALIAS_SCOPE_DECL)) {
             return false;

@@ -23,6 +23,8 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes a finished function, and tells the object writer all that depends on where each instruction came to stand.
@@ -47,6 +49,7 @@ public final class FunctionEmitter {
     private final InstructionEncoder encoder;
     private final InstructionPrinter printer;
     private final Placement placement;
+    private final @Nullable AssembledPlacement assembled;
 
     /** For each piece: its instruction, or the complement of the id of the block that it starts. */
     private final IntList pieces;
@@ -58,7 +61,13 @@ public final class FunctionEmitter {
     private byte[] code = {};
     private int frameRegister = Registers.dwarfNumber(Registers.RSP);
 
-    public FunctionEmitter(MachineFunction function, FrameLayout frame, FunctionCode out, boolean wantsText) {
+    /** The module's assembly is given only for a function that has a part in it. */
+    public FunctionEmitter(
+            MachineFunction function,
+            FrameLayout frame,
+            FunctionCode out,
+            boolean wantsText,
+            @Nullable ModuleAssembly assembly) {
         this.function = function;
         this.out = out;
         this.wantsText = wantsText;
@@ -66,7 +75,8 @@ public final class FunctionEmitter {
         fields = new Fields(function, frame);
         encoder = new InstructionEncoder(fields, count);
         printer = new InstructionPrinter(fields, this::nameOf);
-        placement = new Placement(count, function.blockCount());
+        assembled = assembly == null ? null : new AssembledPlacement(assembly, function, frame, out);
+        placement = assembled != null ? assembled : new CompiledPlacement(count, function.blockCount());
         pieces = new IntList(count);
         referenceFields = new IntList(count);
     }
@@ -77,8 +87,7 @@ public final class FunctionEmitter {
         for (int i = 0; i < blocks.size(); i++) {
             encode(blocks.get(i), i + 1 < blocks.size() ? Operand.block(blocks.get(i + 1)) : Operand.NONE);
         }
-        placement.settle();
-        code = new byte[placement.size()];
+        code = placement.settle();
         int offset = 0;
         int encoded = 0;
         for (int piece = 0; piece < pieces.size(); piece++) {
@@ -88,6 +97,9 @@ public final class FunctionEmitter {
                 pad(function.block(~instruction), offset, length);
             } else if (Op.of(function.opcode(instruction)).form() == Form.BRANCH) {
                 writeBranch(instruction, offset, length);
+            } else if (assembled != null && function.opcode(instruction) == Op.INLINE_ASM.code()) {
+                out.line(offset, length == 0 ? null : function.location(instruction));
+                assembled.describeStatement(piece);
             } else {
                 System.arraycopy(encoder.bytes(), encoded, code, offset, length);
                 encoded += length;
@@ -118,6 +130,8 @@ public final class FunctionEmitter {
             if (op.form() == Form.BRANCH) {
                 int target = Operand.index(function.operand(instruction, 0));
                 placement.addBranch(target, op == Op.JMP ? LONG_JUMP : LONG_CONDITIONAL_JUMP);
+            } else if (op == Op.INLINE_ASM) {
+                Objects.requireNonNull(assembled).addStatement(instruction);
             } else {
                 int start = encoder.length();
                 fields.read(instruction);
@@ -164,12 +178,16 @@ public final class FunctionEmitter {
     }
 
     private void pad(MachineBlock block, int offset, int length) {
-        for (int done = 0; done < length; done += NOPS.size()) {
+        // The assembler has filled its own padding.
+        for (int done = 0; assembled == null && done < length; done += NOPS.size()) {
             byte[] nop = HexFormat.of().parseHex(NOPS.get(Math.min(length - done, NOPS.size()) - 1));
             System.arraycopy(nop, 0, code, offset + done, nop.length);
         }
         if (wantsText && length > 0) {
             out.text(offset, ".p2align\t" + Integer.numberOfTrailingZeros(block.alignment()));
+        }
+        if (assembled != null) {
+            assembled.describeLabel(block.id());
         }
     }
 

@@ -129,6 +129,7 @@ public final class MoveExpansion {
         }
         int size = Op.size(opcode);
         switch (op) {
+            case INLINE_ASM, BARRIER -> tieAll(instruction);
             case DIV -> out.clear(RDX);
             case IDIV -> out.add(function.create(size == QUAD ? Op.CQTO.code() : Op.CLTD.code()));
             // These merge into their result, and would wait for whatever wrote it last.
@@ -137,6 +138,18 @@ public final class MoveExpansion {
         }
         if (op != Op.INCOMING) {
             out.add(instruction);
+        }
+    }
+
+    /** No tied result of inline assembly has another input's register, so the copies do not disturb each other. */
+    private void tieAll(int instruction) {
+        long ties = function.operandCount(instruction) == 0 ? 0 : Operand.value(function.operand(instruction, 1));
+        for (int at = Op.FIRST_TIE; ties > 0; ties--, at += 3) {
+            int result = Operand.index(function.operand(instruction, at));
+            int input = Operand.index(function.operand(instruction, at + 1));
+            if (result != input) {
+                out.move(result, input, (int) Operand.value(function.operand(instruction, at + 2)));
+            }
         }
     }
 

@@ -53,6 +53,11 @@ public final class TailDuplication {
 
     private static boolean isWorthCopying(MachineFunction function, MachineBlock target, boolean cheapReturns) {
         IntList code = target.code();
+        for (int i = 0; i < Math.min(code.size(), LONGEST_DISPATCH); i++) {
+            if (function.opcode(code.get(i)) == Op.INLINE_ASM.code()) {
+                return false; // It may be long, or define a label.
+            }
+        }
         Op last = code.isEmpty() ? Op.NOP : Op.of(function.opcode(code.last()));
         if (last == Op.RETURN) {
             return cheapReturns && code.size() <= LONGEST_RETURN;

@@ -49,7 +49,7 @@ public final class X86BranchTarget implements BranchTarget {
     public boolean mayMerge(MachineFunction function, int instruction) {
         Op op = Op.of(function.opcode(instruction));
         return switch (op) {
-            case JMP_TO, SWITCH, BARRIER -> false;
+            case JMP_TO, SWITCH, BARRIER, INLINE_ASM -> false;
             case CALL -> function.operand(instruction, 2) != Op.NEVER_MERGED;
             // What reads the flags stays with what set them: a prologue may be put between two blocks.
             default -> !op.has(Trait.READS_FLAGS | Trait.CONDITIONAL);

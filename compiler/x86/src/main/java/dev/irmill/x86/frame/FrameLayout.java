@@ -81,7 +81,7 @@ public final class FrameLayout {
         if (depth > LARGEST_FRAME) {
             throw CompileException.limit("the stack frame of " + function.source() + " is larger than 2 GiB");
         }
-        if (needs.mayUseRedZone()) {
+        if (needs.mayUseRedZone() && (!needs.hasAssembly() || depth == pushedBytes())) {
             depth = Math.max(pushedBytes(), DataLayout.alignUp(depth, WORD) - RED_ZONE);
         } else {
             depth = DataLayout.alignUp(depth, FrameNeeds.STACK_ALIGNMENT);

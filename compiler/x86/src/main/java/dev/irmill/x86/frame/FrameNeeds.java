@@ -38,6 +38,7 @@ public final class FrameNeeds {
     private boolean framePointer;
     private boolean movesStack;
     private boolean calls;
+    private boolean assembly;
     private boolean losesAllRegisters;
     private int outgoingSize;
     private int alignment = STACK_ALIGNMENT;
@@ -146,6 +147,15 @@ public final class FrameNeeds {
 
     boolean losesAllRegisters() {
         return losesAllRegisters;
+    }
+
+    /** The function has inline assembly, which may push or call without saying so. */
+    public void noteAssembly() {
+        assembly = true;
+    }
+
+    public boolean hasAssembly() {
+        return assembly;
     }
 
     public boolean makesCalls() {

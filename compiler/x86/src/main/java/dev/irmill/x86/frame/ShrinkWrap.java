@@ -107,7 +107,7 @@ final class ShrinkWrap {
         for (int i = 0; i < code.size(); i++) {
             int instruction = code.get(i);
             Op op = Op.of(function.opcode(instruction));
-            if (op == Op.CALL || op == Op.TLS_CALL) {
+            if (op == Op.CALL || op == Op.TLS_CALL || op == Op.INLINE_ASM) {
                 return true;
             }
             for (int index = 0; index < function.operandCount(instruction); index++) {

@@ -271,7 +271,7 @@ public enum Op {
 
     /** [results...]: what the caller or the unwinder left in registers. */
     INCOMING(MARKER, NONE, BASE, "", 0),
-    /** Empty inline assembly, with whatever operands it ties down; or a fence that needs no instruction. */
+    /** As {@link #INLINE_ASM} with no statement, for an empty text; or, without operands, a fence that needs no instruction. */
     BARRIER(MARKER, NONE, BASE, "", WRITES_FLAGS),
     /** [result, input]: a value that passes through empty inline assembly. */
     OPAQUE(MARKER, NONE, BASE, "", TWO_ADDRESS),
@@ -307,9 +307,14 @@ public enum Op {
     /** {@code kmovw} or {@code kmovq}, by the size. */
     KMOV(TO_REGISTER, K_KM, AVX512F, "0F 90", 0),
     STORE_MASK(FROM_REGISTER, K_KM, AVX512F, "0F 91", 0, "kmov"),
+    /** [statement, the number of ties, for each tie its result, input and register class, other operands...]. */
+    INLINE_ASM(MARKER, NONE, BASE, "", WRITES_FLAGS),
     /** A row of {@link Encodings}: see {@link Listed}. */
     LISTED(Form.LISTED, NONE, BASE, "", 0),
     LISTED_WITH_FLAGS(Form.LISTED, NONE, BASE, "", WRITES_FLAGS);
+
+    /** Where the ties of {@link #INLINE_ASM} start among its operands. */
+    public static final int FIRST_TIE = 2;
 
     public static final int BYTE = 0;
     public static final int WORD = 1;

@@ -95,6 +95,7 @@ public final class InstructionSelector {
         Selection selection = new Selection(function, settings, refusals);
         SelectedFunction selected = new InstructionSelector(selection, tailCalls, oneComputedJump, exposures).run();
         checkUnits(selection);
+        selection.assembly.forEach(needed -> needed.check(selection));
         return selected;
     }
 
@@ -247,11 +248,12 @@ public final class InstructionSelector {
             case SWITCH -> new SwitchSelector(selection, values, extensions, edges, terminator).select();
             case INDIRECT_BR -> control.indirectBranch(terminator, oneComputedJump);
             case INVOKE -> {
-                if (terminator.callee() instanceof InlineAsm || terminator.intrinsic() != Intrinsic.NONE) {
-                    throw selection.unsupported("an invoke of inline assembly or of an intrinsic");
+                if (terminator.intrinsic() != Intrinsic.NONE) {
+                    throw selection.unsupported("an invoke of an intrinsic");
                 }
                 control.invoke(terminator);
             }
+            case CALL_BR -> new AssemblySelector(selection, values, addresses, x87, terminator).selectBranch(edges);
             case UNREACHABLE -> control.unreachable(terminator);
             default -> throw selection.unsupported(terminator.opcode().keyword());
         }
@@ -320,8 +322,8 @@ public final class InstructionSelector {
     }
 
     private int selectCall(Instruction call) {
-        if (call.callee() instanceof InlineAsm asm) {
-            new AssemblySelector(selection, values, addresses, call).select(asm);
+        if (call.callee() instanceof InlineAsm) {
+            new AssemblySelector(selection, values, addresses, x87, call).select();
             return Values.NONE;
         }
         if (call.intrinsic() == Intrinsic.NONE) {

@@ -14,6 +14,7 @@ import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
+import dev.irmill.x86.inline.AssemblyLowering;
 import dev.irmill.x86.settings.Linking;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -44,6 +45,9 @@ final class Preparation {
     private void exposeThreadLocal(Instruction user, int index, Constant operand) {
         Address address = Address.of(operand, function.module().layout());
         if (address == null || !(address.base() instanceof Symbol symbol) || !Linking.isThreadLocal(symbol.global())) {
+            return;
+        }
+        if (AssemblyLowering.isImmediate(user, index)) {
             return;
         }
         builder.before(user.opcode() == Opcode.PHI ? user.incomingBlock(index).terminator() : user);

@@ -18,6 +18,8 @@ import dev.irmill.x86.frame.FrameNeeds;
 import dev.irmill.x86.settings.Linking;
 import dev.irmill.x86.settings.ModuleSettings;
 import dev.irmill.x86.settings.Subtarget;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** All that the selectors share while they work on one function. */
@@ -36,6 +38,7 @@ final class Selection {
     final UpperBits upperBits;
     final Folding folding;
     final Refusals refusals;
+    final List<AssemblyRegisters> assembly = new ArrayList<>(0);
 
     /** The first machine block of each IR block, by id. */
     private final @Nullable MachineBlock[] heads;

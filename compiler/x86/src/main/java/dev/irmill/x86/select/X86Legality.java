@@ -52,11 +52,6 @@ public final class X86Legality implements Legality {
         };
     }
 
-    @Override
-    public boolean assembles(String text) {
-        return AssemblySelector.instructionOf(text) != null;
-    }
-
     static boolean selectsFloatIntrinsic(Instruction call) {
         boolean sse =
                 Emitter.classOf(call.type()) == Registers.SCALAR && call.type().scalarBits() >= Float.SIZE;

@@ -43,7 +43,7 @@ public final class X86Demands {
             ATTRIBUTE.harmless("byref, inreg", "the System V convention passes the value as any other"),
             ATTRIBUTE.honoured("returns_twice", "spill slots are not shared"),
             ATTRIBUTE.honoured("nonlazybind", "by Linking"),
-            ATTRIBUTE.refused("naked", ""),
+            ATTRIBUTE.honoured("naked", "the function gets no prologue, and is refused if it needs one"),
             STRING_ATTRIBUTE.honoured("disable-tail-calls", "by TailCalls"),
             ATTRIBUTE.honoured("presplitcoroutine", "by coro-split; the legalizer refuses other ABIs' intrinsics"),
             ATTACHMENT.honoured("coro.outside.frame", "by coro-split"),

@@ -1,0 +1,6 @@
+package dev.irmill.codegen.assembly;
+
+import java.util.List;
+
+/** An instruction's bytes, with zeros where its fixups are. */
+public record Encoding(byte[] bytes, List<Fixup> fixups) {}
