@@ -65,6 +65,7 @@ final class AssembledSymbols {
         Label base = labels.named(equal.base());
         if (base.section != null) {
             out.equate(label, base, equal.addend());
+            label.size = base.size;
             label.type = label.type == Elf.STT_NOTYPE || base.type == Elf.STT_GNU_IFUNC ? base.type : label.type;
         } else {
             label.standsFor = base;
