@@ -46,12 +46,14 @@ class AssembledObjectsTest {
 
         assertThat(expected).hasSizeGreaterThan(3);
         assertThat(describe(bench.write("ours.o", artifacts.object()))).containsExactlyInAnyOrderElementsOf(expected);
-        assertThat(describe(assembleWithLlvm(bench.write("listing.s", artifacts.assembly())))).isEqualTo(expected);
+        assertThat(describe(assembleWithLlvm(bench.write("listing.s", artifacts.assembly()))))
+                .isEqualTo(expected);
     }
 
     private Path assembleWithLlvm(Path source) {
         Path object = folder.resolve("llvm.o");
-        Command.run(Llvm.tool("llvm-mc"), "-triple=x86_64-linux", "-mcpu=x86-64", "-filetype=obj", "-o", object, source).succeeded();
+        Command.run(Llvm.tool("llvm-mc"), "-triple=x86_64-linux", "-mcpu=x86-64", "-filetype=obj", "-o", object, source)
+                .succeeded();
         return object;
     }
 
@@ -71,7 +73,8 @@ class AssembledObjectsTest {
             if (line.matches("Contents of .*|RELOCATION RECORDS .*|SYMBOL TABLE:")) {
                 section = line;
             } else if (!section.matches("|.*section .(eh_frame|group|rela.*|s..tab):|.*\\[.eh_frame]:")
-                    && !line.isBlank() && !line.matches(".* l +d[ f] .*")) {
+                    && !line.isBlank()
+                    && !line.matches(".* l +d[ f] .*")) {
                 // For a place in a section of the same file, these two relocations say the same.
                 facts.add(section + line.replaceFirst("PLT32( +\\.text)", "PC32 $1"));
             }

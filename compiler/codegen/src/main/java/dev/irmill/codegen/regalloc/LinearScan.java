@@ -138,6 +138,7 @@ final class LinearScan {
         long reserved = fixedUses | destroyed;
         if (reserved != 0) {
             satisfyConstraints(instruction, fixedUses, destroyed);
+            state.noteUsed(fixedUses);
         }
         long read = inputs.isEmpty() ? 0 : placeUses(instruction, count, reserved);
         for (int i = 0; i < inputs.size(); i++) {

@@ -54,6 +54,11 @@ final class RegisterState {
         return everUsed;
     }
 
+    /** Counts registers that are written though no value is assigned to them, as those of fixed inputs are. */
+    void noteUsed(long registers) {
+        everUsed |= registers;
+    }
+
     int valueIn(int register) {
         return values[register];
     }

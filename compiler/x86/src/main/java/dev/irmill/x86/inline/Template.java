@@ -78,6 +78,10 @@ public record Template(List<Part> parts, boolean intel) {
         return CompileException.invalid(ownerOf(owner) + ": " + problem);
     }
 
+    public boolean names(int operand) {
+        return uses().anyMatch(use -> use.operand() == operand);
+    }
+
     Stream<Use> uses() {
         return parts.stream().filter(Use.class::isInstance).map(Use.class::cast);
     }

@@ -47,6 +47,7 @@ final class AssemblySelector {
     private final Emitter out;
     private final Instruction call;
     private final InlineAsm asm;
+    private final Template template;
     private final X87Operands x87;
 
     private final List<Constraint> constraints = new ArrayList<>();
@@ -79,6 +80,7 @@ final class AssemblySelector {
         this.call = call;
         this.x87 = new X87Operands(selection, x87);
         asm = (InlineAsm) call.callee();
+        template = Template.of(asm, selection.source);
         out = selection.out;
     }
 
@@ -212,7 +214,10 @@ final class AssemblySelector {
             return Objects.requireNonNull(parts.get(other));
         }
         if (constraint.indirect()) {
-            return append(addressOf(argument(number)));
+            // Memory that the text does not name only tells the optimizer what is accessed.
+            return template.names(number)
+                    ? append(addressOf(argument(number)))
+                    : new InlineStatement.Immediate(null, 0);
         }
         if (constraint.code().equals("i")) {
             if (!(argument(number) instanceof Constant constant)) {
@@ -338,7 +343,6 @@ final class AssemblySelector {
         boolean empty = asm.text().isBlank() && !call.is(Opcode.CALL_BR) && loads.isEmpty() && stores.isEmpty();
         long statement = Operand.NONE;
         if (!empty) {
-            Template template = Template.of(asm, selection.source);
             statement = selection.function.reference(
                     new InlineStatement(template, List.copyOf(parts.values()), loads, stores), 0);
             selection.frame.noteAssembly();
