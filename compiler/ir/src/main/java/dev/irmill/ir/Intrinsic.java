@@ -12,10 +12,12 @@ import static dev.irmill.ir.IntrinsicTrait.INTEGER;
 import static dev.irmill.ir.IntrinsicTrait.INVOKABLE;
 import static dev.irmill.ir.IntrinsicTrait.LIBM;
 import static dev.irmill.ir.IntrinsicTrait.NO_CODE;
+import static dev.irmill.ir.IntrinsicTrait.ON_REGISTERS;
 import static dev.irmill.ir.IntrinsicTrait.PROFILE;
 import static dev.irmill.ir.IntrinsicTrait.REDUCES;
 import static dev.irmill.ir.IntrinsicTrait.REVEALS_FRAME;
 import static dev.irmill.ir.IntrinsicTrait.SAME_SHAPE;
+import static dev.irmill.ir.IntrinsicTrait.STATEPOINT;
 
 import java.util.HashMap;
 import java.util.List;
@@ -212,9 +214,13 @@ public enum Intrinsic {
     SPONENTRY("P", DECLARED, REVEALS_FRAME),
     STACKADDRESS("P", DECLARED, REVEALS_FRAME),
     LOCALADDRESS("ptr", DECLARED, REVEALS_FRAME),
-    EH_DWARF_CFA("ptr i32", DECLARED, REVEALS_FRAME),
-    READ_REGISTER("read_register: N metadata", DECLARED, REVEALS_FRAME),
-    READ_VOLATILE_REGISTER("read_volatile_register: N metadata", DECLARED, REVEALS_FRAME),
+    EH_DWARF_CFA("ptr i32", DECLARED, REVEALS_FRAME, ON_REGISTERS),
+    EH_UNWIND_INIT("void", DECLARED, ON_REGISTERS),
+    EH_SJLJ_SETJMP("i32 ptr", DECLARED, REVEALS_FRAME, ON_REGISTERS),
+    EH_SJLJ_LONGJMP("void ptr", DECLARED, ON_REGISTERS),
+    WRITE_REGISTER("write_register: void metadata N", DECLARED, REVEALS_FRAME, ON_REGISTERS),
+    READ_REGISTER("read_register: N metadata", DECLARED, REVEALS_FRAME, ON_REGISTERS),
+    READ_VOLATILE_REGISTER("read_volatile_register: N metadata", DECLARED, REVEALS_FRAME, ON_REGISTERS),
     THREADLOCAL_ADDRESS("P P", DECLARED),
     THREAD_POINTER("P", DECLARED),
     CLEAR_CACHE("clear_cache: void ptr ptr", DECLARED),
@@ -228,6 +234,11 @@ public enum Intrinsic {
     ALLOW_RUNTIME_CHECK("i1 metadata", DECLARED),
     ALLOW_UBSAN_CHECK("i1 #i8", DECLARED),
     FAKE_USE("", DECLARED, NO_CODE),
+
+    /** [id, patchable bytes, callee, count of arguments, flags, arguments..., 0, 0]. */
+    EXPERIMENTAL_GC_STATEPOINT("", DECLARED, STATEPOINT, INVOKABLE),
+    EXPERIMENTAL_GC_RESULT("A token", DECLARED, STATEPOINT),
+    EXPERIMENTAL_GC_RELOCATE("A token #i32 #i32", DECLARED, STATEPOINT),
 
     CORO_ID("token i32 ptr ptr ptr", DECLARED, COROUTINE),
     CORO_ALLOC("i1 token", DECLARED, COROUTINE),

@@ -20,8 +20,12 @@ public enum IntrinsicTrait {
     REVEALS_FRAME,
     /** It may be the callee of an {@code invoke}, and may unwind unless its effect or attributes say otherwise. */
     INVOKABLE,
+    /** It works on the registers of the frame that it stands in. */
+    ON_REGISTERS,
     /** The coroutine passes lower it. */
     COROUTINE,
+    /** It marks a call during which a garbage collector may move objects, or reads what comes of one. */
+    STATEPOINT,
     /** The pass {@code instrprof} lowers it. */
     PROFILE
 }

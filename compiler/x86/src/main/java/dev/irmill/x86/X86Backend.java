@@ -20,6 +20,7 @@ import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
 import dev.irmill.opt.Tracing;
 import dev.irmill.x86.emit.ModuleAssembly;
+import dev.irmill.x86.select.RegisterIntrinsics;
 import dev.irmill.x86.settings.ModuleSettings;
 import dev.irmill.x86.settings.X86Demands;
 import java.util.List;
@@ -53,6 +54,7 @@ public final class X86Backend extends TargetBackend {
         if (PassList.LOWERING.concerns(module)) {
             Optimizer.run(module, PassList.LOWERING, new PassLog(), job);
         }
+        RegisterIntrinsics.expand(module);
         LocalCopies.make(module);
         int declared = module.functions().size();
         ModuleSettings settings = new ModuleSettings(module, options);

@@ -40,6 +40,7 @@ import dev.irmill.x86.inline.AssemblyLowering;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.select.InstructionSelector;
 import dev.irmill.x86.select.SelectedFunction;
+import dev.irmill.x86.select.Statepoints;
 import dev.irmill.x86.select.X86Legality;
 import java.util.List;
 import java.util.Objects;
@@ -55,6 +56,9 @@ final class X86Passes {
             optional("split-slots", unit -> ScalarReplacement.runForMachine(unit.source())),
             // Before the legalizer drops the lifetime markers.
             optional("stack-coloring", X86Passes::shareAllocas),
+            // After the passes on allocas, so that each spilled value keeps a slot of its own.
+            requested(
+                    "statepoints", unit -> unit.settings().hasStatepoints(), unit -> Statepoints.lower(unit.source())),
             required("legalize", X86Passes::legalize),
             // After the legalizer has dropped unreachable blocks.
             requested("dontcall", unit -> unit.settings().hasForbiddenCalls(), X86Passes::checkCalls),

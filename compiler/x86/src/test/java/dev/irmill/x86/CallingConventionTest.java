@@ -3,6 +3,13 @@ package dev.irmill.x86;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.irmill.codegen.Artifacts;
+import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Job;
+import dev.irmill.ir.io.IrReader;
+import dev.irmill.ir.log.PassLog;
+import dev.irmill.opt.Optimizer;
+import dev.irmill.opt.PassList;
+import dev.irmill.testing.Command;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Path;
@@ -115,6 +122,26 @@ class CallingConventionTest {
         for (List<String> sides : List.of(List.of(callee, caller), List.of(caller, callee))) {
             Path ours = bench.write("ours.o", Workbench.compile(sides.get(0), 2).object());
             bench.run(ours, bench.compileWithLlvm("theirs", sides.get(1)));
+        }
+    }
+
+    /** LLVM's object shows that the collector reads the maps as they are meant. */
+    @Test
+    void aCollectorFindsItsRootsAsInLlvmsCode() throws IOException {
+        Workbench bench = new Workbench(folder);
+        String ir = Workbench.irOf(Workbench.resource("conventions/statepoints.ll"));
+        IrModule optimized = IrReader.parse(ir);
+        Optimizer.run(optimized, PassList.level(2), new PassLog(), Job.UNLIMITED, Workbench.VERIFYING);
+        List<Path> objects = List.of(
+                bench.compileWithLlvm("theirs", ir),
+                bench.write(
+                        "ours.o",
+                        Workbench.compile(optimized, 2, true, new PassLog()).object()),
+                bench.assemble("text", Workbench.compile(ir, 0)));
+        for (Path object : objects) {
+            Command.run("objcopy", "--rename-section", ".llvm_stackmaps=stackmaps,alloc,load,contents,data", object)
+                    .succeeded();
+            bench.run(object, Workbench.resource("conventions/collector.cpp"), "-lstdc++");
         }
     }
 

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs programs that are hard on frames and calls, with the flags that distributions and profilers turn on. */
 class HardenedProgramsTest {
-    private static final List<String> PROGRAMS = List.of("exceptions.cpp", "frames.c", "linkage.c");
+    private static final List<String> PROGRAMS = List.of("builtin-jumps.c", "exceptions.cpp", "frames.c", "linkage.c");
     private static final List<String> FLAGS = List.of(
             "-fstack-protector-strong -fcf-protection -D_FORTIFY_SOURCE=2 -fno-plt -fzero-call-used-regs=used-gpr",
             "-fstack-protector-all -fPIC -fno-plt -fzero-call-used-regs=all -fpatchable-function-entry=5,2",

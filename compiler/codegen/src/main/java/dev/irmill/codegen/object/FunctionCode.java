@@ -61,6 +61,8 @@ public final class FunctionCode {
 
     record Invoke(int start, int end, int pad, Instruction landingPad) {}
 
+    record MappedCall(int end, long frameSize, StackMap map) {}
+
     record Line(int offset, MetadataNode location) {}
 
     record Text(int offset, String text) {}
@@ -71,6 +73,7 @@ public final class FunctionCode {
     final List<Datum> data = new ArrayList<>();
     final List<Cell> cells = new ArrayList<>();
     final List<Invoke> invokes = new ArrayList<>();
+    final List<MappedCall> mappedCalls = new ArrayList<>();
     final List<Line> lines = new ArrayList<>();
     final List<Text> text = new ArrayList<>();
     final BitSet labelled = new BitSet();
@@ -205,6 +208,13 @@ public final class FunctionCode {
         for (Cell cell : cells) {
             hash = mixTarget(mix(hash, StableHash.of(cell.kind().name())), cell.target());
         }
+        for (MappedCall call : mappedCalls) {
+            hash = mix(mix(hash, call.end()), call.map().id());
+            for (StackMap.Location place : call.map().locations()) {
+                hash = mix(mix(hash, StableHash.of(place.kind().name())), place.size());
+                hash = mix(mix(hash, place.base()), place.number());
+            }
+        }
         return hash;
     }
 
@@ -237,6 +247,12 @@ public final class FunctionCode {
         labelled.set(start);
         labelled.set(end);
         labelled.set(pad);
+    }
+
+    /** The call that ends at this offset has a stack map. The frame's size is -1 if it varies. */
+    public void stackMap(int end, long frameSize, StackMap map) {
+        mappedCalls.add(new MappedCall(end, frameSize, map));
+        labelled.set(end);
     }
 
     /** The code from this offset on comes from a {@code DILocation}. Null changes nothing. */

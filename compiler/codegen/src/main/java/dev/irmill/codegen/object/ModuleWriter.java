@@ -5,6 +5,7 @@ import dev.irmill.ir.Alias;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.ConstantZero;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Global;
@@ -67,6 +68,7 @@ final class ModuleWriter implements DataSink {
             attempt(global, refusals, () -> write(global, functions));
         }
         exceptions.writeCells();
+        StackMapSection.write(functions, labels, sections, out);
         new DebugUnit(labels, sections, out).write(functions);
         labels.undefined().forEach(out::declare);
         new ModuleNotes(module, sections, out).write();
@@ -105,7 +107,9 @@ final class ModuleWriter implements DataSink {
         Label symbol = define(function);
         Label begin = labels.fresh("func_begin");
         out.define(begin);
-        Constant routine = code.invokes.isEmpty() ? null : function.personality();
+        Constant named = function.personality();
+        // With a null routine nothing would read a table.
+        Constant routine = code.invokes.isEmpty() || named instanceof ConstantZero ? null : named;
         Label personality = routine == null ? null : exceptions.personalityCell(routine, function);
         Label table = routine == null ? null : labels.fresh("exception");
         PlacedCode placed = new PlacedCode(code, symbol, begin, labels.temporary(code.endName()), personality, table);

@@ -94,6 +94,9 @@ record CalleeSummary(
             return "its assembly defines a name";
         }
         Intrinsic intrinsic = call.intrinsic();
+        if (intrinsic == Intrinsic.EH_SJLJ_SETJMP || intrinsic == Intrinsic.EH_SJLJ_LONGJMP) {
+            return "it has a call that is tied to its frame";
+        }
         if (intrinsic == Intrinsic.VA_START) {
             return "it reads variable arguments";
         }

@@ -7,6 +7,7 @@ import dev.irmill.codegen.mir.Operand;
 import dev.irmill.codegen.object.FunctionCode;
 import dev.irmill.codegen.object.FunctionCode.Datum;
 import dev.irmill.codegen.object.Relocation;
+import dev.irmill.codegen.object.StackMap;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
@@ -43,6 +44,7 @@ public final class FunctionEmitter {
             "90", "6690", "0f1f00", "0f1f4000", "0f1f440000", "660f1f440000", "0f1f8000000000", "0f1f840000000000");
 
     private final MachineFunction function;
+    private final FrameLayout frame;
     private final FunctionCode out;
     private final boolean wantsText;
     private final Fields fields;
@@ -69,6 +71,7 @@ public final class FunctionEmitter {
             boolean wantsText,
             @Nullable ModuleAssembly assembly) {
         this.function = function;
+        this.frame = frame;
         this.out = out;
         this.wantsText = wantsText;
         int count = function.size() + function.blocks().size();
@@ -228,6 +231,11 @@ public final class FunctionEmitter {
         }
         if (field != InstructionEncoder.NO_FIELD) {
             relocate(offset + field, length - field);
+        }
+        long last =
+                op == Op.CALL ? function.operand(instruction, function.operandCount(instruction) - 1) : Operand.NONE;
+        if (Operand.kind(last) == Operand.REFERENCE && function.referent(last) instanceof StackMap map) {
+            out.stackMap(offset + length, frame.fixedSize(), frame.resolve(map));
         }
         if (op == Op.CALL && Operand.isBlock(function.operand(instruction, 1))) {
             int pad = placement.offsetOf(Operand.index(function.operand(instruction, 1)));

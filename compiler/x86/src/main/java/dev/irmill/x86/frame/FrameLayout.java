@@ -4,6 +4,7 @@ import dev.irmill.codegen.mir.Frame;
 import dev.irmill.codegen.mir.IntList;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
+import dev.irmill.codegen.object.StackMap;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.x86.isa.Op;
@@ -162,6 +163,25 @@ public final class FrameLayout {
     /** The bytes by which the function moves the stack pointer, dynamic allocations aside. */
     public int size() {
         return WORD * saved.length + extension;
+    }
+
+    /** The same if that is the whole frame at every call; else -1. */
+    public int fixedSize() {
+        return needs.movesStack() || needs.realignment() != 0 ? -1 : size();
+    }
+
+    /** A stack map with registers and displacements in the place of its slots. */
+    public StackMap resolve(StackMap map) {
+        return new StackMap(
+                map.id(), map.locations().stream().map(this::resolve).toList());
+    }
+
+    private StackMap.Location resolve(StackMap.Location location) {
+        if (location.kind() == StackMap.Kind.CONSTANT) {
+            return location;
+        }
+        int base = Registers.dwarfNumber(baseRegister(location.base()));
+        return new StackMap.Location(location.kind(), location.size(), base, displacement(location.base()));
     }
 
     /** Whether the prologue must touch the frame's pages one by one. */

@@ -173,6 +173,10 @@ public final class FrameNeeds {
         return distrustsAlignment;
     }
 
+    boolean movesStack() {
+        return movesStack;
+    }
+
     boolean hasBasePointer() {
         return distrustsAlignment && movesStack;
     }

@@ -38,7 +38,6 @@ final class CallSelector {
     private final Accesses accesses;
     private final X87Selector x87;
     private final Emitter out;
-    private boolean returnsTwice;
 
     CallSelector(Selection selection, Values values, Extensions extensions, Accesses accesses, X87Selector x87) {
         this.selection = selection;
@@ -49,21 +48,17 @@ final class CallSelector {
         out = selection.out;
     }
 
-    /** Whether the function calls {@code setjmp} or its like. */
-    boolean callsReturningTwice() {
-        return returnsTwice;
-    }
-
     /** Calls, and returns the registers that the results arrive in, for {@link #takeResults}. */
     int[] call(Instruction call, @Nullable MachineBlock pad) {
         ArgumentPlaces dealt = placesOf(call);
         long[] arguments = passArguments(call, dealt);
         long target = target(call);
+        long stackMap = StackMapBundle.operandFor(call, selection, values);
         long landing = call.callHas(Attr.RETURNS_TWICE) || call.callHas(Attr.NOMERGE) ? Op.NEVER_MERGED : Operand.NONE;
         if (pad != null) {
             landing = selection.function.reference(call.successor(1).firstNonPhi(), 0);
         }
-        returnsTwice |= call.callHas(Attr.RETURNS_TWICE);
+
         selection.frame.noteCall(dealt.reservedBytes(), dealt.stackAlignment());
         int opcode = Op.CALL.code() | tracking(call);
         if (selection.tracksBranches && call.callHas(Attr.RETURNS_TWICE)) {
@@ -88,6 +83,9 @@ final class CallSelector {
                 arriving[i] = ArgumentPlaces.fieldOf(call.type(), i).isInt(1) ? out.newGeneral() : arriving[i];
                 out.with(Operand.fixed(Operand.def(arriving[i]), physical[i]));
             }
+        }
+        if (stackMap != Operand.NONE) {
+            out.with(stackMap);
         }
         return arriving;
     }
@@ -251,6 +249,9 @@ final class CallSelector {
      */
     void tailCall(Instruction call, EntrySelector entry) {
         boolean forwards = call.has(Flags.MUST_TAIL) && call.callSite().type().isVarArgs();
+        if (!call.callSite().bundles().isEmpty()) {
+            throw selection.unsupported("a musttail call with an operand bundle");
+        }
         if (forwards
                 && call.argumentCount() > call.callSite().type().parameters().size()) {
             throw selection.unsupported("a musttail call that adds to its variable arguments");

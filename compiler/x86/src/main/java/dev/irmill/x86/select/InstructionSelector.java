@@ -146,7 +146,7 @@ public final class InstructionSelector {
             }
         }
         return new SelectedFunction(
-                selection.function, selection.recipes, selection.frame, addressTargets, calls.callsReturningTwice());
+                selection.function, selection.recipes, selection.frame, addressTargets, tailCalls.returnsTwice());
     }
 
     private void bindSlots() {

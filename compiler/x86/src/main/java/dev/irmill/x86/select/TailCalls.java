@@ -59,6 +59,11 @@ final class TailCalls {
                 && CallSelector.resultPointer(function) == null;
     }
 
+    /** Whether the function calls {@code setjmp} or its like. */
+    boolean returnsTwice() {
+        return returnsTwice;
+    }
+
     boolean hasMandatory() {
         return hasMandatory;
     }
@@ -116,6 +121,7 @@ final class TailCalls {
     private boolean isEligible(Instruction call) {
         if (call.opcode() != Opcode.CALL
                 || call.has(Flags.NO_TAIL)
+                || !call.callSite().bundles().isEmpty()
                 || (hasFrameObjects && !call.has(Flags.TAIL))
                 || call.intrinsic() != Intrinsic.NONE
                 || call.callee() instanceof InlineAsm

@@ -6,6 +6,7 @@ import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Function;
+import dev.irmill.ir.IntrinsicTrait;
 import dev.irmill.ir.IrModule;
 import dev.irmill.opt.ipo.TakenAddresses;
 import java.util.Map;
@@ -23,6 +24,7 @@ public final class ModuleSettings {
     private final Linking linking;
     private final boolean tracksBranches;
     private final boolean hasForbiddenCalls;
+    private final boolean hasStatepoints;
     private final int stackAlignment;
     private final @Nullable Constant canary;
 
@@ -34,6 +36,7 @@ public final class ModuleSettings {
         linking = new Linking(module, options.positionIndependent());
         tracksBranches = module.isFlagOn("cf-protection-branch");
         hasForbiddenCalls = ForbiddenCalls.existIn(module);
+        hasStatepoints = module.declares(IntrinsicTrait.STATEPOINT);
         String alignment = module.flag("override-stack-alignment");
         boolean overridden = alignment != null && alignment.matches("[1-9][0-9]{0,8}");
         stackAlignment = overridden ? Integer.parseInt(alignment) : ABI_STACK_ALIGNMENT;
@@ -65,6 +68,10 @@ public final class ModuleSettings {
     /** Whether the processor is to fault on an indirect branch to anything but {@code endbr64}. */
     public boolean tracksBranches() {
         return tracksBranches;
+    }
+
+    public boolean hasStatepoints() {
+        return hasStatepoints;
     }
 
     public boolean hasForbiddenCalls() {

@@ -3,6 +3,7 @@ package dev.irmill.x86.settings;
 import static dev.irmill.codegen.demand.Subject.ADDRESS_SPACE;
 import static dev.irmill.codegen.demand.Subject.ATTACHMENT;
 import static dev.irmill.codegen.demand.Subject.ATTRIBUTE;
+import static dev.irmill.codegen.demand.Subject.BUNDLE;
 import static dev.irmill.codegen.demand.Subject.CONVENTION;
 import static dev.irmill.codegen.demand.Subject.FEATURE;
 import static dev.irmill.codegen.demand.Subject.MODULE_FLAG;
@@ -47,6 +48,11 @@ public final class X86Demands {
             STRING_ATTRIBUTE.honoured("disable-tail-calls", "by TailCalls"),
             ATTRIBUTE.honoured("presplitcoroutine", "by coro-split; the legalizer refuses other ABIs' intrinsics"),
             ATTACHMENT.honoured("coro.outside.frame", "by coro-split"),
+
+            // Garbage collection
+            PROPERTY.honoured("gc", "by Statepoints").forValues("coreclr, statepoint-example"),
+            BUNDLE.honoured("deopt, gc-live", "by Statepoints; on another call it is refused"),
+            BUNDLE.harmless("gc-transition", "x86-64 needs no code for one"),
 
             // Frames
             ATTRIBUTE.honoured("alignstack, noredzone", "by FrameNeeds"),
