@@ -159,6 +159,17 @@ class ToolsTest {
     }
 
     @Test
+    void llcTakesACodeModel() {
+        String module = "@zeros = global [100000 x i8] zeroinitializer";
+
+        assertThat(Run.with(module, Map.of(), "llc").exited(0).out()).doesNotContain(".lbss");
+        assertThat(Run.with(module, Map.of(), "llc", "-code-model=medium")
+                        .exited(0)
+                        .out())
+                .contains(".lbss");
+    }
+
+    @Test
     void llcWritesBesideItsInputOrToStandardOutput() throws IOException {
         Path input = Files.writeString(folder.resolve("a.ll"), MODULE);
 

@@ -8,6 +8,7 @@ import dev.irmill.cli.output.ArtifactFile;
 import dev.irmill.codegen.Artifacts;
 import dev.irmill.codegen.Backend;
 import dev.irmill.codegen.CodegenOptions;
+import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.log.PassLog;
@@ -43,6 +44,13 @@ public final class LlcCommand extends ModuleTool {
     @Option(names = "-relocation-model", paramLabel = "MODEL", description = "pic (the default) or static.")
     String relocationModel = "pic";
 
+    @Option(
+            names = "-code-model",
+            paramLabel = "MODEL",
+            description = "small, medium or large, in place of the module's.")
+    @Nullable
+    String codeModel;
+
     public LlcCommand(Console console) {
         super(console);
     }
@@ -58,6 +66,10 @@ public final class LlcCommand extends ModuleTool {
         IrModule module = read(null, job);
         if ("x86-64".equals(architecture) && !module.triple().isEmpty()) {
             module.setTriple(module.triple().replaceFirst("^[^-]*", "x86_64"));
+        }
+        if (codeModel != null) {
+            requireOneOf("-code-model", codeModel, "small", "medium", "large");
+            module.setFlag("Code Model", GlobalVariable.CODE_MODELS.indexOf(codeModel));
         }
         Target target = targetOf(module);
         Backend backend = target == Target.AMDGPU ? new AmdgpuBackend() : new X86Backend();

@@ -182,6 +182,16 @@ public final class IrModule {
         return null;
     }
 
+    /** Adds a flag on which linked modules must agree, in place of any of that name. */
+    public void setFlag(String name, int value) {
+        List<MetadataNode> flags = new ArrayList<>(namedMetadata.getOrDefault(FLAGS, List.of()));
+        flags.removeIf(flag -> name.equals(flag.textAt(1)));
+        Metadata mustAgree = new Metadata.Wrapped(types.i32().constant(1));
+        Metadata number = new Metadata.Wrapped(types.i32().constant(value));
+        flags.add(MetadataNode.tuple(List.of(mustAgree, new Metadata.Text(name), number)));
+        namedMetadata.put(FLAGS, flags);
+    }
+
     /** Whether the module has this flag, with a value other than 0. */
     public boolean isFlagOn(String name) {
         String value = flag(name);

@@ -26,6 +26,7 @@ import dev.irmill.x86.emit.ModuleAssembly;
 import dev.irmill.x86.finish.AvxForms;
 import dev.irmill.x86.finish.JumpExpansion;
 import dev.irmill.x86.finish.MoveExpansion;
+import dev.irmill.x86.finish.PatchRoom;
 import dev.irmill.x86.finish.RepeatedCompares;
 import dev.irmill.x86.finish.TailDuplication;
 import dev.irmill.x86.finish.UpperHalves;
@@ -174,6 +175,9 @@ final class X86Passes {
                 unit.isOptimizing() && !unit.selected().returnsTwice());
         EntryHooks.run(unit.code(), unit.settings(), unit.out());
         JumpExpansion.run(unit.code());
+        if (unit.settings().hasStatepoints()) {
+            PatchRoom.run(unit.code());
+        }
     }
 
     private static void encode(X86Unit unit) {

@@ -13,6 +13,7 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Types;
+import dev.irmill.x86.finish.PatchRoom;
 import dev.irmill.x86.frame.FrameLayout;
 import dev.irmill.x86.isa.Form;
 import dev.irmill.x86.isa.Memory;
@@ -232,17 +233,23 @@ public final class FunctionEmitter {
         if (field != InstructionEncoder.NO_FIELD) {
             relocate(offset + field, length - field);
         }
-        long last =
-                op == Op.CALL ? function.operand(instruction, function.operandCount(instruction) - 1) : Operand.NONE;
-        if (Operand.kind(last) == Operand.REFERENCE && function.referent(last) instanceof StackMap map) {
-            out.stackMap(offset + length, frame.fixedSize(), frame.resolve(map));
-        }
-        if (op == Op.CALL && Operand.isBlock(function.operand(instruction, 1))) {
-            int pad = placement.offsetOf(Operand.index(function.operand(instruction, 1)));
-            out.invoke(offset, offset + length, pad, (Instruction) function.referent(function.operand(instruction, 2)));
+        if (op == Op.CALL || (op == Op.NOP && function.operandCount(instruction) > 0)) {
+            describeCall(instruction, offset, offset + length);
         }
         if (wantsText) {
             out.text(offset, printer.print());
+        }
+    }
+
+    private void describeCall(int instruction, int offset, int end) {
+        StackMap map = PatchRoom.mapOf(function, instruction);
+        if (map != null) {
+            out.stackMap(end, frame.fixedSize(), frame.resolve(map));
+        }
+        if (Operand.isBlock(function.operand(instruction, 1))) {
+            int start = map != null && map.room() > 0 ? end - map.room() : offset;
+            int pad = placement.offsetOf(Operand.index(function.operand(instruction, 1)));
+            out.invoke(start, end, pad, (Instruction) function.referent(function.operand(instruction, 2)));
         }
     }
 

@@ -173,7 +173,9 @@ public final class FrameLayout {
     /** A stack map with registers and displacements in the place of its slots. */
     public StackMap resolve(StackMap map) {
         return new StackMap(
-                map.id(), map.locations().stream().map(this::resolve).toList());
+                map.id(),
+                map.room(),
+                map.locations().stream().map(this::resolve).toList());
     }
 
     private StackMap.Location resolve(StackMap.Location location) {

@@ -20,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stack map as an operand bundle, in which form it passes the legalizer. The operands are the map's id, and then for
+ * A stack map as an operand bundle, in which form it passes the legalizer. The operands are the map's id and room, and then for
  * each location a size and a value: a number or an alloca for itself if the size is 0, and else the alloca that holds it.
  */
 final class StackMapBundle {
@@ -38,17 +38,21 @@ final class StackMapBundle {
     private final List<Value> operands = new ArrayList<>();
     private final Map<Value, Instruction> slots = new HashMap<>();
 
-    StackMapBundle(Instruction call, long id) {
+    StackMapBundle(Instruction call, long id, long room) {
         this.call = call;
         this.builder = IrBuilder.exact(call.function().module());
         this.word = builder.types().i64();
+        if (room < 0 || room > MOST) {
+            throw CompileException.unsupported("a statepoint with " + room + " bytes for patching", call.function());
+        }
         operands.add(word.constant(id));
+        operands.add(word.constant(room));
     }
 
     void add(Value value) {
         Value itself = directly(value);
         long size = itself != null ? 0 : builder.module().layout().storeSize(value.type());
-        if (size > MOST || operands.size() / 2 >= MOST || (itself == null && size == 0)) {
+        if (size > MOST || operands.size() / 2 > MOST || (itself == null && size == 0)) {
             throw CompileException.unsupported("a stack map of this size", call.function());
         }
         operands.add(word.constant(size));
@@ -102,7 +106,8 @@ final class StackMapBundle {
         }
         int first = call.argumentCount();
         List<StackMap.Location> locations = new ArrayList<>();
-        for (int i = first + 1; i < call.operandCount() - 1; i += 2) {
+        int room = (int) Values.immediate(call.operand(first + 1));
+        for (int i = first + 2; i < call.operandCount() - 1; i += 2) {
             int size = (int) Values.immediate(call.operand(i));
             int slot = values.slotOf(call.operand(i + 1));
             if (call.operand(i + 1) instanceof ConstantInt number) {
@@ -114,6 +119,6 @@ final class StackMapBundle {
                 locations.add(new StackMap.Location(kind, size == 0 ? Long.BYTES : size, slot, 0));
             }
         }
-        return selection.function.reference(new StackMap(Values.immediate(call.operand(first)), locations), 0);
+        return selection.function.reference(new StackMap(Values.immediate(call.operand(first)), room, locations), 0);
     }
 }

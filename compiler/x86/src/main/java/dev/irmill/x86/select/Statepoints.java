@@ -45,7 +45,7 @@ public final class Statepoints {
     private Statepoints(Instruction statepoint) {
         this.statepoint = statepoint;
         this.builder = IrBuilder.exact(statepoint.function().module());
-        this.map = new StackMapBundle(statepoint, numberAt(0));
+        this.map = new StackMapBundle(statepoint, numberAt(0), numberAt(1));
     }
 
     public static void lower(Function function) {
@@ -109,9 +109,6 @@ public final class Statepoints {
     }
 
     private void lower(List<Instruction> readers) {
-        if (numberAt(1) != 0) {
-            throw CompileException.unsupported("a statepoint with room for patching", statepoint.function());
-        }
         List<Value> live = bundle("gc-live");
         describe(live, readers);
         Instruction call = insertCall();
@@ -180,7 +177,9 @@ public final class Statepoints {
         CallSite site = new CallSite(type, wrapping.callingConvention(), attributes, List.of(map.bundle()));
         Block[] successors = new Block[statepoint.successorCount()];
         Arrays.setAll(successors, statepoint::successor);
-        Instruction call = Instructions.call(statepoint.opcode(), site, statepoint.operand(2), operands, successors);
+        Value callee =
+                numberAt(1) == 0 ? statepoint.operand(2) : builder.types().ptr().zero();
+        Instruction call = Instructions.call(statepoint.opcode(), site, callee, operands, successors);
 
         return builder.before(statepoint).insert(call);
     }
