@@ -13,7 +13,6 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Types;
-import dev.irmill.x86.finish.PatchRoom;
 import dev.irmill.x86.frame.FrameLayout;
 import dev.irmill.x86.isa.Form;
 import dev.irmill.x86.isa.Memory;
@@ -242,7 +241,7 @@ public final class FunctionEmitter {
     }
 
     private void describeCall(int instruction, int offset, int end) {
-        StackMap map = PatchRoom.mapOf(function, instruction);
+        StackMap map = StackMap.of(function, instruction);
         if (map != null) {
             out.stackMap(end, frame.fixedSize(), frame.resolve(map));
         }

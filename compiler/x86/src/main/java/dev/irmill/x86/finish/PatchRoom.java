@@ -3,28 +3,19 @@ package dev.irmill.x86.finish;
 import dev.irmill.codegen.mir.IntList;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
-import dev.irmill.codegen.mir.Operand;
 import dev.irmill.codegen.object.StackMap;
 import dev.irmill.x86.isa.Op;
-import org.jspecify.annotations.Nullable;
 
 /** Puts no-operations in the place of each call whose stack map asks for room. The last keeps the call's operands. */
 public final class PatchRoom {
     private PatchRoom() {}
-
-    /** The stack map of a call, or of what stands for one; null if there is none. */
-    public static @Nullable StackMap mapOf(MachineFunction function, int instruction) {
-        int count = function.operandCount(instruction);
-        long last = count == 0 ? Operand.NONE : function.operand(instruction, count - 1);
-        return Operand.kind(last) == Operand.REFERENCE && function.referent(last) instanceof StackMap map ? map : null;
-    }
 
     public static void run(MachineFunction function) {
         for (MachineBlock block : function.blocks()) {
             IntList code = new IntList(block.code().size());
             for (int i = 0; i < block.code().size(); i++) {
                 int instruction = block.code().get(i);
-                StackMap map = mapOf(function, instruction);
+                StackMap map = StackMap.of(function, instruction);
                 if (map != null && map.room() > 0) {
                     function.setCurrentLocation(function.location(instruction));
                     function.setOpcode(instruction, Op.NOP.code());

@@ -4,6 +4,7 @@ import dev.irmill.codegen.object.CodeModel;
 import dev.irmill.codegen.object.FunctionCode.CellKind;
 import dev.irmill.ir.Alias;
 import dev.irmill.ir.Attr;
+import dev.irmill.ir.CallingConventions;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Global;
@@ -81,12 +82,17 @@ public final class Linking {
     /** How a call refers to its callee: {@link Memory#GOT} under {@code -fno-plt}, if it may be in another object. */
     public int callModifier(Symbol callee) {
         Global global = callee.global();
-        boolean eager = avoidsLinkageTable || (global instanceof Function function && function.has(Attr.NONLAZYBIND));
+        boolean eager = avoidsLinkageTable || (global instanceof Function function && bindsEagerly(function));
         boolean far = (eager && !global.isDsoLocal()) || global.metadata().has("absolute_symbol");
         return far ? Memory.GOT : Memory.DIRECT;
     }
 
-    /** The same for {@code __tls_get_addr}. */
+    /** Under {@code preserve_none} an argument may be in {@code r11}, which lazy binding destroys. */
+    private static boolean bindsEagerly(Function function) {
+        return function.has(Attr.NONLAZYBIND) || function.callingConvention() == CallingConventions.PRESERVE_NONE;
+    }
+
+    /** How a call refers to {@code __tls_get_addr}. */
     public int resolverModifier() {
         return avoidsLinkageTable ? Memory.GOT : Memory.DIRECT;
     }
