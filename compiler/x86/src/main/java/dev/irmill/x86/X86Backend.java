@@ -61,7 +61,7 @@ public final class X86Backend extends TargetBackend {
         ObjectEmitter emitter = new ObjectEmitter(module, options.positionIndependent());
         List<Function> functions = module.definitions();
         functions.removeIf(function -> function.linkage() == Linkage.AVAILABLE_EXTERNALLY);
-        ModuleAssembly written = new ModuleAssembly(emitter, log);
+        ModuleAssembly written = new ModuleAssembly(emitter, log, job);
         try {
             written.assembleModuleLevel(module.inlineAsm());
         } catch (CompileException failure) {

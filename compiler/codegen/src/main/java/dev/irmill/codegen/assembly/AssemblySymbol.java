@@ -39,6 +39,9 @@ public final class AssemblySymbol {
     /** Not 0 for a common symbol. */
     long commonAlignment;
 
+    /** How many times the text has named it. */
+    int mentions;
+
     /** For a numeric label that is awaited: how the text spells it. */
     @Nullable
     String awaitedAs;

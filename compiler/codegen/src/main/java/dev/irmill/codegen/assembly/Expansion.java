@@ -149,6 +149,7 @@ final class Expansion {
             if (count < 0) {
                 throw in.error(0, "the count is negative");
             }
+            out.limits.foresee(count, 1L + statements.size(), in.statement());
             for (long turn = 0; turn < count; turn++) {
                 if (!runNested(body, Map.of("+", Long.toString(turn)), in.statement())) {
                     return false;

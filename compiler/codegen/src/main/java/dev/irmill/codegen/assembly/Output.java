@@ -91,6 +91,9 @@ public final class Output {
     /** Without a pattern, code is padded with no-operations and data with zeros. */
     void align(long multiple, long most, byte @Nullable [] pattern) {
         boolean code = (current.section.flags() & Elf.SHF_EXECINSTR) != 0;
+        if (multiple > current.alignment && !current.startsSection && !current.takesNoRoom()) {
+            limits.output(multiple, place); // It may take that much padding to put the subsection itself in place.
+        }
         current.alignment = Math.max(current.alignment, multiple);
         add(new Fragment.Alignment(current, place, multiple, most, pattern != null || code ? pattern : new byte[1]));
     }

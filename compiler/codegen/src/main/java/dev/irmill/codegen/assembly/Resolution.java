@@ -66,7 +66,8 @@ final class Resolution {
             }
             return new Assembled.Unlisted();
         }
-        return new Assembled.Equal(nameOf(sum.plus()), sum.addend(), weak);
+        return new Assembled.Equal(
+                nameOf(sum.plus()), sum.addend(), weak && sum.plus() != null && sum.plus().mentions == 1);
     }
 
     private static @Nullable String nameOf(@Nullable AssemblySymbol symbol) {

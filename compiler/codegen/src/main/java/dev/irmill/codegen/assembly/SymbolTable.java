@@ -24,7 +24,9 @@ final class SymbolTable {
     }
 
     AssemblySymbol use(String name, Statement place) {
-        return named.computeIfAbsent(name, key -> new AssemblySymbol(name, place));
+        AssemblySymbol symbol = named.computeIfAbsent(name, key -> new AssemblySymbol(name, place));
+        symbol.mentions++;
+        return symbol;
     }
 
     /** A symbol that no text can name. */

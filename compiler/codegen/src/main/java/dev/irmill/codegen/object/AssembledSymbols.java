@@ -70,7 +70,7 @@ final class AssembledSymbols {
         } else {
             label.standsFor = base;
             label.value = equal.addend();
-            base.binding = equal.weak() && !base.listed ? Elf.STB_WEAK : base.binding;
+            base.binding = equal.weak() && !base.listed && !base.isDefined() ? Elf.STB_WEAK : base.binding;
         }
     }
 

@@ -134,7 +134,12 @@ final class Binding {
     private static boolean isOpaque(Form form, Form.Kind kind) {
         boolean gathers =
                 kind.number() >= OpCodeOperandKind.MEM_VSIB32X && kind.number() <= OpCodeOperandKind.MEM_VSIB64Z;
-        return gathers || isTableRegister(form) || (kind.number() == OpCodeOperandKind.MEM && form.memorySize() <= 1);
+        // LLVM calls the tokens of the shadow stack double words.
+        boolean token = form.code() == Code.CLRSSBSY_M64 || form.code() == Code.RSTORSSP_M64;
+        return gathers
+                || token
+                || isTableRegister(form)
+                || (kind.number() == OpCodeOperandKind.MEM && form.memorySize() <= 1);
     }
 
     /** A suffix gives the size of the first general operand; where there is none, that of the operation or of memory. */

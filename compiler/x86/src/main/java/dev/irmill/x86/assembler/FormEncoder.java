@@ -2,6 +2,7 @@ package dev.irmill.x86.assembler;
 
 import com.github.icedland.iced.x86.Code;
 import com.github.icedland.iced.x86.ConstantOffsets;
+import com.github.icedland.iced.x86.EncodingKind;
 import com.github.icedland.iced.x86.Instruction;
 import com.github.icedland.iced.x86.Mnemonic;
 import com.github.icedland.iced.x86.OpKind;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class FormEncoder {
     private static final int LONGEST_INSTRUCTION = 15;
     private static final int REX_MASK = 0xf0;
+    private static final int REX_X = 2;
+    private static final int REX_B = 1;
     private static final int REPEAT_MASK = 0xfe;
     private static final int REPEAT_PREFIXES = 0xf2;
 
@@ -151,13 +154,27 @@ final class FormEncoder {
             request.noTrack ? Syntax.NO_TRACK : 0
         };
         Arrays.stream(prefixes).filter(prefix -> prefix != 0).forEach(out::u8);
-        if (request.rex != 0) {
+        int rex = request.rex | missingRex(form, operands);
+        if (rex != 0) {
             while (bytes[at] == Syntax.OPERAND_SIZE || (bytes[at] & REPEAT_MASK) == REPEAT_PREFIXES) {
                 out.u8(bytes[at++]);
             }
-            out.u8((bytes[at] & REX_MASK) == Syntax.REX ? request.rex | bytes[at++] : request.rex);
+            out.u8((bytes[at] & REX_MASK) == Syntax.REX ? rex | bytes[at++] : rex);
         }
         return out.bytes(Arrays.copyOfRange(bytes, at, bytes.length)).toArray();
+    }
+
+    /** iced-x86 1.21 leaves out the REX prefix that the address of a 3DNow! instruction may need. */
+    private static int missingRex(Form form, List<Arg> operands) {
+        if (form.info().getEncoding() != EncodingKind.D3NOW || !(operands.get(1) instanceof Arg.Mem address)) {
+            return 0;
+        }
+        int bits = (isExtended(address.index()) ? REX_X : 0) | (isExtended(address.base()) ? REX_B : 0);
+        return bits == 0 ? 0 : Syntax.REX | bits;
+    }
+
+    private static boolean isExtended(int register) {
+        return Register.isGPR(register) && Register.getFullRegister(register) >= Register.R8;
     }
 
     /** The prefix for the segment of an explicit or of an implied memory operand; or 0. */

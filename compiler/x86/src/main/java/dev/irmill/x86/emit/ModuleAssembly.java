@@ -7,6 +7,7 @@ import dev.irmill.codegen.object.Assembled;
 import dev.irmill.codegen.object.FunctionCode;
 import dev.irmill.codegen.object.ObjectEmitter;
 import dev.irmill.ir.Function;
+import dev.irmill.ir.Job;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.x86.assembler.X86InstructionSet;
 import dev.irmill.x86.inline.OperandPrinter;
@@ -25,12 +26,14 @@ public final class ModuleAssembly {
 
     private final ObjectEmitter emitter;
     private final PassLog log;
+    private final Job job;
     private @Nullable X86InstructionSet instructions;
     private @Nullable ModuleAssembler assembler;
     private int statements;
     private String listing = "";
 
-    public ModuleAssembly(ObjectEmitter emitter, PassLog log) {
+    public ModuleAssembly(ObjectEmitter emitter, PassLog log, Job job) {
+        this.job = job;
         this.emitter = emitter;
         this.log = log;
     }
@@ -41,7 +44,9 @@ public final class ModuleAssembly {
     }
 
     private ModuleAssembler assembler() {
-        assembler = assembler != null ? assembler : new ModuleAssembler(instructions(), Limits.standard(), log::warn);
+        assembler = assembler != null
+                ? assembler
+                : new ModuleAssembler(instructions(), Limits.standard(job::poll), log::warn);
         return assembler;
     }
 

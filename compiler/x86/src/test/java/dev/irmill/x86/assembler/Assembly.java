@@ -16,6 +16,6 @@ final class Assembly {
 
     /** The contents of {@code .text}. */
     static byte[] bytesOf(String text) {
-        return of(text, Limits.standard()).pieces().get(0).bytes();
+        return of(text, Limits.standard(() -> {})).pieces().get(0).bytes();
     }
 }

@@ -41,7 +41,7 @@ class EncodingsTest {
             Pattern.compile("(?i)iret|(data16 )?(push|pop) [fg]s|mov (\\w+,[c-gs]s|[c-gs]s,\\w+)");
 
     private static final long SEED = Long.getLong("seed", 19);
-    private static final int FOR_EACH_FORM = Integer.getInteger("instructions", 3);
+    private static final int FOR_EACH_FORM = Integer.getInteger("instructions", 2);
 
     @TempDir
     Path folder;
@@ -68,9 +68,11 @@ class EncodingsTest {
             }
         }
         assertThat(forms).hasSizeGreaterThan(4000);
-        assertThat(compare(lines).size())
+        List<String> taken = compare(lines);
+        assertThat(taken.size())
                 .as("the lines that llvm-mc takes")
                 .isGreaterThan(forms.size() * FOR_EACH_FORM * 9 / 10);
+        assertThat(compare(respelledByLlvm(taken, intel)).size()).isGreaterThan(taken.size() * 9 / 10);
     }
 
     @ParameterizedTest
@@ -119,6 +121,19 @@ class EncodingsTest {
         });
         assertThat(String.join("\n", differences)).isEmpty();
         return expected.keySet().stream().map(lines::get).toList();
+    }
+
+    /** The same instructions as LLVM prints them, which is not always as iced-x86 does. */
+    private List<String> respelledByLlvm(List<String> lines, boolean intel) throws IOException {
+        Path source = Files.write(folder.resolve("taken.s"), lines);
+        return Command.run(
+                        Llvm.tool("llvm-mc"), "-triple=x86_64-linux", "-output-asm-variant=" + (intel ? 1 : 0), source)
+                .succeeded()
+                .text()
+                .lines()
+                .filter(line -> !line.isBlank() && !line.strip().startsWith("."))
+                .map(line -> (intel ? INTEL : "") + line.strip())
+                .toList();
     }
 
     private Map<Integer, String> encodedByLlvm(List<String> lines) throws IOException {

@@ -1,6 +1,7 @@
 package dev.irmill.x86.assembler;
 
 import com.github.icedland.iced.x86.Code;
+import com.github.icedland.iced.x86.CodeSize;
 import com.github.icedland.iced.x86.Instruction;
 import com.github.icedland.iced.x86.OpKind;
 import com.github.icedland.iced.x86.Register;
@@ -71,11 +72,12 @@ final class RandomInstructions {
     Instruction of(Form form) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             ByteSink bytes = new ByteSink();
-            if (!(new Encoder(Long.SIZE, bytes::u8).tryEncode(guess(form), 0) instanceof String)) {
+            Instruction guess = guess(form);
+            if (!(new Encoder(Long.SIZE, bytes::u8).tryEncode(guess, 0) instanceof String)) {
                 Instruction decoded =
                         new Decoder(Long.SIZE, bytes.toArray(), form.info().getDecoderOption()).decode();
                 if (decoded.getCode() != Code.INVALID) {
-                    return decoded;
+                    return guess; // Not what was decoded, in which a fault of the encoder's would be hidden.
                 }
             }
         }
@@ -86,6 +88,7 @@ final class RandomInstructions {
         OpCodeInfo info = form.info();
         Instruction instruction = new Instruction();
         instruction.setCode(form.code());
+        instruction.setCodeSize(CodeSize.CODE64);
         boolean memory = false;
         for (int i = 0; i < form.kinds().size(); i++) {
             Form.Kind kind = form.kinds().get(i);
