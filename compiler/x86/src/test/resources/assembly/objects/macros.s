@@ -63,3 +63,10 @@
         .set counter, %rcx
         inc counter
         mov (counter,counter,2), %eax
+        .altmacro
+        .macro digits value, text
+        .ascii "\value", "\text"
+        .byte value
+        .endm
+        digits %(i * 4), <a, b!>>
+        .noaltmacro

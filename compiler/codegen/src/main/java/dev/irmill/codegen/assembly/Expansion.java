@@ -19,6 +19,7 @@ final class Expansion {
     private static final Set<String> MACRO_ENDS = Set.of(".endm", ".endmacro");
 
     private final Output out;
+    private final MacroSyntax syntax;
     private final Consumer<Scanner> handler;
     private final Map<String, Macro> macros = new HashMap<>();
     private final Map<String, Integer> callsByName = new HashMap<>();
@@ -28,10 +29,19 @@ final class Expansion {
     Expansion(Output out, Consumer<Scanner> handler) {
         this.out = out;
         this.handler = handler;
+        syntax = new MacroSyntax(out);
+    }
+
+    /** Carries out one piece of assembly, which starts in the usual syntax of macros. */
+    void runText(List<Statement> statements) {
+        syntax.alternate = false;
+        if (!run(statements)) {
+            throw out.place.error("there is no macro to leave");
+        }
     }
 
     /** Returns false if an {@code .exitm} ended it. */
-    boolean run(List<Statement> statements) {
+    private boolean run(List<Statement> statements) {
         ListIterator<Statement> rest = statements.listIterator();
         Deque<Statement> conditionals = new ArrayDeque<>();
         while (rest.hasNext()) {
@@ -95,9 +105,11 @@ final class Expansion {
         }
         if (directive.equals(".macro")) {
             String name = in.name().toLowerCase(Locale.ROOT);
-            if (macros.put(name, Macro.define(in, bodyOf(in, rest, Set.of(".macro"), MACRO_ENDS))) != null) {
+            if (macros.put(name, Macro.define(in, syntax, bodyOf(in, rest, Set.of(".macro"), MACRO_ENDS))) != null) {
                 throw in.error(0, "the macro '" + name + "' is already defined");
             }
+        } else if (directive.equals(".altmacro") || directive.equals(".noaltmacro")) {
+            syntax.alternate = directive.equals(".altmacro");
         } else if (directive.equals(".purgem")) {
             if (macros.remove(in.keyword()) == null) {
                 throw in.error(0, "there is no such macro");
@@ -134,22 +146,21 @@ final class Expansion {
             return false;
         }
         out.limits.step(Long.SIZE * macro.parameters().size(), in.statement());
-        Map<String, String> values = macro.bind(in);
+        Map<String, String> values = macro.bind(in, syntax);
         values.put("@", Integer.toString(calls++));
         values.put("+", Integer.toString(callsByName.merge(name, 1, Integer::sum) - 1));
-        runNested(macro, values, in.statement());
+        runNested(macro.body(), values, in.statement());
         return true;
     }
 
-    private boolean repeat(String directive, Scanner in, List<Statement> statements) {
-        Macro body = new Macro(List.of(), statements);
+    private boolean repeat(String directive, Scanner in, List<Statement> body) {
         if (directive.startsWith(".rep")) {
             long count = new ExpressionParser(in, out).constant();
             in.expectEnd();
             if (count < 0) {
                 throw in.error(0, "the count is negative");
             }
-            out.limits.foresee(count, 1L + statements.size(), in.statement());
+            out.limits.foresee(count, 1L + body.size(), in.statement());
             for (long turn = 0; turn < count; turn++) {
                 if (!runNested(body, Map.of("+", Long.toString(turn)), in.statement())) {
                     return false;
@@ -161,7 +172,7 @@ final class Expansion {
         in.accept(",");
         List<String> values = new ArrayList<>();
         do {
-            values.add(Macro.argument(in));
+            values.add(syntax.argument(in));
         } while (in.accept(",") || !in.atEnd());
         for (String value : directive.equals(".irp")
                 ? values
@@ -173,12 +184,12 @@ final class Expansion {
         return true;
     }
 
-    private boolean runNested(Macro macro, Map<String, String> values, Statement call) {
+    private boolean runNested(List<Statement> body, Map<String, String> values, Statement call) {
         if (++depth > Limits.DEEPEST_EXPANSION) {
             throw Limits.exceeded(call, "macros and repetitions nest deeper than " + Limits.DEEPEST_EXPANSION);
         }
         out.limits.step(0, call);
-        boolean completed = run(macro.expand(values, out.limits));
+        boolean completed = run(syntax.expand(body, values));
         depth--;
         return completed;
     }

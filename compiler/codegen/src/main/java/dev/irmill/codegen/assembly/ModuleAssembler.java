@@ -19,7 +19,6 @@ public final class ModuleAssembler {
             ".addrsig",
             ".addrsig_sym",
             ".arch",
-            ".noaltmacro",
             ".list",
             ".nolist",
             ".title",
@@ -34,7 +33,6 @@ public final class ModuleAssembler {
     private static final Set<String> REFUSED = Set.of(
             ".include",
             ".incbin",
-            ".altmacro",
             ".loc",
             ".stabs",
             ".stabn",
@@ -105,9 +103,7 @@ public final class ModuleAssembler {
     }
 
     void read(String text, String owner) {
-        if (!expansion.run(Statements.of(text, owner))) {
-            throw out.place.error("there is no macro to leave");
-        }
+        expansion.runText(Statements.of(text, owner));
     }
 
     private void carryOut(Scanner in) {

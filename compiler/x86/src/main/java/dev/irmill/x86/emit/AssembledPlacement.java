@@ -4,6 +4,7 @@ import dev.irmill.codegen.assembly.FunctionBody;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.codegen.object.FunctionCode;
+import dev.irmill.ir.Instruction;
 import dev.irmill.x86.frame.FrameLayout;
 import dev.irmill.x86.inline.InlineStatement;
 import dev.irmill.x86.inline.OperandPrinter;
@@ -91,8 +92,14 @@ final class AssembledPlacement implements Placement {
         return body.offsetOf(Objects.requireNonNull(labels.get(label), "the block is not in the function") + 1);
     }
 
-    /** Tells the object writer of a statement's unwind steps and text. */
-    void describeStatement(int piece) {
+    /** Tells the object writer of a statement's unwind steps, landing pad and text. */
+    void describeStatement(int piece, int instruction) {
+        int pad = InlineStatement.of(function, instruction).pad();
+        if (pad >= 0) {
+            int target = offsetOf(Operand.index(function.operand(instruction, pad)));
+            Instruction landingPad = (Instruction) function.referent(function.operand(instruction, pad + 1));
+            out.invoke(body.offsetOf(piece), body.offsetOf(piece + 1), target, landingPad);
+        }
         body.stepsOf(piece).forEach(out.frame()::add);
         out.text(body.offsetOf(piece), Objects.requireNonNull(listings.get(piece)));
     }

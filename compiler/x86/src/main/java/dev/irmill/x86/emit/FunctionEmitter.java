@@ -102,7 +102,7 @@ public final class FunctionEmitter {
                 writeBranch(instruction, offset, length);
             } else if (assembled != null && function.opcode(instruction) == Op.INLINE_ASM.code()) {
                 out.line(offset, length == 0 ? null : function.location(instruction));
-                assembled.describeStatement(piece);
+                assembled.describeStatement(piece, instruction);
             } else {
                 System.arraycopy(encoder.bytes(), encoded, code, offset, length);
                 encoded += length;

@@ -14,6 +14,7 @@ import dev.irmill.x86.inline.OperandPrinter;
 import dev.irmill.x86.inline.Template;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class ModuleAssembly {
     private static final String TO_INTEL = ".intel_syntax noprefix";
     private static final String TO_ATT = ".att_syntax";
+
+    /** As rustc writes it. The GNU assembler would want percent signs after it. */
+    private static final Pattern BARE_INTEL = Pattern.compile("(?m)\\.intel_syntax(?=[ \\t]*+(;|$))");
 
     private final ObjectEmitter emitter;
     private final PassLog log;
@@ -54,8 +58,7 @@ public final class ModuleAssembly {
     public void assembleModuleLevel(String text) {
         if (!text.isBlank()) {
             assembler().assembleModuleLevel(text);
-            listing = "\t#APP\n" + text + "\n" + (instructions().usesIntelSyntax() ? "\t" + TO_ATT + "\n" : "")
-                    + "\t#NO_APP\n";
+            listing = "\t" + listed(text) + "\n";
         }
     }
 
@@ -77,12 +80,20 @@ public final class ModuleAssembly {
         instructions().useIntelSyntax(intel);
         body.assemble(text, owner);
         List<String> lines = new ArrayList<>(printer.before());
-        lines.addAll(intel ? List.of("#APP", TO_INTEL, text.strip()) : List.of("#APP", text.strip()));
-        lines.addAll(instructions().usesIntelSyntax() ? List.of(TO_ATT, "#NO_APP") : List.of("#NO_APP"));
+        lines.add(listed(intel ? TO_INTEL + "\n\t" + text.strip() : text));
         instructions().useIntelSyntax(false);
         body.assemble(String.join("\n", printer.after()), owner);
         lines.addAll(printer.after());
         return String.join("\n\t", lines);
+    }
+
+    /** A text that has just been assembled, so that other assemblers read it alike and are left as they were. */
+    private String listed(String text) {
+        return "#APP\n\t"
+                + BARE_INTEL.matcher(text.strip()).replaceAll(TO_INTEL)
+                + (instructions().usesIntelSyntax() ? "\n\t" + TO_ATT : "")
+                + (text.contains(".altmacro") ? "\n\t.noaltmacro" : "")
+                + "\n\t#NO_APP";
     }
 
     /** Comes after all functions. */

@@ -52,23 +52,26 @@ public final class AssemblyLowering {
         }
         CfgEdits.removeUnreachable(function);
         Codes codes = new Codes(function.module(), subtarget);
-        List<Instruction> calls = calls(function);
+        List<Instruction> calls = calls(function).stream()
+                .map(AssemblyLowering::withoutNeedlessPad)
+                .toList();
         Map<Instruction, Instruction> slots = BranchExits.prepare(function, calls, codes);
         for (Instruction call : calls) {
             InlineAsm asm = (InlineAsm) call.callee();
-            Instruction plain = call.is(Opcode.INVOKE) ? asCall(call, asm) : call;
             try {
-                new CallRewriter(plain, asm, codes, slots.get(call)).run();
+                new CallRewriter(call, asm, codes, slots.get(call)).run();
             } catch (CompileException refusal) {
                 refusals.add(refusal);
-                drop(plain);
+                drop(call);
             }
         }
     }
 
     /** So that the rest of the function can be looked at for more causes. */
     private static void drop(Instruction call) {
-        if (call.isTerminator()) {
+        if (call.is(Opcode.INVOKE)) {
+            CfgEdits.keepOnlyEdge(call.block(), 0);
+        } else if (call.isTerminator()) {
             IntType exit = call.function().types().i32();
             Instruction anyExit =
                     Instructions.switchOn(exit.undef(), call.successor(0)).insertBefore(call);
@@ -106,9 +109,12 @@ public final class AssemblyLowering {
         return passed.get(argument).code().equals("i");
     }
 
-    private static Instruction asCall(Instruction invoke, InlineAsm asm) {
-        if (asm.has(InlineAsm.Option.UNWIND)) {
-            throw CompileException.unsupported("an invoke of inline assembly that may unwind", invoke.function());
+    /** Makes a plain call of an invoke that cannot unwind. */
+    private static Instruction withoutNeedlessPad(Instruction invoke) {
+        InlineAsm asm = (InlineAsm) invoke.callee();
+        if (!invoke.is(Opcode.INVOKE)
+                || (asm.has(InlineAsm.Option.UNWIND) && !asm.text().isBlank())) {
+            return invoke;
         }
         List<Value> arguments = IntStream.range(0, invoke.argumentCount())
                 .mapToObj(invoke::operand)

@@ -11,21 +11,26 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Gives each way out of a {@code callbr} a block of its own, so that no moves fall on its edge. Its results, which each
+ * Gives each way out of a {@code callbr} or {@code invoke} a block of its own, so that no moves fall on its edge. Its results, which each
  * of those blocks finds in registers, reach their users through a slot.
  */
 final class BranchExits {
     private BranchExits() {}
+
+    /** How many of a call's successors get its results. A landing pad gets none. */
+    static int countOf(Instruction call) {
+        return call.is(Opcode.CALL_BR) ? call.successorCount() : call.is(Opcode.INVOKE) ? 1 : 0;
+    }
 
     /** Returns the slots, by their calls, whose own results are no longer used. */
     static Map<Instruction, Instruction> prepare(Function function, List<Instruction> calls, Codes codes) {
         IrBuilder builder = IrBuilder.exact(function.module());
         Map<Instruction, Instruction> slots = new HashMap<>();
         for (Instruction call : calls) {
-            for (int exit = 0; call.is(Opcode.CALL_BR) && exit < call.successorCount(); exit++) {
+            for (int exit = 0; exit < countOf(call); exit++) {
                 CfgEdits.splitEdge(call.block(), exit);
             }
-            if (call.is(Opcode.CALL_BR) && !call.isUnused()) {
+            if (call.isTerminator() && !call.isUnused()) {
                 slots.put(call, new Conversions(function, builder, codes).slotFor(call.type()));
             }
         }

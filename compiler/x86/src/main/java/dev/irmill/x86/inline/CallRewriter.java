@@ -14,6 +14,7 @@ import dev.irmill.ir.Types;
 import dev.irmill.ir.Value;
 import dev.irmill.x86.isa.Registers;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +47,7 @@ final class CallRewriter {
 
     private @Nullable Value upperInput;
 
-    /** A {@code callbr} has been through {@link BranchExits}, and has the slot that its users read, if it has any. */
+    /** A terminator has been through {@link BranchExits}, and has the slot that its users read, if it has any. */
     CallRewriter(Instruction call, InlineAsm asm, Codes codes, @Nullable Instruction resultSlot) {
         this.resultSlot = resultSlot;
         this.call = call;
@@ -74,7 +75,7 @@ final class CallRewriter {
         Set<InlineAsm.Option> options = EnumSet.allOf(InlineAsm.Option.class);
         options.removeIf(option -> !asm.has(option));
         InlineAsm lowered = new InlineAsm(types.ptr(), asm.text(), String.join(",", constraints), options);
-        if (call.is(Opcode.CALL_BR)) {
+        if (call.isTerminator()) {
             branch(lowered, outputs);
         } else {
             Value result = deliver(insert(Opcode.CALL, lowered, arguments));
@@ -222,8 +223,8 @@ final class CallRewriter {
         InlineAsm landing =
                 new InlineAsm(types.ptr(), "", String.join(",", outputs), Set.of(InlineAsm.Option.SIDEEFFECT));
         Block[] exits = new Block[call.successorCount()];
-        for (int i = 0; i < exits.length; i++) {
-            exits[i] = call.successor(i);
+        Arrays.setAll(exits, call::successor);
+        for (int i = 0; i < BranchExits.countOf(call); i++) {
             builder.before(exits[i].firstNonPhi());
             Value result = deliver(insert(Opcode.CALL, landing, List.of()));
             if (resultSlot != null && result != null) {
@@ -231,7 +232,7 @@ final class CallRewriter {
             }
         }
         builder.before(call);
-        insert(Opcode.CALL_BR, lowered, arguments, exits);
+        insert(call.opcode(), lowered, arguments, exits);
         call.erase();
     }
 }

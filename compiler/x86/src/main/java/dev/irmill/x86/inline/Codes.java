@@ -11,6 +11,7 @@ import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Types;
 import dev.irmill.ir.Value;
+import dev.irmill.x86.isa.Feature;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.settings.Subtarget;
 import java.util.List;
@@ -27,6 +28,8 @@ final class Codes {
     static final long WITH_HIGH_BYTE = 0xf;
 
     private static final long FIRST_EIGHT = 0xff;
+    private static final long FIRST_SIXTEEN = 0xffff;
+    private static final long ALL_VECTORS = 0xffff_ffffL;
     private static final int XMM_BITS = 128;
 
     private final Types types;
@@ -109,7 +112,8 @@ final class Codes {
             case "S" -> general(type, 1 << Registers.RSI, false);
             case "D" -> general(type, 1 << Registers.RDI, false);
             case "A" -> general(type, 1 << Registers.RAX, true);
-            case "x", "v", "^Yi", "^Yt", "^Y2" -> inBank(Place.Bank.VECTOR, VECTORS, type);
+            case "x", "^Yi", "^Yt", "^Y2" -> inBank(Place.Bank.VECTOR, FIRST_SIXTEEN, type);
+            case "v" -> inBank(Place.Bank.VECTOR, subtarget.has(Feature.AVX512VL) ? ALL_VECTORS : FIRST_SIXTEEN, type);
             case "^Yz", "^Y0" -> inBank(Place.Bank.VECTOR, 1, type);
             case "k", "^Yk" -> inBank(Place.Bank.MASK, FIRST_EIGHT & ~1, type);
             case "y", "^Ym" -> inBank(Place.Bank.MMX, FIRST_EIGHT, type);

@@ -33,11 +33,23 @@ public final class InlineStatement {
     /** The registers that the frame depends on and that the text destroys. They wait on the stack meanwhile. */
     int guarded;
 
+    private int pad = -1;
+
     public InlineStatement(Template template, List<Part> operands, List<Transfer> loads, List<Transfer> stores) {
         this.template = template;
         this.operands = operands;
         this.loads = loads;
         this.stores = stores;
+    }
+
+    /** The statement may unwind to the block that this operand names. The next operand refers to its landing pad. */
+    public void unwindsTo(int index) {
+        pad = index;
+    }
+
+    /** The index of that operand; or -1. */
+    public int pad() {
+        return pad;
     }
 
     public void guard(int registers) {

@@ -115,7 +115,7 @@ final class OperandPlan {
         for (int i = 0; i < operands.size(); i++) {
             check(i);
         }
-        return new Pinning(function, operands, clobbers, call.is(Opcode.CALL_BR)).run();
+        return new Pinning(call, operands, clobbers).run();
     }
 
     /** Gives each operand its best option in one alternative, and returns how good they are together. */

@@ -1,6 +1,7 @@
 package dev.irmill.x86.inline;
 
-import dev.irmill.ir.Function;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.x86.isa.Registers;
 import java.util.Arrays;
@@ -12,7 +13,7 @@ import java.util.Set;
 
 /**
  * Gives registers to the operands that the allocator cannot be left to choose for: those that only some of a bank's
- * registers suit, and all of a statement that needs nearly the whole bank.
+ * registers suit, all of a statement that needs nearly the whole bank, and the outputs of one that branches, which each way out must find.
  */
 final class Pinning {
     /** The general registers: first those that need no saving, and last those that a frame may reserve. */
@@ -20,22 +21,19 @@ final class Pinning {
 
     private static final int SURELY_ALLOCATED = GENERAL_ORDER.length - 2;
 
-    private final Function function;
+    private final Instruction call;
     private final List<AssemblyOperand> operands;
     private final Set<Place> clobbers;
-    private final boolean branches;
 
     /** The registers of one bank that are taken when the statement starts, and when it ends. */
     private long before;
 
     private long after;
 
-    /** Where a statement {@code branches}, each way out must know its outputs' registers. */
-    Pinning(Function function, List<AssemblyOperand> operands, Set<Place> clobbers, boolean branches) {
-        this.function = function;
+    Pinning(Instruction call, List<AssemblyOperand> operands, Set<Place> clobbers) {
+        this.call = call;
         this.operands = operands;
         this.clobbers = clobbers;
-        this.branches = branches;
     }
 
     /** Returns whether the registers suffice. */
@@ -62,11 +60,12 @@ final class Pinning {
                 .filter(place -> place.bank() == bank)
                 .mapToLong(place -> 1L << place.number())
                 .sum();
-        boolean crowded = isCrowded(bank, members, before | after | clobbered);
+        // What may unwind destroys all that calls do, which leaves the allocator few registers.
+        boolean crowded = call.is(Opcode.INVOKE) || isCrowded(bank, members, before | after | clobbered);
         for (AssemblyOperand operand : members) {
-            boolean free =
-                    operand.inRegister().allowed() == (bank == Place.Bank.GENERAL ? Codes.GENERAL : Codes.VECTORS);
-            if (operand.register == Place.ANY && (!free || crowded || (branches && operand.isOutput()))) {
+            long allocated = bank == Place.Bank.GENERAL ? Codes.GENERAL : Codes.VECTORS;
+            boolean free = (operand.inRegister().allowed() & allocated) == allocated;
+            if (operand.register == Place.ANY && (!free || crowded || (call.isTerminator() && operand.isOutput()))) {
                 // What an x87 statement clobbers is on the stack all the same.
                 long taken = (bank == Place.Bank.X87 ? 0 : clobbered)
                         | (isRead(operand) ? before : 0)
@@ -119,7 +118,7 @@ final class Pinning {
         take(operand, register);
         if (twice && operand.inRegister().bank() != Place.Bank.FLAG) {
             throw Template.error(
-                    function, "two operands are in " + operand.place().code());
+                    call.function(), "two operands are in " + operand.place().code());
         }
     }
 

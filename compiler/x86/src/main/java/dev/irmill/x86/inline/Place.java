@@ -127,8 +127,8 @@ public record Place(Bank bank, int number) {
         };
     }
 
-    /** The place of one of {@link Registers}. */
-    static Place ofPhysical(int register) {
+    /** The place of a general or vector register of {@link Registers}. */
+    public static Place ofPhysical(int register) {
         return Registers.isSse(register)
                 ? new Place(Bank.VECTOR, register - Registers.XMM0)
                 : new Place(Bank.GENERAL, register);

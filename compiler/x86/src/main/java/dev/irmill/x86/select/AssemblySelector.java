@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,17 +102,19 @@ final class AssemblySelector {
             }
         }
         clobbers.forEach(this::clobber);
+        int pad = call.is(Opcode.INVOKE) ? addPad() : -1;
         x87.push();
-        emit(ties);
-        if (!call.is(Opcode.CALL_BR)) {
+        emit(ties, pad);
+        if (!call.isTerminator()) {
             deliveries.forEach(Runnable::run);
             x87.pop(this::deliver);
         } else if (!x87.isEmpty() || !stores.isEmpty()) {
-            throw selection.unsupported("a callbr with x87 operands, or with outputs in MMX or mask registers");
+            throw selection.unsupported(
+                    "inline assembly that branches and has x87 operands, or outputs in MMX or mask registers");
         }
     }
 
-    /** Selects a {@code callbr}, each of whose successors has no other predecessor. */
+    /** Selects a {@code callbr} or an {@code invoke}. The successors that get its results have no other predecessor. */
     void selectBranch(Edges edges) {
         select();
         edges.jump(selection.head(call.successor(0)));
@@ -269,8 +272,9 @@ final class AssemblySelector {
     /** Whether an empty text is there to read a register, rather than to take over an output of a {@code callbr}. */
     private boolean isRead(int number) {
         Block source = call.block().singlePredecessor();
-        boolean lands =
-                call.previous() == null && source != null && source.terminator().is(Opcode.CALL_BR);
+        boolean lands = call.previous() == null
+                && source != null
+                && source.terminator().opcode().isCall();
         return fields.containsKey(number) && !lands;
     }
 
@@ -339,12 +343,27 @@ final class AssemblySelector {
         }
     }
 
-    private void emit(int ties) {
-        boolean empty = asm.text().isBlank() && !call.is(Opcode.CALL_BR) && loads.isEmpty() && stores.isEmpty();
+    /** The unwinder gives back only what a call preserves. Returns the index of the landing pad's operand. */
+    private int addPad() {
+        for (int register = 0; register < Integer.SIZE; register++) {
+            if ((Registers.CALLER_SAVED & 1 << register) != 0) {
+                clobber(Place.ofPhysical(register));
+            }
+        }
+        IntStream.range(0, Byte.SIZE).forEach(mask -> clobber(new Place(Place.Bank.MASK, mask)));
+        selection.frame.noteCall(0, Long.BYTES);
+        int index = append(Operand.block(selection.head(call.successor(1))));
+        append(selection.function.reference(call.successor(1).firstNonPhi(), 0));
+        return index;
+    }
+
+    private void emit(int ties, int pad) {
+        boolean empty = asm.text().isBlank() && !call.isTerminator() && loads.isEmpty() && stores.isEmpty();
         long statement = Operand.NONE;
         if (!empty) {
-            statement = selection.function.reference(
-                    new InlineStatement(template, List.copyOf(parts.values()), loads, stores), 0);
+            InlineStatement whole = new InlineStatement(template, List.copyOf(parts.values()), loads, stores);
+            whole.unwindsTo(pad);
+            statement = selection.function.reference(whole, 0);
             selection.frame.noteAssembly();
         }
         if (asm.has(InlineAsm.Option.ALIGNSTACK) && !selection.source.has(Attr.NAKED)) {
@@ -353,7 +372,7 @@ final class AssemblySelector {
         out.emit((empty ? Op.BARRIER : Op.INLINE_ASM).code(), statement, Operand.immediate(ties));
         operands.forEach(out::with);
         selection.assembly.add(new AssemblyRegisters(
-                selection.function.instructionCount() - 1, namedByOperands(), call.is(Opcode.CALL_BR)));
+                selection.function.instructionCount() - 1, namedByOperands(), call.isTerminator()));
     }
 
     /** The general registers that carry an operand. */

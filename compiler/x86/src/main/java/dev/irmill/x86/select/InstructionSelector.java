@@ -251,7 +251,11 @@ public final class InstructionSelector {
                 if (terminator.intrinsic() != Intrinsic.NONE) {
                     throw selection.unsupported("an invoke of an intrinsic");
                 }
-                control.invoke(terminator);
+                if (terminator.callee() instanceof InlineAsm) {
+                    new AssemblySelector(selection, values, addresses, x87, terminator).selectBranch(edges);
+                } else {
+                    control.invoke(terminator);
+                }
             }
             case CALL_BR -> new AssemblySelector(selection, values, addresses, x87, terminator).selectBranch(edges);
             case UNREACHABLE -> control.unreachable(terminator);

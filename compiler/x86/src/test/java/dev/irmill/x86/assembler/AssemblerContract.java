@@ -51,8 +51,7 @@ final class AssemblerContract {
                     .compile(module, options, new PassLog(), Job.UNLIMITED, new Tracing(true, Tracing.NO_LIMIT, null));
             return true;
         } catch (CompileException failure) {
-            if (failure.kind() == FailureKind.INTERNAL_ERROR
-                    || failure.getMessage().contains("out of stack")) {
+            if (failure.kind() == FailureKind.INTERNAL_ERROR || failure.getCause() instanceof StackOverflowError) {
                 throw new AssertionError(failure.getMessage() + ", for:\n" + input, failure);
             }
             return false;
