@@ -18,6 +18,9 @@ public final class InlineAsm extends Value {
             Pattern.compile("(?m)(^|;)[ \\t]*+([A-Za-z_.][\\w.]*+[ \\t]*+:|\\.macro\\b)");
     private static final Pattern GUARD = Pattern.compile("\\.(ifn?def|ifnotdef|purgem)\\b");
 
+    private static final Pattern NO_ARGUMENT = Pattern.compile("|[~!].*|=[^*].*");
+    private static final Pattern ONLY_CONSTANTS = Pattern.compile("[insI-P|]+");
+
     private final String text;
     private final String constraints;
     private final Set<Option> options = EnumSet.noneOf(Option.class);
@@ -43,6 +46,21 @@ public final class InlineAsm extends Value {
      */
     public boolean definesNames() {
         return DEFINITION.matcher(text).find() && !GUARD.matcher(text).find();
+    }
+
+    /** Whether a call of it passes a variable where only a constant will do. */
+    public boolean lacksConstant(Instruction call) {
+        int argument = 0;
+        for (String constraint : constraints.split(",", -1)) {
+            if (NO_ARGUMENT.matcher(constraint).matches()) {
+                continue;
+            }
+            if (ONLY_CONSTANTS.matcher(constraint).matches() && !(call.operand(argument) instanceof Constant)) {
+                return true;
+            }
+            argument++;
+        }
+        return false;
     }
 
     public boolean has(Option option) {

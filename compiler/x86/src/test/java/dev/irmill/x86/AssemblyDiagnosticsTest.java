@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Faults in assembly are named with their place in its text, and functions side by side assemble as in order. */
+/** What the compiler reports of assembly, and that it does not depend on the number of threads. */
 class AssemblyDiagnosticsTest {
     private static String function(String name, String text) {
         return "define void @%s() { call void asm sideeffect \"%s\", \"\"() ret void }\n".formatted(name, text);
@@ -67,6 +67,17 @@ class AssemblyDiagnosticsTest {
         Workbench.compile(IrReader.parse(function("f", ".warning \\22slow\\22")), 2, true, log);
 
         assertThat(log.warnings()).singleElement().asString().contains("function @f, line 1, column 1: slow");
+    }
+
+    @Test
+    void aFingerprintTellsWhatAssemblyCalls() {
+        assertThat(fingerprint("call one")).isEqualTo(fingerprint("call  one")).isNotEqualTo(fingerprint("call two"));
+    }
+
+    private static long fingerprint(String text) {
+        PassLog log = new PassLog();
+        Workbench.compile(IrReader.parse(function("f", text)), 0, true, log);
+        return log.entries().get(0).fingerprint();
     }
 
     @Test

@@ -1,8 +1,12 @@
 package dev.irmill.codegen.assembly;
 
 import dev.irmill.codegen.mir.IntList;
+import dev.irmill.codegen.object.Assembled;
 import dev.irmill.codegen.object.FrameSteps;
+import dev.irmill.ir.StableHash;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Lays out one function's compiled code together with its inline assembly. Each call that adds something makes the next
@@ -75,6 +79,24 @@ public final class FunctionBody {
         beginAssembly();
         out.settle();
         return body.contents(target);
+    }
+
+    /** For fingerprints, once it is settled: numbers that tell what its assembly's fields refer to. */
+    public List<Long> references() {
+        Evaluator evaluator = new Evaluator(out.limits, true);
+        List<Long> words = new ArrayList<>();
+        for (Fragment fragment : body.fragments) {
+            for (Fragment.Pending pending : fragment.fixups()) {
+                Evaluator.Sum sum = evaluator.attempt(pending.fixup().value(), pending.place());
+                if (sum != null) {
+                    // A temporary label's name depends on what other functions have made.
+                    boolean named = sum.plus() != null && !sum.plus().name.startsWith(Assembled.TEMPORARY_PREFIX);
+                    words.add(Objects.requireNonNullElse(body.offsetOf(sum), sum.addend()));
+                    words.add(StableHash.of((sum.plus() != null && named ? sum.plus().name : "") + sum.variant()));
+                }
+            }
+        }
+        return words;
     }
 
     /** The multiple of which the function must start at. */

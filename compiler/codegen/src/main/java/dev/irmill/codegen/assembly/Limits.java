@@ -40,7 +40,7 @@ public final class Limits {
     }
 
     void step(int characters, Statement place) {
-        long count = 1 + characters / CHARACTERS_IN_A_STEP;
+        long count = 1L + characters / CHARACTERS_IN_A_STEP;
         foresee(1, count, place);
         steps += count;
         if (steps % STEPS_BETWEEN_POLLS < count) {

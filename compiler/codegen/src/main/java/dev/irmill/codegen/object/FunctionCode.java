@@ -85,6 +85,7 @@ public final class FunctionCode {
     @Nullable
     Integer patchArea;
 
+    private List<Long> assemblyReferences = List.of();
     private final int number;
     private final SymbolNames names;
     private final FrameSteps frame = new FrameSteps();
@@ -109,9 +110,10 @@ public final class FunctionCode {
         alignment = bytes;
     }
 
-    /** Raises the alignment to what inline assembly asks for. */
-    public void alignAtLeast(long bytes) {
-        alignment = Math.max(alignment, bytes);
+    /** What its inline assembly needs of its alignment, and the words that stand for its fields in a fingerprint. */
+    public void noteAssembly(long leastAlignment, List<Long> references) {
+        alignment = Math.max(alignment, leastAlignment);
+        assemblyReferences = references;
     }
 
     /** The bytes between the function's aligned start and its entry. */
@@ -192,6 +194,9 @@ public final class FunctionCode {
         for (Fixup fixup : fixups) {
             hash = mix(mix(mix(hash, fixup.offset()), fixup.kind().number()), fixup.addend());
             hash = mixTarget(hash, fixup.target());
+        }
+        for (long word : assemblyReferences) {
+            hash = mix(hash, word);
         }
         Map<Datum, Integer> cellNumbers = new HashMap<>();
         cells.forEach(cell -> cellNumbers.put(cell.datum(), cellNumbers.size()));

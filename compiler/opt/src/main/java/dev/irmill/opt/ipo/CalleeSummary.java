@@ -19,17 +19,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cost its size, in the units of {@link InlineCost}
  * @param stackBytes the size of its fixed allocas
+ * @param lacksConstants whether its inline assembly compiles only once a caller gives it constants
  * @param obstacle why it cannot be inlined anywhere; null if it can
  */
 record CalleeSummary(
         int cost,
         long stackBytes,
         boolean hasDynamicAlloca,
+        boolean lacksConstants,
         @Nullable String obstacle) {
     static CalleeSummary of(Function function) {
         int cost = 0;
         long stackBytes = 0;
         boolean dynamicAlloca = false;
+        boolean lacksConstants = false;
         String obstacle = obstacleInHeader(function);
         for (Block block = function.firstBlock(); block != null; block = block.next()) {
             if (block.isAddressTaken()) {
@@ -44,10 +47,11 @@ record CalleeSummary(
                     dynamicAlloca |= size < 0;
                     stackBytes += Math.max(0, size);
                 }
+                lacksConstants |= at.opcode().isCall() && at.callee() instanceof InlineAsm asm && asm.lacksConstant(at);
                 obstacle = obstacle != null ? obstacle : obstacleIn(at);
             }
         }
-        return new CalleeSummary(cost, stackBytes, dynamicAlloca, obstacle);
+        return new CalleeSummary(cost, stackBytes, dynamicAlloca, lacksConstants, obstacle);
     }
 
     private static @Nullable String obstacleInHeader(Function function) {

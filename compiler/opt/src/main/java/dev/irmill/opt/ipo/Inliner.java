@@ -133,7 +133,7 @@ public final class Inliner {
     private boolean isWorthIt(Site site, Function callee, CalleeSummary summary) {
         Instruction call = site.call();
         int threshold = threshold(site, callee) + InlineCost.ofCall(call);
-        if (summary.cost() <= threshold) {
+        if (summary.cost() <= threshold || summary.lacksConstants()) {
             return true;
         }
         if (summary.cost() > threshold * HOPELESS) {

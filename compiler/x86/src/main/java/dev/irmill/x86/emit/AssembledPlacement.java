@@ -73,7 +73,7 @@ final class AssembledPlacement implements Placement {
     @Override
     public byte[] settle() {
         byte[] bytes = body.settle();
-        out.alignAtLeast(body.alignment());
+        out.noteAssembly(body.alignment(), body.references());
         return bytes;
     }
 
