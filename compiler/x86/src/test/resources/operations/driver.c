@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { BYTES = 1024, ROUNDS = 150 };
+enum { BYTES = 1024, ROUNDS = 100 };
 
 typedef void operation(const void *a, const void *b, const void *c, void *result);
 
@@ -84,7 +84,7 @@ static void show(const char *name, const unsigned char *bytes) {
 
 static int agrees(const struct test *test) {
     static _Alignas(64) unsigned char inputs[3][BYTES], ours[BYTES], theirs[BYTES];
-    int filled = test->lane_bytes > 16 ? test->lane_bytes : 128;
+    int filled = test->lane_bytes > 16 ? test->lane_bytes : 256;
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < 3; i++) {
             for (int at = 0; at < filled; at += test->lane_bytes) {

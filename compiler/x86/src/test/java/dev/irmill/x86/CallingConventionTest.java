@@ -54,7 +54,14 @@ class CallingConventionTest {
             "<3 x float>",
             "<1 x i64>",
             "<4 x i1>",
-            "<2 x i64>");
+            "<2 x i64>",
+            "<16 x i32>",
+            "<32 x i8>",
+            "<6 x float>",
+            "<2 x float>",
+            "<32 x i1>",
+            "<64 x i1>",
+            "<64 x i8>");
 
     /** A type, with the paths to its scalars and the values that they get. */
     private record Sample(String type, Map<String, String> values) {}
@@ -205,15 +212,21 @@ class CallingConventionTest {
     }
 
     /** Rust and optimized IR pass types that no C signature leads to. */
-    @Test
-    void agreesWithLlvmOnIr() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"", "+avx", "+avx512f", "+avx512bw,+avx512vl"})
+    void agreesWithLlvmOnIr(String features) throws IOException {
+        String attributes = "\"target-features\"=\"" + features + "\"";
+        if (!SideBySide.runsHere(attributes)) {
+            return;
+        }
         shared.append("target triple = \"x86_64-pc-linux-gnu\"\ndeclare void @check(i1 zeroext, i32)\n");
         StringBuilder declarations = new StringBuilder();
         for (int function = 0; function < FUNCTIONS; function++) {
             declarations.append(addIrFunction(function));
         }
-        String callee = shared.toString() + callees;
-        String caller = shared.toString() + declarations + "define i32 @main() {\n" + callers + "ret i32 0\n}\n";
+        String callee = (shared.toString() + callees).replace(") {\n", ") " + attributes + " {\n");
+        String caller = shared.toString() + declarations + "define i32 @main() " + attributes + " {\n" + callers
+                + "ret i32 0\n}\n";
         Workbench bench = new Workbench(folder);
         Path check = bench.write("check.c", """
                 #include <stdio.h>
@@ -228,7 +241,7 @@ class CallingConventionTest {
     }
 
     private static int bitsOf(String type) {
-        Matcher vector = Pattern.compile("<(\\d) x (.*)>").matcher(type);
+        Matcher vector = Pattern.compile("<(\\d+) x (.*)>").matcher(type);
         if (vector.matches()) {
             return Integer.parseInt(vector.group(1)) * bitsOf(vector.group(2));
         }

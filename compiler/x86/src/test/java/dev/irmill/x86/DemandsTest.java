@@ -143,12 +143,15 @@ class DemandsTest {
 
     @Test
     void theProcessorOptionIsForFunctionsThatNameNone() {
-        String plain = "define void @f(<8 x float> %v) { ret void }";
-        String named = "define void @f(<8 x float> %v) \"target-cpu\"=\"x86-64\" { ret void }";
+        String plain = "define <8 x float> @f(<8 x float> %v) { %r = fneg <8 x float> %v ret <8 x float> %r }";
+        String named = plain.replace("{", "\"target-cpu\"=\"x86-64\" {");
 
-        assertThat(compile(named, "haswell", new PassLog()).object()).isNotEmpty();
-        assertThat(compile(plain, "gfx1100", new PassLog()).object()).isNotEmpty();
-        assertThatThrownBy(() -> compile(plain, "haswell", new PassLog())).hasMessageContaining("AVX register");
+        assertThat(Workbench.instructionsOf(compile(plain, "haswell", new PassLog())))
+                .contains("%ymm0");
+        assertThat(Workbench.instructionsOf(compile(named, "haswell", new PassLog())))
+                .doesNotContain("%ymm0");
+        assertThat(Workbench.instructionsOf(compile(plain, "gfx1100", new PassLog())))
+                .doesNotContain("%ymm0");
         assertThatThrownBy(() -> compile(plain, "z80", new PassLog())).hasMessageContaining("the processor 'z80'");
     }
 

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  *
  * <p>A template starts with {@code == NAME: value value; NAME: ...} and is repeated for every combination of values.
  * {@code T} is the type of {@code %a}, {@code %b} and {@code %c}, and {@code R}, by default the same, that of the
- * result {@code %r}. {@code SUFFIX}, {@code MASK}, {@code LANE}, {@code LENGTH} and {@code WIDTH_OR_ONE} describe
+ * result {@code %r}. {@code SUFFIX}, {@code MASK}, {@code LANE}, {@code LENGTH}, {@code SMALL} (with bytes for lanes), {@code HIGHEST} (bit) and {@code WIDTH_OR_ONE} describe
  * {@code T}.
  */
 final class OperationTable {
@@ -68,7 +68,10 @@ final class OperationTable {
         String[] templates = text.split("(?m)^== ", -1);
         for (int i = 1; i < templates.length; i++) {
             String[] parts = templates[i].split("\n", 2);
-            expand(List.of(parts[0].split("; ", -1)), new LinkedHashMap<>(), parts[1].strip());
+            expand(
+                    List.of(parts[0].split("; ", -1)),
+                    new LinkedHashMap<>(),
+                    parts[1].replaceAll("(?m)^#.*", "").strip());
         }
     }
 
@@ -76,11 +79,14 @@ final class OperationTable {
         return count;
     }
 
-    /** The module, with this prefix to each function's name. */
-    String module(String prefix) {
+    /** The module, with this prefix to each function's name, and these attributes on each. */
+    String module(String prefix, String attributes) {
         return "target triple = \"x86_64-pc-linux-gnu\"\ndeclare i32 @memcmp(ptr, ptr, i64)\n"
                 + "declare i64 @scramble(i64, ptr)\n"
-                + functions.toString().replace("@operation", "@" + prefix);
+                + functions
+                        .toString()
+                        .replace("@operation", "@" + prefix)
+                        .replace("ptr %out) {", "ptr %out) " + attributes + " {");
     }
 
     /** The list of tests for the driver, in C. */
@@ -102,7 +108,7 @@ final class OperationTable {
 
     private void add(Map<String, String> chosen, String template) {
         Shape type = Shape.parse(chosen.get("T"));
-        Shape result = Shape.parse(chosen.getOrDefault("R", chosen.get("T")));
+        Shape result = Shape.parse(chosen.getOrDefault("R", chosen.get("T")).replace("LENGTH", "" + type.length()));
         functions.append(
                 "define void @operation%d(ptr %%pa, ptr %%pb, ptr %%pc, ptr %%out) {\nentry:\n".formatted(count));
         for (String name : List.of("a", "b", "c")) {
@@ -128,8 +134,7 @@ final class OperationTable {
         int format = !type.isFloat()
                 ? 0
                 : type.lane().equals("fp128") ? 'q' : type.lane().charAt(0);
-        String name =
-                "%d %s %s".formatted(count, chosen, template.lines().findFirst().orElseThrow());
+        String name = "%d %s %s".formatted(count, chosen, template.substring(template.lastIndexOf('\n') + 1));
         declarations.append("operation ours%d, theirs%d;\n".formatted(count, count));
         rows.append(
                 "{\"%s\", ours%d, theirs%d, %d, %d},\n".formatted(name, count, count, (type.bits() + 7) / 8, format));
@@ -142,6 +147,8 @@ final class OperationTable {
         values.put("R", result.toString());
         values.put("SUFFIX", (type.length() == 0 ? "" : "v" + type.length()) + type.laneSuffix());
         values.put("MASK", type.with("i1"));
+        values.put("SMALL", type.with("i8"));
+        values.put("HIGHEST", Integer.toString(type.bits() - 1));
         values.put("LANE", type.lane());
         values.put("LENGTH", Integer.toString(type.length()));
         values.put("WIDTH_OR_ONE", Integer.toString(type.bits()));

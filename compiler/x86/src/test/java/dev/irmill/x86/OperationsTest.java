@@ -2,69 +2,79 @@ package dev.irmill.x86;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.irmill.codegen.Artifacts;
-import dev.irmill.codegen.CodegenOptions;
-import dev.irmill.ir.IrModule;
-import dev.irmill.ir.Job;
-import dev.irmill.ir.io.IrReader;
-import dev.irmill.ir.log.PassLog;
-import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
+import dev.irmill.x86.rules.Rule;
+import dev.irmill.x86.rules.RuleBook;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Runs irmill's code beside LLVM's for the same functions, on edge cases and random inputs. */
+/** Holds the code for each operation, at each level of processor, to LLVM's. */
 class OperationsTest {
-    private static final CodegenOptions OPTIONS = new CodegenOptions(2, "", true, true, true);
     private static final int FIRST_SEED = Integer.getInteger("irmill.seed", 0);
     private static final int RANDOM_FUNCTIONS = Integer.getInteger("irmill.functions", 60);
+    private static final int RANDOM_SHUFFLES = Integer.getInteger("irmill.shuffles", 300);
+
+    /** Each changes which instructions there are to choose from. */
+    private static final List<String> LEVELS = Stream.of(
+                    "",
+                    "+ssse3",
+                    "+sse4.2,+popcnt",
+                    "+avx",
+                    "+avx2,+fma,+f16c,+bmi,+bmi2,+lzcnt,+movbe",
+                    "+avx512f",
+                    "+avx512bw",
+                    "+avx512bw,+avx512vl,+avx512dq,+avx512cd",
+                    "+avx512vl,+avx512dq,+avx512vbmi,+avx512vbmi2,+avx512bitalg,+avx512vpopcntdq")
+            .map(features -> "\"target-features\"=\"" + features + "\"")
+            .toList();
 
     @TempDir
     Path folder;
 
+    private static String templates(String topic) throws IOException {
+        return Files.readString(Workbench.resource("operations/" + topic + ".txt"));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"integers", "floats", "vectors"})
     void eachOperationOnEachType(String topic) throws IOException {
-        OperationTable table = new OperationTable(Files.readString(Workbench.resource("operations/" + topic + ".txt")));
-        assertAgrees(table, Map.of("verify", new X86Backend()));
+        OperationTable table = new OperationTable(templates(topic));
+        for (String level : List.of(LEVELS.get(0), LEVELS.get(LEVELS.size() - 2))) {
+            new SideBySide(folder, table, level).assertAgrees(level, "verify", new X86Backend());
+        }
+    }
+
+    @Test
+    void eachRuleAtEachLevel() throws IOException {
+        String templates = templates("simd") + RandomShuffles.templates(FIRST_SEED, RANDOM_SHUFFLES);
+        SideBySide both = new SideBySide(folder, new OperationTable(templates), "");
+        Set<Rule> applied = ConcurrentHashMap.newKeySet();
+        for (String level : LEVELS) {
+            both.assertAgrees(level, "verify", SideBySide.noting(applied));
+        }
+        assertThat(RuleBook.forOperations().stream()
+                        .filter(rule -> !applied.contains(rule))
+                        .map(Rule::text))
+                .as("the rules that no template reaches")
+                .isEmpty();
     }
 
     @Test
     void randomFunctions() throws IOException {
         OperationTable table = new OperationTable(RandomFunctions.templates(FIRST_SEED, RANDOM_FUNCTIONS));
-        assertAgrees(
-                table,
-                new TreeMap<>(Map.of(
-                        "sroa",
-                        new X86Backend(),
-                        "sroa,simplifycfg",
-                        Workbench.withoutAnnotations(),
-                        PassList.level(2).toString(),
-                        new X86Backend())));
-    }
-
-    private void assertAgrees(OperationTable table, Map<String, X86Backend> backendsByPasses) throws IOException {
-        Workbench bench = new Workbench(folder);
-        Path theirs = bench.compileWithLlvm("theirs", table.module("theirs"));
-        Path driver =
-                bench.write("driver.c", Files.readString(Workbench.resource("operations/driver.c")) + table.list());
-        for (String passes : backendsByPasses.keySet()) {
-            IrModule module = IrReader.parse(table.module("ours"));
-            Optimizer.run(module, PassList.parse(passes), new PassLog(), Job.UNLIMITED);
-            Artifacts artifacts = backendsByPasses
-                    .get(passes)
-                    .compile(module, OPTIONS, new PassLog(), Job.UNLIMITED, Workbench.VERIFYING);
-            Path ours = bench.write("ours.o", artifacts.object());
-
-            assertThat(bench.run(driver, ours, theirs)).as("after %s", passes).isEqualTo(table.count() + " agree\n");
-            Disassembly.assertSameInstructions(ours, bench.assemble("assembled", artifacts));
-        }
+        SideBySide both = new SideBySide(folder, table, "");
+        both.assertAgrees("", "sroa", new X86Backend());
+        both.assertAgrees("", "sroa,simplifycfg", Workbench.withoutAnnotations());
+        both.assertAgrees("", PassList.level(2).toString(), new X86Backend());
+        both.assertAgrees("\"target-cpu\"=\"x86-64-v3\"", PassList.level(2).toString(), new X86Backend());
     }
 }

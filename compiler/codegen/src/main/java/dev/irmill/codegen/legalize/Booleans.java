@@ -12,7 +12,7 @@ final class Booleans {
     static @Nullable Value expand(Emitter emit, Instruction at) {
         Value left = at.operand(0);
         Value right = at.operand(1);
-        if (!left.type().isInt(1)) {
+        if (!left.type().isInt(1) && !(Registers.isMask(left.type()) && emit.hasRegistersFor(left.type()))) {
             return null;
         }
         return switch (at.opcode()) {

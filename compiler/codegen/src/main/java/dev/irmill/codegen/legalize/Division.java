@@ -1,5 +1,6 @@
 package dev.irmill.codegen.legalize;
 
+import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Instruction;
@@ -27,13 +28,16 @@ final class Division {
 
     static @Nullable Value expand(Emitter emit, Instruction at) {
         int width = at.type().scalarBits();
-        if (at.type().isVector() || at.is(Opcode.MUL)) {
+        boolean inRegisters = width > 1 && width < Long.SIZE && emit.hasRegistersFor(at.type());
+        if ((at.type().isVector() && !inRegisters) || at.is(Opcode.MUL)) {
             return at.type().isInt() && width > WIDEST_INLINE_PRODUCT ? multiplyInLoop(emit, at) : null;
         }
         boolean signed = at.is(Opcode.SDIV) || at.is(Opcode.SREM);
         boolean remainder = at.is(Opcode.UREM) || at.is(Opcode.SREM);
         Value dividend = at.operand(0);
-        if (at.operand(1) instanceof ConstantInt divisor && !divisor.isZero()) {
+        if (at.operand(1) instanceof Constant known
+                && known.splatValue() instanceof ConstantInt divisor
+                && !divisor.isZero()) {
             BigInteger magnitude = signed ? divisor.bigSigned().abs() : divisor.bigUnsigned();
             boolean power = magnitude.bitCount() == 1;
             if (power && remainder && !signed) {
@@ -59,7 +63,7 @@ final class Division {
         return signed ? signedInLoop(emit, at, remainder) : inLoop(emit, at, dividend, at.operand(1), remainder);
     }
 
-    private static Value times(Emitter emit, Value value, BigInteger factor) {
+    static Value times(Emitter emit, Value value, BigInteger factor) {
         if (factor.bitCount() == 1) {
             return emit.shl(value, factor.getLowestSetBit());
         }

@@ -113,6 +113,11 @@ final class Emitter {
         return type instanceof VectorType vector ? target.isRegister(vector) : splitterOf(type) == 0;
     }
 
+    /** Whether the calling convention passes a value of this type as it is. */
+    boolean isPassedWhole(Type type) {
+        return type instanceof VectorType vector ? target.isPassedWhole(vector) : isLegal(type);
+    }
+
     static boolean isLegalWidth(int width) {
         return width == 1 || (width >= Byte.SIZE && width <= Long.SIZE && Integer.bitCount(width) == 1);
     }
@@ -135,13 +140,18 @@ final class Emitter {
     /** The widest register whose lanes divide this vector's evenly; null if there is none. */
     @Nullable
     VectorType registerFor(Type vector) {
-        for (int lanes = (int) Long.lowestOneBit(vector.elementCount()); lanes > 1; lanes /= 2) {
+        for (int lanes = (int) Math.min(Long.lowestOneBit(vector.elementCount()), Long.SIZE); lanes > 1; lanes /= 2) {
             VectorType candidate = types.vector(vector.scalar(), lanes);
             if (target.isRegister(candidate)) {
                 return candidate;
             }
         }
         return null;
+    }
+
+    /** Whether this is a vector that can be held in registers, if only as a wide mask. */
+    boolean hasRegistersFor(Type type) {
+        return type.isVector() && registerFor(Registers.isMask(type) ? type.withScalar(types.i32()) : type) != null;
     }
 
     // Constants
@@ -283,7 +293,8 @@ final class Emitter {
     /** A call of an intrinsic in no block yet. Its name need only tell it from those with other types. */
     Instruction intrinsicCall(Intrinsic intrinsic, Type result, Value... arguments) {
         Type first = arguments[0].type();
-        List<Type> overloads = result == first || result.isAggregate() ? List.of(first) : List.of(result, first);
+        List<Type> overloads =
+                result == first || result.isAggregate() || result.isVoid() ? List.of(first) : List.of(result, first);
         FunctionType type = signature(result, arguments);
         String name = intrinsic.nameFor(overloads);
         Symbol callee = function.module().declare(name, type);

@@ -28,6 +28,7 @@ final class Expander {
     private final Emitter emit;
     private final Signatures signatures;
     private final Intrinsics intrinsics;
+    private final VectorExpansions vectors;
     private int needed;
     private boolean walkAgain;
 
@@ -35,6 +36,7 @@ final class Expander {
         this.emit = emit;
         this.signatures = new Signatures(emit);
         this.intrinsics = new Intrinsics(emit);
+        this.vectors = new VectorExpansions(emit);
         signatures.lowerArguments();
     }
 
@@ -120,6 +122,11 @@ final class Expander {
      */
     private @Nullable Value expansionOf(Instruction at) {
         emit.before(at);
+        Value lowered = at.is(Opcode.FPEXT) || at.is(Opcode.FPTRUNC) ? emit.target.convert(emit.builder, at) : null;
+        lowered = lowered == null && at.type().isVector() ? vectors.expand(at) : lowered;
+        if (lowered != null) {
+            return lowered;
+        }
         return switch (at.opcode()) {
             case CALL, INVOKE -> expandCall(at);
             case RET -> signatures.lowerReturn(at);
@@ -292,7 +299,8 @@ final class Expander {
         }
         if (constant.type().isVector()) {
             for (Constant lane : constant.operands()) {
-                if (lane instanceof ConstantExpr) {
+                if (lane instanceof ConstantExpr
+                        || (!Registers.isNumber(lane) && emit.hasRegistersFor(constant.type()))) {
                     return true;
                 }
             }

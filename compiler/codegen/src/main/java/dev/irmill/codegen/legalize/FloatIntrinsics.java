@@ -55,7 +55,7 @@ final class FloatIntrinsics {
                 Signatures.operandsOf(call).subList(0, call.argumentCount()).toArray(Value[]::new);
         String name = intrinsic.name().toLowerCase(Locale.ROOT);
         return switch (intrinsic) {
-            case MINNUM, MAXNUM, MINIMUM, MAXIMUM, MINIMUMNUM, MAXIMUMNUM -> extremum(emit, name, first, arguments[1]);
+            case MINNUM, MAXNUM, MINIMUM, MAXIMUM, MINIMUMNUM, MAXIMUMNUM -> extremum(emit, call);
             case FPTOSI_SAT, FPTOUI_SAT ->
                 Conversions.saturating(emit, first, call.type(), intrinsic == Intrinsic.FPTOSI_SAT);
             case CANONICALIZE -> {
@@ -187,7 +187,10 @@ final class FloatIntrinsics {
     }
 
     /** Names that end in "num" prefer a number to a NaN; those with "imum" put -0 below +0. */
-    private static Value extremum(Emitter emit, String name, Value left, Value right) {
+    static Value extremum(Emitter emit, Instruction call) {
+        String name = call.intrinsic().name().toLowerCase(Locale.ROOT);
+        Value left = call.operand(0);
+        Value right = call.operand(1);
         boolean least = name.startsWith("min");
         boolean prefersNumbers = name.endsWith("num");
         if (emit.isStrict() && prefersNumbers) {

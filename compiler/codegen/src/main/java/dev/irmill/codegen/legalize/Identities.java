@@ -1,6 +1,7 @@
 package dev.irmill.codegen.legalize;
 
 import dev.irmill.ir.Constant;
+import dev.irmill.ir.ConstantExpr;
 import dev.irmill.ir.ConstantFloat;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.DataLayout;
@@ -30,6 +31,12 @@ final class Identities {
         if (opcode.isPure() && hasOnlyNumbers(instruction)) {
             Constant folded = ConstantFolder.fold(instruction, layout);
             return folded instanceof ConstantInt || folded instanceof ConstantFloat ? folded : null;
+        }
+        if (opcode.isPure() && instruction.type().isVector() && hasOnlyVectorsOfNumbers(instruction)) {
+            Constant folded = ConstantFolder.fold(instruction, layout);
+            if (folded != null && isOfNumbers(folded)) {
+                return folded;
+            }
         }
         if (opcode.isIntBinary()) {
             Value left = instruction.operand(0);
@@ -63,8 +70,29 @@ final class Identities {
         return true;
     }
 
+    private static boolean hasOnlyVectorsOfNumbers(Instruction instruction) {
+        Opcode opcode = instruction.opcode();
+        boolean exact = opcode.isIntBinary()
+                || opcode == Opcode.SHUFFLE_VECTOR
+                || opcode == Opcode.BITCAST
+                || opcode == Opcode.SEXT
+                || opcode == Opcode.ZEXT
+                || opcode == Opcode.TRUNC;
+        for (int i = 0; exact && i < instruction.operandCount(); i++) {
+            exact = instruction.operand(i) instanceof Constant constant && isOfNumbers(constant);
+        }
+        return exact;
+    }
+
+    /** Whether a constant holds no address and no expression. */
+    static boolean isOfNumbers(Constant constant) {
+        return (constant.type().isVector() && !(constant instanceof ConstantExpr))
+                ? constant.operands().stream().allMatch(Registers::isNumber)
+                : Registers.isNumber(constant);
+    }
+
     private static @Nullable Value withConstantRight(Opcode opcode, Value left, Value right) {
-        if (!(right instanceof ConstantInt number)) {
+        if (!(right instanceof Constant constant) || !(constant.splatValue() instanceof ConstantInt number)) {
             return null;
         }
         return switch (opcode) {

@@ -61,7 +61,7 @@ final class IntegerIntrinsics {
         Value amount = Integer.bitCount(width) == 1
                 ? emit.and(count, width - 1)
                 : emit.builder.binary(Opcode.UREM, count, width);
-        if (amount instanceof ConstantInt number && !number.isZero()) {
+        if (amount instanceof Constant known && known.splatValue() instanceof ConstantInt number && !number.isZero()) {
             long up = left ? number.unsigned() : width - number.unsigned();
             return emit.or(emit.shl(high, up), emit.lshr(low, width - up));
         }

@@ -30,6 +30,9 @@ final class Intrinsics {
         if (handled != null) {
             return handled;
         }
+        if (MaskedAccess.isOne(intrinsic)) {
+            return VectorIntrinsics.expand(emit, call);
+        }
         if ((intrinsic == Intrinsic.OTHER || hasLegalTypes(call)) && emit.target.selects(call)) {
             return null;
         }

@@ -1,7 +1,6 @@
 package dev.irmill.codegen.legalize;
 
 import dev.irmill.ir.FloatFormat;
-import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.PointerType;
@@ -18,14 +17,18 @@ public interface Legality {
      * calls of intrinsics, operations on vectors other than moves, {@code atomicrmw}, {@code uitofp}, {@code fptoui},
      * {@code frem}, and a {@code select} of anything but integers and pointers.
      *
-     * <p>A vector compare is asked about with its result of {@code i1} lanes. If it is taken, its only user is the
-     * next instruction: a {@code sext} to lanes as wide as those compared.
+     * <p>A compare whose lanes no mask register holds is never asked about by itself. It comes, in no block either, as an
+     * operand: of a {@code sext} to lanes as wide as those compared; or, as a test of signs, of a {@code select} or a
+     * masked access. If that is taken, the two stand together and the compare has no other user.
      *
      * <p>A call of one of the target's own intrinsics is asked about whatever its types are.
      */
     boolean selects(Instruction candidate);
 
-    /** Whether one register holds this vector, so that it can be loaded, stored, passed, joined by phis and bitcast. */
+    /**
+     * Whether one register holds this vector, so that it can be loaded, stored, joined by phis, bitcast and shuffled. A
+     * mask, which is a vector of {@code i1}, is bitcast only to and from integers, and shuffled only to change its length.
+     */
     boolean isRegister(VectorType type);
 
     /** Whether these legal values, at least two, all fit the registers for results. If not, they go through memory. */
@@ -43,17 +46,14 @@ public interface Legality {
         return null;
     }
 
-    /**
-     * Whether other compilers' code for this function's processor passes the vector in one register, which this target
-     * lacks. Such a call is refused, unless both its sides are in the module.
-     */
-    default boolean isPassedInMissingRegister(VectorType type) {
-        return false;
+    /** Whether the calling convention passes a vector in one register, as it is. */
+    default boolean isPassedWhole(VectorType type) {
+        return isRegister(type);
     }
 
-    /** Whether anything but a direct call in this module may enter the function. */
-    default boolean isExposed(Function function) {
-        return !function.linkage().isLocal();
+    /** What replaces an {@code fpext} or {@code fptrunc} for which the target has an intrinsic of its own; or null. */
+    default @Nullable Value convert(IrBuilder builder, Instruction conversion) {
+        return null;
     }
 
     /** Whether vector registers may be used for copying and filling bytes. */
@@ -86,7 +86,7 @@ public interface Legality {
         return hasRuntimeLibrary();
     }
 
-    /** The top bit of each lane of an integer vector register, as the low bits of an {@code i32}; null if not cheap. */
+    /** The top bit of each lane of an integer vector register, as the low bits of an integer; null if not cheap. */
     default @Nullable Value signBits(IrBuilder builder, Value vector) {
         return null;
     }

@@ -6,23 +6,22 @@ import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Constants;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
-import dev.irmill.ir.IntType;
-import dev.irmill.ir.Opcode;
-import dev.irmill.ir.Poison;
-import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Type;
-import dev.irmill.ir.Undef;
 import dev.irmill.ir.Value;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves lanes into and out of vector registers: by the target's instructions if it has them, else through the stack.
+ * Moves lanes into and out of vector registers, and from registers of one width to those of another: by the target's
+ * instructions if it has them, else through the stack.
  */
 final class Registers {
+    /** Up to this width, integers are inserted one after another. */
+    private static final int NARROWEST_BITS = 128;
+
     private final Emitter emit;
 
     Registers(Emitter emit) {
@@ -35,14 +34,26 @@ final class Registers {
         return emit.target.selects(candidate) ? emit.builder.insert(candidate) : null;
     }
 
-    boolean has(Opcode binary, Type register) {
-        return emit.target.selects(Instructions.binary(binary, register.poison(), register.poison(), 0));
+    static int length(Type type) {
+        return type.isVector() ? (int) type.elementCount() : 1;
+    }
+
+    /** Whether this is a vector of {@code i1}. */
+    static boolean isMask(Type type) {
+        return type.isVector() && type.scalar().isInt(1);
     }
 
     /** The lanes from {@code start} up to {@code end}. */
     List<Value> unpack(Value register, int start, int end) {
         Type type = register.type();
         List<Value> lanes = new ArrayList<>();
+        if (isMask(type)) {
+            Value bits = bitsOfMask(register);
+            for (int lane = start; lane < end; lane++) {
+                lanes.add(emit.unsigned(emit.lshr(bits, lane), type.scalar()));
+            }
+            return lanes;
+        }
         Value slot = null;
         for (int lane = start; lane < end; lane++) {
             Value value = register instanceof Constant constant
@@ -66,84 +77,105 @@ final class Registers {
             return Constants.aggregate(
                     type, lanes.stream().map(Constant.class::cast).toList());
         }
-        Instruction splat = Instructions.shuffle(
-                type.poison(), type.poison(), type.withScalar(emit.types.i32()).zero());
-        boolean uniform = lanes.stream().allMatch(lane -> lane == lanes.get(0)) && emit.target.selects(splat);
-        if (uniform && type.scalarBits() < Integer.SIZE && type.scalar().isInt()) {
-            // One multiplication fills a word, which is cheaper to insert and to spread than a narrow lane.
-            IntType word = emit.types.i32();
-            int words = lanes.size() * type.scalarBits() / Integer.SIZE;
-            long ones = word.mask() / ((IntType) type.scalar()).mask();
-            Value filled = emit.mul(emit.unsigned(lanes.get(0), word), word.constant(ones));
-            Value spread = pack(emit.types.vector(word, words), Collections.nCopies(words, filled));
-            return emit.cast(Opcode.BITCAST, spread, type);
+        if (isMask(type)) {
+            return packMask(type, lanes);
         }
-        Value packed = insertAll(type, uniform ? lanes.subList(0, 1) : lanes);
-        if (packed == null) {
-            Value slot = emit.scratch(type);
-            for (int lane = 0; lane < lanes.size(); lane++) {
-                emit.store(lanes.get(lane), address(slot, type, lane));
-            }
-            return emit.load(type, slot);
+        Value first = lanes.get(0);
+        if (lanes.stream().allMatch(lane -> lane == first)) {
+            Value inserted = emit.builder.insertElement(type.poison(), first, 0);
+            return VectorIntrinsics.shuffle(emit, inserted, type.poison(), lanes.size(), lane -> 0);
         }
-        splat.setOperand(0, packed);
-        return uniform ? emit.builder.insert(splat) : packed;
-    }
-
-    private @Nullable Value insertAll(Type type, List<Value> lanes) {
-        Value packed = type.poison();
-        for (int lane = 0; lane < lanes.size() && packed != null; lane++) {
-            if (!(lanes.get(lane) instanceof Poison)) {
-                packed = tryInsert(Instructions.insertElement(
-                        packed, lanes.get(lane), emit.types.i64().constant(lane)));
-            }
+        int half = lanes.size() / 2;
+        Type halfType = emit.types.vector(type.scalar(), half);
+        boolean inHalves =
+                emit.layout.sizeInBits(type) > NARROWEST_BITS || type.scalar().isFloat();
+        if (inHalves && emit.isLegal(halfType)) {
+            return join(pack(halfType, lanes.subList(0, half)), pack(halfType, lanes.subList(half, lanes.size())));
+        }
+        // The numbers come in one load.
+        List<Value> numbers = new ArrayList<>(lanes);
+        numbers.replaceAll(lane -> isNumber(lane) ? lane : type.scalar().poison());
+        Value packed = pack(type, numbers);
+        for (int lane = 0; lane < lanes.size(); lane++) {
+            packed = isNumber(lanes.get(lane)) ? packed : emit.builder.insertElement(packed, lanes.get(lane), lane);
         }
         return packed;
     }
 
-    private static boolean isNumber(Value lane) {
+    private Value packMask(Type type, List<Value> lanes) {
+        Type word = emit.types.integer(Math.max(Byte.SIZE, lanes.size()));
+        if (lanes.stream().allMatch(lane -> lane == lanes.get(0))) {
+            return maskOfBits(emit.signed(lanes.get(0), word), type);
+        }
+        Value bits = word.zero();
+        for (int lane = 0; lane < lanes.size(); lane++) {
+            bits = emit.or(bits, emit.shl(emit.unsigned(lanes.get(lane), word), lane));
+        }
+        return maskOfBits(bits, type);
+    }
+
+    static boolean isNumber(Value lane) {
         return lane instanceof ConstantInt
                 || lane instanceof ConstantFloat
-                || lane instanceof Undef
-                || lane instanceof Poison;
+                || (lane instanceof Constant constant && (constant.isUndefOrPoison() || constant.isZero()));
     }
 
     private Value address(Value slot, Type vector, int lane) {
         return emit.builder.offset(slot, lane * emit.layout.storeSize(vector.scalar()), 0);
     }
 
-    /**
-     * Compares two registers, to all ones or zeros in each lane. Tries the predicate swapped and inverted too, and an
-     * unsigned one as signed with the sign bits flipped. Null if the target can do none of these.
-     */
-    @Nullable
-    Value compare(Predicate predicate, int flags, Value left, Value right) {
-        Type mask = emit.bitsType(left.type());
-        boolean hasXor = has(Opcode.XOR, mask);
-        for (int variant = 0; variant < (hasXor ? 4 : 2); variant++) {
-            boolean inverted = variant >= 2;
-            Predicate tested = inverted ? predicate.inverse() : predicate;
-            Instruction candidate = variant % 2 == 0
-                    ? Instructions.compare(tested, left, right)
-                    : Instructions.compare(tested.swapped(), right, left);
-            candidate.setFlags(flags & (StrictFloat.STRICT | StrictFloat.SIGNALING));
-            Value lanes = tryInsert(candidate);
-            if (lanes != null) {
-                Value result = emit.signed(lanes, mask);
-                return inverted ? emit.not(result) : result;
+    /** A mask register as an integer of at least eight bits. Those above its lanes may be anything. */
+    Value bitsOfMask(Value mask) {
+        int length = Math.max(Byte.SIZE, length(mask.type()));
+        if (mask instanceof Constant constant) {
+            long bits = 0;
+            for (int lane = 0; lane < length(mask.type()); lane++) {
+                bits |= constant.element(lane) instanceof ConstantInt bit ? bit.unsigned() << lane : 0;
             }
+            return emit.types.integer(length).constant(bits);
         }
-        if (!predicate.isUnsigned() || !hasXor) {
-            return null;
-        }
-        Constant sign = Emitter.signBit(mask);
-        return compare(predicate.flipSignedness(), flags, emit.xor(left, sign), emit.xor(right, sign));
+        Value whole = length == length(mask.type()) ? mask : VectorIntrinsics.slice(emit, mask, 0, length);
+        return emit.reinterpret(whole, emit.types.integer(length));
     }
 
-    /** Takes each lane from one of two registers, by a mask with lanes as wide. */
-    Value blend(Value mask, Value ifTrue, Value ifFalse) {
-        Value otherwise = emit.bits(ifFalse);
-        Value chosen = emit.xor(otherwise, emit.and(mask, emit.xor(otherwise, emit.bits(ifTrue))));
-        return emit.reinterpret(chosen, ifTrue.type());
+    /** The mask register with the low bits of an integer. */
+    Value maskOfBits(Value bits, Type mask) {
+        int length = Math.max(Byte.SIZE, length(mask));
+        Value whole = emit.reinterpret(emit.resize(bits, length, false), emit.types.vector(mask.scalar(), length));
+        return length == length(mask) ? whole : VectorIntrinsics.slice(emit, whole, 0, length(mask));
+    }
+
+    /** The same lanes in registers with this many each. */
+    Value[] regroup(Value[] parts, int length) {
+        int own = length(parts[0].type());
+        if (own == length) {
+            return parts;
+        }
+        Value[] result = new Value[own > length ? parts.length * own / length : parts.length / 2];
+        if (own > length) {
+            Arrays.setAll(result, i -> slice(parts[i * length / own], i * length % own, length));
+            return result;
+        }
+        Arrays.setAll(result, i -> join(parts[2 * i], parts[2 * i + 1]));
+        return regroup(result, length);
+    }
+
+    private Value slice(Value register, int start, int length) {
+        if (isMask(register.type()) && start > 0) {
+            Type type = emit.types.vector(register.type().scalar(), length);
+            return maskOfBits(emit.lshr(bitsOfMask(register), start), type);
+        }
+        return VectorIntrinsics.slice(emit, register, start, length);
+    }
+
+    private Value join(Value low, Value high) {
+        int length = length(low.type());
+        if (!isMask(low.type())) {
+            return VectorIntrinsics.shuffle(emit, low, high, 2 * length, lane -> lane);
+        }
+        Type word = emit.types.integer(Math.max(Byte.SIZE, 2 * length));
+        Value lower = emit.and(emit.unsigned(bitsOfMask(low), word), Emitter.lowBits(word, length));
+        Value upper = emit.shl(emit.unsigned(bitsOfMask(high), word), length);
+        return maskOfBits(emit.or(lower, upper), emit.types.vector(low.type().scalar(), 2 * length));
     }
 }

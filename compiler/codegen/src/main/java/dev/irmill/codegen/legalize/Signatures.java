@@ -16,7 +16,6 @@ import dev.irmill.ir.FunctionType;
 import dev.irmill.ir.InlineAsm;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
-import dev.irmill.ir.Linkage;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.StructType;
 import dev.irmill.ir.Type;
@@ -100,32 +99,13 @@ final class Signatures {
         return type.isInt(PAIR_BITS) ? PAIR_BITS / Byte.SIZE : emit.layout.abiAlignment(type);
     }
 
-    private void checkRegisters(Type type) {
-        if (type instanceof StructType struct) {
-            struct.fields().forEach(this::checkRegisters);
-        } else if (type.isAggregate()) {
-            checkRegisters(type.elementAt(0));
-        } else if (type instanceof VectorType vector && emit.target.isPassedInMissingRegister(vector)) {
-            emit.refusals.add("passing " + type + " in an AVX register", emit.function, "");
-        }
-    }
-
-    /** Whether the code that a call reaches is made here. If others can call it too, it is checked for itself. */
-    private static boolean isCompiledHere(@Nullable Function callee) {
-        return callee != null && !callee.isDeclaration() && callee.linkage() != Linkage.AVAILABLE_EXTERNALLY;
-    }
-
     void lowerArguments() {
         Function function = emit.function;
         List<Argument> declared = function.arguments();
         boolean indirect = isReturnedInMemory(function.type().result());
         boolean legal = !indirect;
         for (Argument argument : declared) {
-            legal &= emit.isLegal(argument.type());
-        }
-        if (emit.target.isExposed(function)) {
-            checkRegisters(function.type().result());
-            function.type().parameters().forEach(this::checkRegisters);
+            legal &= emit.isPassedWhole(argument.type());
         }
         if (legal || function.callingConvention() == CallingConventions.AMDGPU_KERNEL) {
             return;
@@ -180,16 +160,10 @@ final class Signatures {
         int count = call.argumentCount();
         boolean legal = isLegalResult(call.type());
         for (int i = 0; i < count; i++) {
-            legal &= emit.isLegal(call.operand(i).type());
+            legal &= emit.isPassedWhole(call.operand(i).type());
         }
         if (legal || call.callee() instanceof InlineAsm) {
             return null;
-        }
-        if (!isCompiledHere(call.calledFunction())) {
-            checkRegisters(call.type());
-            for (int i = 0; i < count; i++) {
-                checkRegisters(call.operand(i).type());
-            }
         }
         Layout layout = new Layout(call.callSite().callingConvention());
         List<Value> pieces = new ArrayList<>();
@@ -299,10 +273,10 @@ final class Signatures {
 
     private boolean isLegalResult(Type type) {
         if (!(type instanceof StructType struct)) {
-            return emit.isLegal(type);
+            return emit.isPassedWhole(type);
         }
         for (Type field : struct.fields()) {
-            if (!emit.isLegal(field)) {
+            if (!emit.isPassedWhole(field)) {
                 return false;
             }
         }
@@ -329,7 +303,7 @@ final class Signatures {
     }
 
     private List<Type> piecesOf(Type type) {
-        if (emit.isLegal(type)) {
+        if (emit.isPassedWhole(type)) {
             return List.of(type);
         }
         Type carrier = carrierOf(type);
@@ -346,7 +320,7 @@ final class Signatures {
 
     private void split(Value value, boolean signed, List<Value> pieces) {
         Type type = value.type();
-        if (emit.isLegal(type)) {
+        if (emit.isPassedWhole(type)) {
             pieces.add(value);
         } else if (carrierOf(type) != type) {
             split(convert(value, carrierOf(type), signed), signed, pieces);
@@ -358,7 +332,7 @@ final class Signatures {
     }
 
     private Value join(Type type, Iterator<? extends Value> pieces) {
-        if (emit.isLegal(type)) {
+        if (emit.isPassedWhole(type)) {
             return pieces.next();
         }
         if (carrierOf(type) != type) {
@@ -384,7 +358,7 @@ final class Signatures {
         if (type.isScalable()) {
             throw emit.refuse("the scalable type " + type);
         }
-        boolean hasRegisters = emit.target.isRegister(types.vector(types.i64(), REGISTER_BITS / Long.SIZE));
+        boolean hasRegisters = emit.isLegal(types.vector(types.i64(), REGISTER_BITS / Long.SIZE));
         return type instanceof VectorType vector && vector.length() > 1 && hasRegisters ? carrierOf(vector) : type;
     }
 
@@ -392,15 +366,19 @@ final class Signatures {
         Type lane = vector.element();
         int length = vector.length();
         if (lane.isInt(1)) {
-            boolean promoted = Integer.bitCount(length) == 1 && length < Long.SIZE;
+            boolean promoted = Integer.bitCount(length) == 1 && (length < Long.SIZE || emit.isLegal(vector));
             return promoted ? vector.withScalar(types.integer(Math.max(Byte.SIZE, REGISTER_BITS / length))) : vector;
         }
         if (lane.isPointer() || emit.isHeldAsInteger(lane)) {
             return emit.bitsType(vector);
         }
         int bits = length * lane.scalarBits();
-        if (!Emitter.isLegalWidth(lane.scalarBits()) || bits > REGISTER_BITS) {
+        if (!Emitter.isLegalWidth(lane.scalarBits())) {
             return vector;
+        }
+        if (bits > REGISTER_BITS) {
+            Type padded = types.vector(lane, Integer.highestOneBit(2 * length - 1));
+            return emit.isPassedWhole(padded) ? padded : vector;
         }
         return bits == Long.SIZE ? types.f64() : types.vector(lane, REGISTER_BITS / lane.scalarBits());
     }
@@ -435,7 +413,7 @@ final class Signatures {
         }
         VectorType register =
                 type.isVector() && Long.bitCount(type.elementCount()) == 1 ? emit.registerFor(type) : null;
-        return register != null ? register : type.elementAt(index);
+        return register != null && emit.isPassedWhole(register) ? register : type.elementAt(index);
     }
 
     private Value part(Value whole, int index) {

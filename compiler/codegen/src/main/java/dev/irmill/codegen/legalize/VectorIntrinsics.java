@@ -1,10 +1,9 @@
 package dev.irmill.codegen.legalize;
 
-import dev.irmill.ir.Attr;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Constants;
-import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.Flags;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
 import dev.irmill.ir.IntType;
@@ -51,30 +50,18 @@ final class VectorIntrinsics {
             case VECTOR_REVERSE -> shuffle(emit, first, first, length, lane -> length - 1 - lane);
             case VECTOR_EXTRACT -> slice(emit, first, index(call, 1), length);
             case VECTOR_INSERT -> overwrite(emit, first, call.operand(1), index(call, 2));
-            case MASKED_LOAD, MASKED_GATHER, MASKED_EXPANDLOAD -> maskedAccess(emit, call, 0, call.operand(2));
-            case MASKED_STORE, MASKED_SCATTER, MASKED_COMPRESSSTORE -> maskedAccess(emit, call, 1, first);
-            default -> isSelectedOnRegisters(emit, call) ? null : expandElementwise(emit, call);
+            default -> {
+                if (MaskedAccess.isOne(intrinsic)) {
+                    yield new MaskedAccess(emit, call).expand();
+                }
+                boolean selected = call.type().isVector() && LaneWise.widestSelected(emit, call) > 0;
+                yield selected ? null : expandElementwise(emit, call);
+            }
         };
     }
 
     private static int index(Instruction call, int operand) {
         return (int) ((ConstantInt) call.operand(operand)).unsigned();
-    }
-
-    private static boolean isSelectedOnRegisters(Emitter emit, Instruction call) {
-        Type register = call.type().isVector() ? emit.registerFor(call.type()) : null;
-        if (register == null) {
-            return false;
-        }
-        Value[] arguments = new Value[call.argumentCount()];
-        for (int i = 0; i < arguments.length; i++) {
-            Type type = call.operand(i).type();
-            if (type.isVector() && type != call.type()) {
-                return false;
-            }
-            arguments[i] = type.isVector() ? register.poison() : call.operand(i);
-        }
-        return emit.target.selects(emit.intrinsicCall(call.intrinsic(), register, arguments));
     }
 
     private static Value expandElementwise(Emitter emit, Instruction call) {
@@ -86,7 +73,39 @@ final class VectorIntrinsics {
             case COPYSIGN -> FloatIntrinsics.withSign(emit, first, emit.bits(call.operand(1)));
             case ABS, SMAX, SMIN, UMAX, UMIN, UADD_SAT, USUB_SAT, SADD_SAT, SSUB_SAT ->
                 Objects.requireNonNull(IntegerIntrinsics.expand(emit, call));
-            default -> unroll(emit, call);
+            default -> {
+                Value whole =
+                        emit.hasRegistersFor(first.type()) && !emit.isStrict() ? onWholeVectors(emit, call) : null;
+                yield whole != null ? whole : unroll(emit, call);
+            }
+        };
+    }
+
+    /** By a formula that pays only if its steps are done on registers. */
+    private static @Nullable Value onWholeVectors(Emitter emit, Instruction call) {
+        Value first = call.operand(0);
+        return switch (call.intrinsic()) {
+            case BSWAP -> {
+                int size = first.type().scalarBits() / Byte.SIZE;
+                int count = Registers.length(first.type()) * size;
+                Value bytes = emit.reinterpret(first, emit.types.vector(emit.types.i8(), count));
+                Value swapped = shuffle(emit, bytes, bytes.type().poison(), count, lane -> lane ^ (size - 1));
+                yield emit.reinterpret(swapped, first.type());
+            }
+            case FSHL,
+                    FSHR,
+                    CTPOP,
+                    CTLZ,
+                    CTTZ,
+                    BITREVERSE,
+                    SCMP,
+                    UCMP,
+                    UADD_WITH_OVERFLOW,
+                    SADD_WITH_OVERFLOW,
+                    USUB_WITH_OVERFLOW,
+                    SSUB_WITH_OVERFLOW -> IntegerIntrinsics.expand(emit, call);
+            case MINNUM, MAXNUM, MINIMUM, MAXIMUM, MINIMUMNUM, MAXIMUMNUM -> FloatIntrinsics.extremum(emit, call);
+            default -> null;
         };
     }
 
@@ -115,7 +134,7 @@ final class VectorIntrinsics {
     }
 
     /** A scalar operand serves all lanes. */
-    private static Value laneOf(Emitter emit, Value value, int lane) {
+    static Value laneOf(Emitter emit, Value value, int lane) {
         if (!value.type().isVector()) {
             return value;
         }
@@ -123,7 +142,7 @@ final class VectorIntrinsics {
         return known != null ? known : emit.builder.extractElement(value, lane);
     }
 
-    /** Goes from the first lane to the last, which is the order that floating point needs. */
+    /** Folds halves onto each other while it may, and then goes from the first lane to the last, as floating point needs. */
     private static Value reduce(Emitter emit, Instruction call) {
         Intrinsic intrinsic = call.intrinsic();
         boolean ordered = isOrderedReduction(intrinsic);
@@ -134,11 +153,19 @@ final class VectorIntrinsics {
             Value bits = emit.reinterpret(vector, emit.types.integer(length));
             return any ? emit.compare(Predicate.NE, bits, 0) : emit.compare(Predicate.EQ, bits, -1);
         }
+        while ((!ordered || call.has(Flags.REASSOC)) && length % 2 == 0 && hasRegistersForHalf(emit, vector.type())) {
+            length /= 2;
+            vector = combine(emit, intrinsic, slice(emit, vector, 0, length), slice(emit, vector, length, length));
+        }
         Value result = ordered ? call.operand(0) : laneOf(emit, vector, 0);
         for (int lane = ordered ? 0 : 1; lane < length; lane++) {
             result = combine(emit, intrinsic, result, laneOf(emit, vector, lane));
         }
         return result;
+    }
+
+    private static boolean hasRegistersForHalf(Emitter emit, Type vector) {
+        return emit.hasRegistersFor(emit.types.vector(vector.scalar(), Registers.length(vector) / 2));
     }
 
     private static Value combine(Emitter emit, Intrinsic reduction, Value left, Value right) {
@@ -161,47 +188,6 @@ final class VectorIntrinsics {
         };
     }
 
-    /**
-     * A lane that is masked off goes to a stack slot instead, which needs no branch.
-     *
-     * @param pointerIndex 0 for a load and 1 for a store; the mask follows the pointer
-     * @param data what is stored, or what a load gives for the lanes that are masked off
-     */
-    private static Value maskedAccess(Emitter emit, Instruction call, int pointerIndex, Value data) {
-        Intrinsic intrinsic = call.intrinsic();
-        boolean packs = intrinsic == Intrinsic.MASKED_EXPANDLOAD || intrinsic == Intrinsic.MASKED_COMPRESSSTORE;
-        Type laneType = data.type().scalar();
-        long laneBits = emit.layout.sizeInBits(laneType);
-        Value pointer = call.operand(pointerIndex);
-        boolean scattered = pointer.type().isVector();
-        if (!scattered && laneBits % Byte.SIZE != 0) {
-            throw emit.refuse("the intrinsic " + call.callee());
-        }
-        long stride = laneBits / Byte.SIZE;
-        long given =
-                Math.max(1, call.callSite().attributes().parameter(pointerIndex).number(Attr.ALIGN));
-        long alignment = Math.min(emit.layout.abiAlignment(laneType), DataLayout.alignmentAt(given, stride));
-        Value spare = emit.cast(
-                Opcode.ADDRSPACECAST, emit.scratch(laneType), pointer.type().scalar());
-        Value result = data;
-        for (int lane = 0; lane < data.type().elementCount(); lane++) {
-            Value enabled = laneOf(emit, call.operand(pointerIndex + 1), lane);
-            Value address = emit.select(enabled, laneOf(emit, pointer, lane), spare);
-            Value own = laneOf(emit, data, lane);
-            if (pointerIndex == 0) {
-                Value loaded = emit.builder.load(laneType, address, alignment);
-                result = emit.builder.insertElement(result, emit.select(enabled, loaded, own), lane);
-            } else {
-                emit.builder.store(own, address, alignment);
-            }
-            if (!scattered) {
-                Value next = emit.builder.offset(pointer, stride, 0);
-                pointer = packs ? emit.select(enabled, next, pointer) : next;
-            }
-        }
-        return result;
-    }
-
     /** The lanes from {@code start} on. Those past the vector's end are poison. */
     static Value slice(Emitter emit, Value vector, int start, int length) {
         long available = vector.type().elementCount();
@@ -219,7 +205,7 @@ final class VectorIntrinsics {
     }
 
     static Value shuffle(Emitter emit, Value first, Value second, int length, IntUnaryOperator source) {
-        return emit.builder.insert(Instructions.shuffle(
+        return emit.builder.emit(Instructions.shuffle(
                 first, second, mask(emit, IntStream.range(0, length).map(source).toArray())));
     }
 

@@ -10,7 +10,9 @@ import dev.irmill.ir.InlineAsm;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
+import dev.irmill.ir.StructType;
 import dev.irmill.ir.Symbol;
+import dev.irmill.ir.Type;
 import dev.irmill.opt.memory.Allocas;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param cost its size, in the units of {@link InlineCost}
  * @param stackBytes the size of its fixed allocas
  * @param lacksConstants whether its inline assembly compiles only once a caller gives it constants
+ * @param passesWideVectors whether it has a call whose registers hang on the processor's features
  * @param obstacle why it cannot be inlined anywhere; null if it can
  */
 record CalleeSummary(
@@ -27,12 +30,16 @@ record CalleeSummary(
         long stackBytes,
         boolean hasDynamicAlloca,
         boolean lacksConstants,
+        boolean passesWideVectors,
         @Nullable String obstacle) {
+    private static final int NARROWEST_REGISTER_BITS = 128;
+
     static CalleeSummary of(Function function) {
         int cost = 0;
         long stackBytes = 0;
         boolean dynamicAlloca = false;
         boolean lacksConstants = false;
+        boolean wideVectors = false;
         String obstacle = obstacleInHeader(function);
         for (Block block = function.firstBlock(); block != null; block = block.next()) {
             if (block.isAddressTaken()) {
@@ -48,10 +55,31 @@ record CalleeSummary(
                     stackBytes += Math.max(0, size);
                 }
                 lacksConstants |= at.opcode().isCall() && at.callee() instanceof InlineAsm asm && asm.lacksConstant(at);
+                wideVectors |= at.opcode().isCall() && passesWideVectors(at);
                 obstacle = obstacle != null ? obstacle : obstacleIn(at);
             }
         }
-        return new CalleeSummary(cost, stackBytes, dynamicAlloca, lacksConstants, obstacle);
+        return new CalleeSummary(cost, stackBytes, dynamicAlloca, lacksConstants, wideVectors, obstacle);
+    }
+
+    private static boolean passesWideVectors(Instruction call) {
+        boolean wide = isWide(call.type());
+        for (int i = 0; i < call.argumentCount(); i++) {
+            wide |= isWide(call.operand(i).type());
+        }
+        return wide && call.intrinsic() == Intrinsic.NONE && !(call.callee() instanceof InlineAsm);
+    }
+
+    /** The lanes of a mask travel as bytes. */
+    private static boolean isWide(Type type) {
+        if (type instanceof StructType struct) {
+            return struct.fields().stream().anyMatch(CalleeSummary::isWide);
+        }
+        if (type.isAggregate()) {
+            return isWide(type.elementAt(0));
+        }
+        int laneBits = type.scalar().isPointer() ? Long.SIZE : Math.max(Byte.SIZE, type.scalarBits());
+        return type.isVector() && type.elementCount() * laneBits > NARROWEST_REGISTER_BITS;
     }
 
     private static @Nullable String obstacleInHeader(Function function) {

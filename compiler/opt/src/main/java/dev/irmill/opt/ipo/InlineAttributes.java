@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -239,7 +240,34 @@ final class InlineAttributes {
 
     private static boolean hasFeaturesOf(Function caller, Function callee) {
         return listedFeatures(caller).equals(listedFeatures(callee))
-                || features(caller).containsAll(features(callee));
+                || (features(caller).containsAll(features(callee)) && lacksNoMore(caller, callee));
+    }
+
+    /** A feature that neither lists as present may still come with their processor, unless it is listed as absent. */
+    private static boolean lacksNoMore(Function caller, Function callee) {
+        List<String> theirs = List.of(listedFeatures(callee).split(",", -1));
+        return Stream.of(listedFeatures(caller).split(",", -1))
+                .allMatch(feature -> !feature.startsWith("-") || theirs.contains(feature));
+    }
+
+    /** Whether two functions are sure to have vector registers of the same widths. */
+    static boolean passVectorsAlike(Function caller, Function callee) {
+        return Objects.equals(processorOf(caller), processorOf(callee))
+                && widthFeatures(caller).equals(widthFeatures(callee));
+    }
+
+    private static @Nullable String processorOf(Function function) {
+        return function.attributes().function().string("target-cpu");
+    }
+
+    /** A list that names AVX, as clang's do, settles its widths. Any feature of another may bring it or take it away. */
+    private static Set<String> widthFeatures(Function function) {
+        Set<String> features = new HashSet<>(List.of(listedFeatures(function).split(",", -1)));
+        if (features.contains("+avx") && features.stream().noneMatch(feature -> feature.startsWith("-"))) {
+            features.removeIf(feature -> !feature.startsWith("+avx512") && !feature.startsWith("+avx10"));
+            features.add("+avx");
+        }
+        return features;
     }
 
     private static String listedFeatures(Function function) {

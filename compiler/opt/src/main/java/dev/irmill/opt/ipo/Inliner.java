@@ -195,6 +195,9 @@ public final class Inliner {
         if (!forced && (summary.hasDynamicAlloca() || summary.stackBytes() > MAX_STACK_BYTES)) {
             return "it needs much stack";
         }
+        if (summary.passesWideVectors() && !InlineAttributes.passVectorsAlike(caller, callee)) {
+            return "its calls would pass vectors in other registers";
+        }
         return InlineAttributes.conflict(caller, callee, summary.stackBytes() > 0, forced);
     }
 }

@@ -132,7 +132,7 @@ final class Fields {
         zeroing = false;
         rounding = Listed.AS_USUAL;
         if (op.has(Trait.TWO_ADDRESS)) {
-            source = op.form() == Form.IN_PLACE ? rmRegister : Operand.index(function.operand(instruction, 1));
+            source = Operand.index(function.operand(instruction, 1));
         } else if (op.has(Trait.MERGES)) {
             source = Registers.isSse(rmRegister) ? rmRegister : register;
         } else {

@@ -163,7 +163,7 @@ public final class MoveExpansion {
                 function.setOpcode(instruction, op.has(Trait.CONDITIONAL) ? Op.invert(opcode) : opcode);
             } else if (!flagsLive && Op.size(opcode) >= LONG && becomesLea(instruction, op, result, input)) {
                 return;
-            } else if (Registers.isSse(result) || op == Op.OPAQUE) {
+            } else if (result >= Registers.XMM0 || op == Op.OPAQUE) {
                 out.move(result, Operand.index(input), Op.detail(opcode));
             } else {
                 out.add(Op.LOAD.code(Math.max(Op.size(opcode), LONG)), def(result), input);

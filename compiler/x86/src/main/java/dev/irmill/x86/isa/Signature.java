@@ -9,10 +9,8 @@ public enum Signature {
     R_RM(Shape.R64, Shape.R64, true),
     R_M(Shape.R64, Shape.MEMORY, true),
     R_XM(Shape.R64, Shape.XMM, true),
-    R_X(Shape.R64, Shape.XMM, false),
     X_RM(Shape.XMM, Shape.R64, true),
     X_XM(Shape.XMM, Shape.XMM, true),
-    X_X(Shape.XMM, Shape.XMM, false),
     K_KM(Shape.K, Shape.K, true);
 
     private final Shape register;

@@ -9,6 +9,7 @@ import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
+import dev.irmill.x86.plan.Source;
 import org.jspecify.annotations.Nullable;
 
 /** Selects loads, stores and atomic instructions, and folds loads into their users. */
@@ -28,23 +29,28 @@ final class Accesses {
     /** Narrow integers are zero-extended as they are loaded, which breaks any dependence on the register's past. */
     static int loadOpcode(Type type) {
         return switch (Emitter.classOf(type)) {
-            case Registers.SCALAR -> type.scalarBits() == Float.SIZE ? Op.MOVSS.code() : Op.MOVSD.code();
-            case Registers.VECTOR -> Op.MOVUPS.code();
-            default ->
+            case Registers.GENERAL ->
                 switch (Emitter.sizeOf(type)) {
                     case Op.BYTE -> Op.MOVZB.code();
                     case Op.WORD -> Op.MOVZW.code();
                     default -> Op.LOAD.code(Emitter.sizeOf(type));
                 };
+            case Registers.SCALAR, Registers.VECTOR -> bySize(type, Op.MOVSS, Op.MOVSD, Op.MOVUPS);
+            default -> Registers.loadOpcode(Emitter.classOf(type));
         };
     }
 
     static int storeOpcode(Type type) {
         return switch (Emitter.classOf(type)) {
-            case Registers.SCALAR -> type.scalarBits() == Float.SIZE ? Op.STORE_SS.code() : Op.STORE_SD.code();
-            case Registers.VECTOR -> Op.STORE_UPS.code();
-            default -> Op.STORE.code(Emitter.sizeOf(type));
+            case Registers.GENERAL -> Op.STORE.code(Emitter.sizeOf(type));
+            case Registers.SCALAR, Registers.VECTOR -> bySize(type, Op.STORE_SS, Op.STORE_SD, Op.STORE_UPS);
+            default -> Registers.storeOpcode(Emitter.classOf(type));
         };
+    }
+
+    private static int bySize(Type type, Op forFour, Op forEight, Op forSixteen) {
+        int bytes = Source.bytesOf(type);
+        return (bytes == Float.BYTES ? forFour : bytes == Double.BYTES ? forEight : forSixteen).code();
     }
 
     /** An input of which exactly its type's bytes are read: from memory if it is a load that can be folded. */

@@ -54,12 +54,14 @@ final class ArgumentPlaces {
 
     private final Selection selection;
     private final int[] order;
+    private final boolean variadic;
     private int integers;
     private int sses;
     private long stackBytes;
     private int stackAlignment = Long.BYTES;
 
     ArgumentPlaces(Selection selection, int convention, FunctionType type) {
+        variadic = type.isVarArgs();
         this.selection = selection;
         this.order = orderOf(convention);
         if (order == UNPRESERVED_ORDER && type.isVarArgs()) {
@@ -133,10 +135,12 @@ final class ArgumentPlaces {
         if (registerClass == Registers.GENERAL && integers < order.length) {
             return new Place(order[integers++], 0, -1);
         }
-        if (registerClass != Registers.GENERAL && sses < SSE_REGISTERS && !X87Selector.isExtended(type)) {
+        // The register save area has room for only the low 16 bytes of each register.
+        boolean inMemory = X87Selector.isExtended(type) || (variadic && Registers.isWide(registerClass));
+        if (registerClass != Registers.GENERAL && sses < SSE_REGISTERS && !inMemory) {
             return new Place(Registers.XMM0 + sses++, 0, -1);
         }
-        int size = registerClass == Registers.VECTOR ? 2 * Long.BYTES : Long.BYTES;
+        int size = Registers.bytesOf(registerClass);
         return new Place(ON_STACK, push(size, size), -1);
     }
 

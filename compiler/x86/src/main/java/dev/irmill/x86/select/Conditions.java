@@ -20,9 +20,11 @@ final class Conditions {
     private final Values values;
     private final Accesses accesses;
     private final X87Selector x87;
+    private final RuleSelector rules;
     private final Emitter out;
 
-    Conditions(Selection selection, Values values, Accesses accesses, X87Selector x87) {
+    Conditions(Selection selection, Values values, Accesses accesses, X87Selector x87, RuleSelector rules) {
+        this.rules = rules;
         this.selection = selection;
         this.values = values;
         this.accesses = accesses;
@@ -150,6 +152,10 @@ final class Conditions {
         };
         if (condition == null || selection.matchLoad(left) != null) {
             return null;
+        }
+        Condition flag = predicate.isEquality() ? rules.setFlags(left) : null;
+        if (flag != null) {
+            return predicate == Predicate.NE ? flag : flag.inverse();
         }
         Instruction and = selection.match(left, Opcode.AND);
         if (and != null && predicate.isEquality()) {

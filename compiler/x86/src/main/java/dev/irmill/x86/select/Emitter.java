@@ -9,13 +9,16 @@ import dev.irmill.x86.isa.Condition;
 import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
+import dev.irmill.x86.isa.Shape;
 import dev.irmill.x86.isa.Trait;
+import dev.irmill.x86.plan.Source;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Appends machine instructions to a list. Most methods make a virtual register for the result, and return it. */
 final class Emitter {
     private final MachineFunction function;
+    private final boolean hasAvx;
 
     /** By class: a register that was made and then proved unneeded, or -1. */
     private final int[] spares = new int[Registers.CLASSES];
@@ -23,7 +26,8 @@ final class Emitter {
     private IntList code = new IntList();
     private boolean flagsWritten;
 
-    Emitter(MachineFunction function) {
+    Emitter(MachineFunction function, boolean hasAvx) {
+        this.hasAvx = hasAvx;
         this.function = function;
         Arrays.fill(spares, -1);
     }
@@ -42,6 +46,12 @@ final class Emitter {
     static int classOf(Type type) {
         if (type.isInt() || type.isPointer()) {
             return Registers.GENERAL;
+        }
+        if (type.isVector()) {
+            Shape shape = Source.shapeOf(type);
+            return shape == Shape.K && type.elementCount() > Short.SIZE
+                    ? Registers.LONG_MASK
+                    : Registers.classOf(shape);
         }
         return type.isFloat() && type.scalarBits() <= Double.SIZE ? Registers.SCALAR : Registers.VECTOR;
     }
@@ -178,17 +188,18 @@ final class Emitter {
     int binary(int opcode, int left, Rm right) {
         int result = newRegister(function.registerClass(left));
         int commutes = Op.of(opcode).has(Trait.COMMUTES) ? Operand.COMMUTES : 0;
-        emit(opcode, Operand.virtual(result, Operand.DEF | Operand.TIED | commutes), Operand.use(left))
+        boolean apart = hasAvx && Op.of(opcode).hasVexForm();
+        int role = Operand.DEF | (apart ? 0 : Operand.TIED) | commutes;
+        emit(opcode | (apart ? Op.VEX : 0), Operand.virtual(result, role), Operand.use(left))
                 .with(right);
         return result;
     }
 
-    /** A two-address SSE instruction with an immediate that says what it does. */
-    int binaryWithControl(Op op, int left, int control, Rm right) {
-        int result = newRegister(function.registerClass(left));
-        emit(op.code(), Operand.virtual(result, Operand.DEF | Operand.TIED), Operand.use(left))
-                .with(Operand.immediate(control))
-                .with(right);
+    /** The same bits in a register of another class of their bank. */
+    int copy(int input, int registerClass) {
+        int result = newRegister(registerClass);
+        int opcode = Op.forClass(Op.OPAQUE.code(), registerClass);
+        emit(opcode, Operand.virtual(result, Operand.DEF | Operand.TIED), Operand.use(input));
         return result;
     }
 
@@ -225,6 +236,7 @@ final class Emitter {
     /** The second register if the condition, which is not compound, holds; else the first. */
     int choose(int size, Condition condition, int otherwise, int chosen) {
         Op op = function.registerClass(otherwise) == Registers.GENERAL ? Op.CMOV : Op.SSE_SELECT;
-        return binary(op.code(size, condition), otherwise, Rm.only(Operand.use(chosen)));
+        int opcode = Op.forClass(op.code(size, condition), function.registerClass(otherwise));
+        return binary(opcode, otherwise, Rm.only(Operand.use(chosen)));
     }
 }

@@ -57,12 +57,10 @@ final class FloatSelector {
         return out.binary(op.code(), values.register(instruction.operand(swap ? 1 : 0)), right);
     }
 
-    /** Works on every lane of a vector too. */
     int negate(Value input) {
         return out.binary(Op.XORPS.code(), values.register(input), signMask(input.type(), true));
     }
 
-    /** Works on every lane of a vector too. */
     int absolute(Value input) {
         return out.binary(Op.ANDPS.code(), values.register(input), signMask(input.type(), false));
     }

@@ -10,6 +10,7 @@ import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.cfg.Loop;
 import dev.irmill.ir.cfg.Loops;
+import dev.irmill.x86.rules.RuleBook;
 import org.jspecify.annotations.Nullable;
 
 /** What a backward pass cannot see for itself when it decides whether to fold an operand into its user. */
@@ -46,12 +47,16 @@ final class Folding {
         return switch (instruction.opcode()) {
             case LOAD -> instruction.isSimpleAccess();
             case PHI, ALLOCA -> true;
-            case CALL -> isPureIntrinsic(instruction.intrinsic()) && !StrictFloat.isStrict(instruction);
+            case CALL -> isPureIntrinsic(instruction) && !StrictFloat.isStrict(instruction);
             default -> instruction.opcode().isPure() && !StrictFloat.isStrict(instruction);
         };
     }
 
-    private static boolean isPureIntrinsic(Intrinsic intrinsic) {
+    private static boolean isPureIntrinsic(Instruction call) {
+        Intrinsic intrinsic = call.intrinsic();
+        if (RuleBook.isTargetIntrinsic(call)) {
+            return RuleBook.isPure(call);
+        }
         return intrinsic.effect() == Intrinsic.Effect.PURE || intrinsic == Intrinsic.THREADLOCAL_ADDRESS;
     }
 

@@ -22,6 +22,7 @@ import dev.irmill.x86.isa.Condition;
 import dev.irmill.x86.isa.Feature;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
+import dev.irmill.x86.plan.Source;
 import dev.irmill.x86.settings.ModuleSettings;
 import dev.irmill.x86.settings.Subtarget;
 import java.util.ArrayList;
@@ -46,7 +47,7 @@ public final class InstructionSelector {
     private final ByteAssembly bytes;
     private final BitSelector bits;
     private final FloatSelector floats;
-    private final VectorSelector vectors;
+    private final RuleSelector rules;
     private final EntrySelector entry;
     private final CallSelector calls;
     private final SystemSelector system;
@@ -65,12 +66,12 @@ public final class InstructionSelector {
         addresses = new Addresses(selection, values, extensions);
         accesses = new Accesses(selection, values, addresses);
         x87 = new X87Selector(selection, values, addresses, extensions);
-        conditions = new Conditions(selection, values, accesses, x87);
+        rules = new RuleSelector(selection, values, addresses);
+        conditions = new Conditions(selection, values, accesses, x87, rules);
         integers = new IntegerSelector(selection, values, extensions, accesses, conditions);
         bytes = new ByteAssembly(selection, addresses);
         bits = new BitSelector(selection, values, accesses, integers);
         floats = new FloatSelector(selection, values, extensions, accesses, conditions);
-        vectors = new VectorSelector(selection, values, addresses, floats);
         entry = new EntrySelector(selection, values, addresses, tailCalls.hasMandatory());
         calls = new CallSelector(selection, values, extensions, accesses, x87);
         system = new SystemSelector(selection, values, addresses, extensions, entry, exposures);
@@ -266,6 +267,10 @@ public final class InstructionSelector {
 
     /** Returns the register of the result, or {@link Values#NONE} if there is none or it is in place already. */
     private int select(Instruction at) {
+        Source plan = rules.plan(at);
+        if (plan != null) {
+            return rules.emit(at, plan);
+        }
         switch (at.opcode()) {
             case STORE -> {
                 if (X87Selector.isExtended(at.accessType())) {
@@ -306,9 +311,6 @@ public final class InstructionSelector {
         if (!opcode.isPure() || at.type().isAggregate()) {
             throw selection.unsupported(opcode.keyword());
         }
-        if (VectorSelector.involvesVectors(at)) {
-            return vectors.select(at);
-        }
         Type input = at.operand(0).type();
         if (opcode.isIntBinary()) {
             int assembled = opcode == Opcode.OR ? bytes.select(at) : Values.NONE;
@@ -333,9 +335,6 @@ public final class InstructionSelector {
         if (call.intrinsic() == Intrinsic.NONE) {
             calls.takeResults(call, calls.call(call, null));
             return Values.NONE;
-        }
-        if (VectorSelector.involvesVectors(call)) {
-            return vectors.select(call);
         }
         if (X86Legality.selectsFloatIntrinsic(call)) {
             return selectFloatIntrinsic(call);

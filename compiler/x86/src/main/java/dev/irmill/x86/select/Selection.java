@@ -57,7 +57,7 @@ final class Selection {
         frequencies = new BlockFrequencies(loops);
         frame = new FrameNeeds(function, settings);
         recipes = new Recipes(function);
-        out = new Emitter(function);
+        out = new Emitter(function, subtarget.hasAvx());
         upperBits = new UpperBits(source, loops.nestedOrder());
         folding = new Folding(source, loops);
         heads = new MachineBlock[source.blockCount()];

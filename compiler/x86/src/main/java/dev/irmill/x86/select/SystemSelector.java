@@ -15,7 +15,6 @@ import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.settings.Linking;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** Selects what deals with the machine rather than with values: the stack, threads and traps. */
 final class SystemSelector {
@@ -23,11 +22,6 @@ final class SystemSelector {
     private static final long FRAME = Operand.physical(Registers.RBP, Operand.USE);
     private static final Rm THREAD_POINTER = new Rm(Memory.head(0, 0, Memory.FS), Operand.NONE, Operand.NONE, null);
     private static final List<Op> PREFETCHES = List.of(Op.PREFETCHNTA, Op.PREFETCHT2, Op.PREFETCHT1, Op.PREFETCHT0);
-    private static final Map<String, Op> TARGET_INTRINSICS = Map.of(
-            "llvm.x86.sse2.pause", Op.PAUSE,
-            "llvm.x86.sse2.mfence", Op.MFENCE,
-            "llvm.x86.sse.ldmxcsr", Op.LDMXCSR,
-            "llvm.x86.sse.stmxcsr", Op.STMXCSR);
     private static final long LARGEST_SLOT = 1L << 31;
 
     private final Selection selection;
@@ -74,7 +68,6 @@ final class SystemSelector {
                     SET_ROUNDING,
                     CLEAR_CACHE,
                     READCYCLECOUNTER -> true;
-            case OTHER -> TARGET_INTRINSICS.containsKey(((Symbol) call.callee()).name());
             default -> false;
         };
     }
@@ -107,22 +100,11 @@ final class SystemSelector {
                         values.use(call.operand(0)));
             }
             case SET_ROUNDING -> new RoundingModes(selection, values).set(call.operand(0));
-            case OTHER -> targetIntrinsic(call);
             default -> {
                 return query(call);
             }
         }
         return Values.NONE;
-    }
-
-    private void targetIntrinsic(Instruction call) {
-        Op op = Objects.requireNonNull(TARGET_INTRINSICS.get(((Symbol) call.callee()).name()));
-        if (call.argumentCount() == 0) {
-            out.emit(op.code());
-        } else {
-            Rm address = addresses.at(call.operand(0));
-            out.emit(op.code()).with(address);
-        }
     }
 
     private int query(Instruction call) {

@@ -20,6 +20,7 @@ import dev.irmill.ir.cfg.Loop;
 import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
+import dev.irmill.x86.plan.ShufflePlanner;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -120,6 +121,9 @@ final class Values {
     }
 
     private boolean isRenaming(Instruction instruction) {
+        if (instruction.type().isVector()) {
+            return isRenamingOfVector(instruction);
+        }
         return switch (instruction.opcode()) {
             case FREEZE, ADDRSPACECAST -> true;
             case TRUNC, PTRTOINT, PTRTOADDR ->
@@ -130,6 +134,19 @@ final class Values {
             case BITCAST ->
                 Emitter.classOf(instruction.type())
                         == Emitter.classOf(instruction.operand(0).type());
+            default -> false;
+        };
+    }
+
+    /** The low end of a register serves as a shorter vector. */
+    private static boolean isRenamingOfVector(Instruction instruction) {
+        return switch (instruction.opcode()) {
+            case FREEZE, PTRTOINT, INTTOPTR -> true;
+            case BITCAST -> instruction.operand(0).type().isVector();
+            case SHUFFLE_VECTOR ->
+                Emitter.classOf(instruction.type())
+                                <= Emitter.classOf(instruction.operand(0).type())
+                        && ShufflePlanner.keepsLowLanes(instruction);
             default -> false;
         };
     }
@@ -173,7 +190,10 @@ final class Values {
                     use(gep.operand(0)), (int) selection.folding.offsetOf(gep).constant());
             return selection.out.unary(Op.LEA, Op.QUAD, field);
         }
-        return origin instanceof Constant constant ? constant(constant, false) : register(value);
+        int register = origin instanceof Constant constant ? constant(constant, false) : register(value);
+        // A call or return must not seem to pass the whole of a wide register.
+        boolean narrowed = value.type().isVector() && function.registerClass(register) != Emitter.classOf(value.type());
+        return narrowed ? selection.out.copy(register, Emitter.classOf(value.type())) : register;
     }
 
     /** Whether a field's address was computed in another block, and had better not hold a register since. */
@@ -288,10 +308,10 @@ final class Values {
     private int make(Constant constant, @Nullable MachineBlock scope) {
         int registerClass = Emitter.classOf(constant.type());
         if (registerClass != Registers.GENERAL) {
-            if (constant.isZero() || constant.isUndefOrPoison()) {
+            if (registerClass < Registers.MASK && (constant.isZero() || constant.isUndefOrPoison())) {
                 return selection.recipes.add(registerClass, function.create(Op.SSE_ZERO.code(), Operand.NONE), scope);
             }
-            Rm data = data(constant, 0);
+            Rm data = registerClass < Registers.MASK ? data(constant, 0) : maskData(constant);
             int load = function.create(Accesses.loadOpcode(constant.type()), Operand.NONE, data.first(), data.base());
             function.addOperand(Operand.NONE);
             return selection.recipes.add(registerClass, load, scope);
@@ -346,6 +366,14 @@ final class Values {
             }
         }
         return Rm.memory(function.reference(ByteBuffer.wrap(bytes), Memory.DIRECT), 0);
+    }
+
+    private Rm maskData(Constant mask) {
+        long bits = 0;
+        for (int lane = 0; lane < mask.type().elementCount(); lane++) {
+            bits |= (word(mask.element(lane), 0) & 1) << lane;
+        }
+        return data(selection.source.types().i64().constant(bits), 0);
     }
 
     private long word(@Nullable Constant scalar, int index) {

@@ -3,9 +3,12 @@ package dev.irmill.x86.select;
 import dev.irmill.codegen.legalize.Legality;
 import dev.irmill.codegen.legalize.StrictFloat;
 import dev.irmill.ir.CallingConventions;
+import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.IrBuilder;
+import dev.irmill.ir.Opcode;
 import dev.irmill.ir.PointerType;
 import dev.irmill.ir.RmwOperation;
 import dev.irmill.ir.Type;
@@ -14,6 +17,10 @@ import dev.irmill.ir.VectorType;
 import dev.irmill.x86.isa.Feature;
 import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Registers;
+import dev.irmill.x86.isa.Shape;
+import dev.irmill.x86.plan.Source;
+import dev.irmill.x86.rules.RuleBook;
+import dev.irmill.x86.rules.RuleMatcher;
 import dev.irmill.x86.settings.ModuleSettings;
 import dev.irmill.x86.settings.Subtarget;
 import java.util.List;
@@ -21,23 +28,38 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the legalizer what the selectors take. */
 public final class X86Legality implements Legality {
-    private static final int VECTOR_BITS = 128;
+    private static final int SHORTEST_VECTOR_BITS = 32;
+    private static final int SSE_BITS = 128;
 
-    private final ModuleSettings settings;
     private final Subtarget subtarget;
     private final boolean positional;
+    private final Function function;
+
+    /** It folds only what is in no block, since that alone is sure to be folded when the time comes. */
+    private final RuleMatcher rules;
 
     /** For one function, whose attributes may allow more or less than the baseline processor has. */
     public X86Legality(Function function, ModuleSettings settings) {
-        this.settings = settings;
+        this.function = function;
         subtarget = settings.subtargetOf(function);
         positional = function.callingConvention() == CallingConventions.WIN64;
+        rules = new RuleMatcher(subtarget, X86Legality::unplaced);
+    }
+
+    private static @Nullable Instruction unplaced(Value value) {
+        return value instanceof Instruction instruction && instruction.isErased() ? instruction : null;
     }
 
     @Override
     public boolean selects(Instruction candidate) {
-        if (VectorSelector.involvesVectors(candidate)) {
-            return VectorSelector.selects(candidate);
+        if (RuleBook.isTargetIntrinsic(candidate)) {
+            return selectsTargetIntrinsic(candidate);
+        }
+        if (RuleSelector.involvesVectors(candidate)) {
+            return hasRegisters(candidate) && (onlyRenamesOrJumps(candidate) || rules.plan(candidate) != null);
+        }
+        if (RuleSelector.isWorthTrying(candidate, subtarget) && rules.plan(candidate) != null) {
+            return true;
         }
         return switch (candidate.opcode()) {
             case CALL ->
@@ -50,6 +72,47 @@ public final class X86Legality implements Legality {
             case SELECT -> true;
             default -> false;
         };
+    }
+
+    private boolean selectsTargetIntrinsic(Instruction call) {
+        if (!RuleBook.knows(call)) {
+            return false;
+        }
+        if (!hasRegisters(call) || rules.plan(call) == null) {
+            String reason = "the function's features have no such instruction for these operands";
+            throw CompileException.unsupported("the intrinsic " + call.callee(), function, reason);
+        }
+        return true;
+    }
+
+    private static boolean onlyRenamesOrJumps(Instruction candidate) {
+        return switch (candidate.opcode()) {
+            case PTRTOINT, INTTOPTR -> true;
+            case SELECT -> candidate.operand(0).type().isInt(1);
+            default -> false;
+        };
+    }
+
+    /** Whether each vector that an instruction gives or takes is a register, a shuffle's mask and folded compares aside. */
+    private boolean hasRegisters(Instruction candidate) {
+        int count = candidate.is(Opcode.SHUFFLE_VECTOR) ? 2 : candidate.operandCount();
+        for (int i = 0; i < count; i++) {
+            if (unplaced(candidate.operand(i)) == null
+                    && !isScalarOrRegister(candidate.operand(i).type())) {
+                return false;
+            }
+        }
+        return isScalarOrRegister(candidate.type());
+    }
+
+    private boolean isScalarOrRegister(Type type) {
+        if (type instanceof VectorType vector) {
+            return isRegister(vector);
+        }
+        int bits = type.scalarBits();
+        return type.isFloat()
+                ? bits == Float.SIZE || bits == Double.SIZE
+                : bits <= Long.SIZE && Integer.bitCount(bits) <= 1;
     }
 
     static boolean selectsFloatIntrinsic(Instruction call) {
@@ -73,23 +136,32 @@ public final class X86Legality implements Legality {
 
     @Override
     public boolean isRegister(VectorType type) {
-        int bits = type.scalarBits();
-        boolean lanes = type.scalar().isInt()
-                ? bits >= Byte.SIZE && bits <= Long.SIZE
-                : bits == Float.SIZE || bits == Double.SIZE;
-        return lanes && subtarget.hasSse() && !type.isScalable() && (long) bits * type.length() == VECTOR_BITS;
+        Type lane = type.scalar();
+        if (type.isScalable() || type.length() < 2 || Integer.bitCount(type.length()) != 1) {
+            return false;
+        }
+        if (lane.isInt(1)) {
+            return type.length() <= subtarget.maskLanes();
+        }
+        boolean lanes = lane instanceof PointerType pointer
+                ? pointer.addressSpace() == 0
+                : isScalarOrRegister(lane) && lane.scalarBits() >= Byte.SIZE;
+        long bits = (long) Source.laneBits(type) * type.length();
+        return lanes && bits >= SHORTEST_VECTOR_BITS && bits <= subtarget.vectorBits();
     }
 
     @Override
-    public boolean isPassedInMissingRegister(VectorType type) {
-        // The lanes of a mask travel as bytes.
-        int laneBits = type.scalar().isPointer() ? Long.SIZE : Math.max(Byte.SIZE, type.scalarBits());
-        return subtarget.hasAvx() && (long) laneBits * type.length() > VECTOR_BITS;
+    public boolean isPassedWhole(VectorType type) {
+        return isRegister(type) && Source.bytesOf(type) * Byte.SIZE >= SSE_BITS;
     }
 
     @Override
-    public boolean isExposed(Function function) {
-        return settings.isExposed(function);
+    public @Nullable Value convert(IrBuilder builder, Instruction conversion) {
+        boolean possible = subtarget.has(Feature.F16C) && !StrictFloat.isStrict(conversion);
+        Type single = conversion.is(Opcode.FPEXT)
+                ? conversion.type()
+                : conversion.operand(0).type();
+        return (possible && isScalarOrRegister(single)) ? HalfFloats.convert(builder, conversion) : null;
     }
 
     @Override
@@ -134,7 +206,18 @@ public final class X86Legality implements Legality {
 
     @Override
     public @Nullable Value signBits(IrBuilder builder, Value vector) {
-        String name = VectorSelector.signBitsIntrinsic(vector.type());
-        return name == null ? null : builder.call(name, builder.types().i32(), vector);
+        Type type = vector.type();
+        String stem = type.scalarBits() == Byte.SIZE
+                ? "pmovmskb"
+                : type.scalarBits() == Integer.SIZE ? "movmsk.ps" : "movmsk.pd";
+        boolean exists = type.scalarBits() != Short.SIZE
+                && Source.shapeOf(type) != Shape.ZMM
+                && (type.scalarBits() > Byte.SIZE || Source.shapeOf(type) == Shape.XMM || subtarget.has(Feature.AVX2));
+        return exists
+                ? builder.call(
+                        "llvm.x86." + stem + "." + Intrinsic.mangle(type),
+                        builder.types().i32(),
+                        vector)
+                : null;
     }
 }

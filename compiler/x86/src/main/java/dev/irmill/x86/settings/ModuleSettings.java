@@ -45,7 +45,7 @@ public final class ModuleSettings {
         boolean mindsCallers = tracksBranches;
         for (Function function : module.definitions()) {
             protects |= function.has(Attr.SSP) || function.has(Attr.SSPSTRONG) || function.has(Attr.SSPREQ);
-            mindsCallers |= subtargetOf(function).hasAvx() || PreservedRegisters.promisedBy(function) != 0;
+            mindsCallers |= PreservedRegisters.promisedBy(function) != 0;
         }
         canary = protects ? Canary.addressIn(module) : null;
         addressTaken = mindsCallers ? TakenAddresses.in(module) : null;

@@ -3,10 +3,11 @@ package dev.irmill.opt.peephole.rules;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The named lists and the formula definitions that all rules share. */
-final class Prelude {
+final class Prelude implements UnaryOperator<String> {
     /** A {@code def name(parameters) = body}. */
     record Definition(List<String> parameters, String body) {}
 
@@ -30,7 +31,9 @@ final class Prelude {
         }
     }
 
-    String list(String name) {
+    /** The items of a list. */
+    @Override
+    public String apply(String name) {
         String items = lists.get(name);
         if (items == null) {
             throw new IllegalArgumentException("there is no list " + name);

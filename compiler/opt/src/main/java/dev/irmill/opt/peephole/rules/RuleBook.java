@@ -1,9 +1,5 @@
 package dev.irmill.opt.peephole.rules;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -33,7 +29,7 @@ final class RuleBook {
     /** The rules of one operator: those whose result exists already, and those that make instructions. */
     record Chapter(RuleIndex simplifying, RuleIndex combining) {}
 
-    private final Prelude prelude = new Prelude(statements("prelude"));
+    private final Prelude prelude = new Prelude(RuleFile.statements(RuleBook.class, "prelude"));
     private final List<Declaration> declarations = new ArrayList<>();
     private final List<List<Declaration>> byRoot = new ArrayList<>();
 
@@ -45,7 +41,7 @@ final class RuleBook {
             byRoot.add(new ArrayList<>());
         }
         for (String topic : TOPICS) {
-            for (String statement : statements(topic)) {
+            for (String statement : RuleFile.statements(RuleBook.class, topic)) {
                 add(new Declaration(statement));
             }
         }
@@ -67,27 +63,6 @@ final class RuleBook {
         List<Declaration> filed = byRoot.get(root.key());
         if (filed.isEmpty() || !filed.get(filed.size() - 1).text().equals(declaration.text())) {
             filed.add(declaration);
-        }
-    }
-
-    /** A file's lines without its comments. An indented line continues the one before. */
-    private static List<String> statements(String topic) {
-        List<String> statements = new ArrayList<>();
-        for (String line : read(topic).split("\n", -1)) {
-            if (line.startsWith(" ")) {
-                statements.add(statements.remove(statements.size() - 1).concat(line));
-            } else if (!line.isEmpty() && !line.startsWith("#")) {
-                statements.add(line);
-            }
-        }
-        return statements;
-    }
-
-    private static String read(String topic) {
-        try (InputStream in = Objects.requireNonNull(RuleBook.class.getResourceAsStream(topic.concat(".rules")))) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8).replace("\r", "");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 

@@ -1,0 +1,119 @@
+package dev.irmill.x86.rules;
+
+import dev.irmill.ir.Constant;
+import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Local;
+import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Poison;
+import dev.irmill.ir.Type;
+import dev.irmill.ir.Value;
+import dev.irmill.x86.isa.Shape;
+import dev.irmill.x86.plan.Source;
+import org.jspecify.annotations.Nullable;
+
+/** What the guards of rules can ask. All goes by the form of a few instructions, and false only means not seen. */
+final class VectorFacts {
+    private static final int DEEPEST = 5;
+
+    private VectorFacts() {}
+
+    static boolean holds(String guard, Value value) {
+        return switch (guard) {
+            case "variable" -> !(value instanceof Constant);
+            case "oneUse" -> value instanceof Local local && local.hasOneUse();
+            case "fills" -> fills(value.type());
+            case "uniform" -> isUniform(value);
+            case "allSigns" -> fitsBits(value, 1, true, DEEPEST);
+            case "signed32" -> fitsBits(value, Integer.SIZE, true, DEEPEST);
+            case "unsigned32" -> fitsBits(value, Integer.SIZE, false, DEEPEST);
+            case "streaming" -> isStreaming((Instruction) value);
+            default -> throw new IllegalArgumentException("there is no guard " + guard);
+        };
+    }
+
+    /** The integer that a value is, or that all its lanes are; or null. */
+    static @Nullable ConstantInt numberOf(Value value) {
+        return value instanceof Constant constant && constant.splatValue() instanceof ConstantInt number
+                ? number
+                : null;
+    }
+
+    /** Whether a vector takes all of its register. */
+    static boolean fills(Type type) {
+        return type.isVector() && Source.bytesOf(type) >= Shape.XMM.bytes();
+    }
+
+    private static boolean isUniform(Value value) {
+        return value.is(Opcode.SHUFFLE_VECTOR) && ((Constant) ((Instruction) value).operand(2)).isZero();
+    }
+
+    /** Whether a store asks to bypass the caches, and is as aligned as the instructions for that need it. */
+    private static boolean isStreaming(Instruction store) {
+        Type type = store.accessType();
+        return store.metadata().get("nontemporal") != null
+                && store.isSimpleAccess()
+                && (!type.isVector() || (fills(type) && store.alignment() >= Source.bytesOf(type)));
+    }
+
+    /** Whether each lane is the extension of so many low bits. */
+    private static boolean fitsBits(Value value, int bits, boolean signed, int depth) {
+        if (value instanceof Constant constant) {
+            return fitsBits(constant, bits, signed);
+        }
+        if (!(value instanceof Instruction at) || depth == 0 || at.operandCount() == 0) {
+            return false;
+        }
+        Value first = at.operand(0);
+        int spare = value.type().scalarBits() - bits;
+        return switch (at.opcode()) {
+            case SEXT -> signed && (first.type().scalarBits() <= bits || fitsBits(first, bits, true, depth - 1));
+            case ZEXT -> first.type().scalarBits() + (signed ? 1 : 0) <= bits;
+            case ASHR -> signed && shiftsBy(at, spare);
+            case LSHR -> shiftsBy(at, spare + (signed ? 1 : 0));
+            case AND, OR, XOR, SHUFFLE_VECTOR, INSERT_ELEMENT -> {
+                boolean left = fitsBits(first, bits, signed, depth - 1);
+                boolean right = fitsBits(at.operand(1), bits, signed, depth - 1);
+                yield (at.is(Opcode.AND) && !signed) ? left || right : left && right;
+            }
+            default -> false;
+        };
+    }
+
+    private static boolean shiftsBy(Instruction shift, int least) {
+        ConstantInt count = numberOf(shift.operand(1));
+        return count != null && count.unsigned() >= least;
+    }
+
+    private static boolean fitsBits(Constant constant, int bits, boolean signed) {
+        for (int i = 0; i < Math.max(1, constant.type().elementCount()); i++) {
+            Constant lane = constant.type().isVector() ? constant.element(i) : constant;
+            boolean fits = lane instanceof ConstantInt number
+                    ? signed
+                            ? number.signed() >> (bits - 1) == number.signed() >> (Long.SIZE - 1)
+                            : number.unsigned() >>> bits == 0
+                    : lane instanceof Poison;
+            if (!fits) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A value with the same low half in each 64-bit lane: itself, or what it only extends. */
+    static Value withAnyHighHalf(Value value) {
+        if (!(value instanceof Instruction at) || !at.opcode().isIntBinary()) {
+            return value;
+        }
+        ConstantInt right = numberOf(at.operand(1));
+        if (right != null && at.is(Opcode.AND) && (int) right.signed() == -1) {
+            return at.operand(0);
+        }
+        boolean extendsSign = right != null
+                && right.signed() == Integer.SIZE
+                && at.is(Opcode.ASHR)
+                && at.operand(0).is(Opcode.SHL)
+                && ((Instruction) at.operand(0)).operand(1) == at.operand(1);
+        return extendsSign ? ((Instruction) at.operand(0)).operand(0) : value;
+    }
+}
