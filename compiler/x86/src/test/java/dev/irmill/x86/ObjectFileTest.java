@@ -83,8 +83,7 @@ class ObjectFileTest {
     @CsvSource(delimiter = '|', textBlock = """
             module asm ".code16"                                                      | module-level assembly
             @a = global i64 xor (i64 ptrtoint (ptr @a to i64), i64 1)                 | in global @a
-            define void @f() { call void @llvm.x86.sse.sfence() ret void }            | llvm.x86.sse.sfence
-            define void @f(<8 x float> %v) "target-features"="+avx" { ret void }       | AVX
+            define void @f() { call void @llvm.x86.xend() ret void }                  | llvm.x86.xend
             define void @f(ptr %p) { store <vscale x 2 x i8> poison, ptr %p ret void } | vscale
             """)
     void refusesByName(String ir, String named) {

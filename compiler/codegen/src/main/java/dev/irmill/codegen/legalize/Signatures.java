@@ -366,8 +366,9 @@ final class Signatures {
         Type lane = vector.element();
         int length = vector.length();
         if (lane.isInt(1)) {
+            Type wide = vector.withScalar(types.integer(Math.max(Byte.SIZE, REGISTER_BITS / length)));
             boolean promoted = Integer.bitCount(length) == 1 && (length < Long.SIZE || emit.isLegal(vector));
-            return promoted ? vector.withScalar(types.integer(Math.max(Byte.SIZE, REGISTER_BITS / length))) : vector;
+            return (promoted && emit.isPassedWhole(wide)) ? wide : vector;
         }
         if (lane.isPointer() || emit.isHeldAsInteger(lane)) {
             return emit.bitsType(vector);

@@ -11,11 +11,14 @@ import dev.irmill.ir.FloatType;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Type;
 import dev.irmill.x86.frame.FrameLayout;
+import dev.irmill.x86.isa.Encodings;
 import dev.irmill.x86.isa.Feature;
+import dev.irmill.x86.isa.Listed;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.isa.Sequence;
 import dev.irmill.x86.settings.Subtarget;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RegisterZeroing {
     private static final int X87_REGISTERS = 8;
+    private static final int MASK_REGISTERS = 8;
     private static final int ARGUMENTS = 1 << Registers.RDI
             | 1 << Registers.RSI
             | 1 << Registers.RDX
@@ -36,7 +40,7 @@ public final class RegisterZeroing {
     private final MachineFunction function;
     private final int registers;
     private final boolean x87;
-    private final boolean upperHalves;
+    private final boolean masks;
 
     private RegisterZeroing(MachineFunction function, Subtarget subtarget, FrameLayout frame, String mode) {
         this.function = function;
@@ -48,7 +52,12 @@ public final class RegisterZeroing {
         chosen &= argumentsOnly ? ARGUMENTS : -1;
         registers = chosen & Registers.CALLER_SAVED & ~frame.extraPreserved();
         x87 = !mode.contains("gpr") && !argumentsOnly && (all ? subtarget.x87() : Op.anyNeeds(function, Feature.X87));
-        upperHalves = subtarget.hasAvx() && (registers & ALL_SSE) != 0 && (frame.extraPreserved() & ALL_SSE) == 0;
+        masks = !generalOnly && !argumentsOnly && usesMasks(function);
+    }
+
+    private static boolean usesMasks(MachineFunction function) {
+        return IntStream.range(0, function.registerCount())
+                .anyMatch(register -> function.registerClass(register) >= Registers.MASK);
     }
 
     /** The mode that a function asks for; null if it asks for none. */
@@ -95,8 +104,9 @@ public final class RegisterZeroing {
         for (int rest = registers & ~Registers.namedBy(function, exit); rest != 0; rest &= rest - 1) {
             out.clear(Integer.numberOfTrailingZeros(rest));
         }
-        if (upperHalves) {
-            out.add(function.create(Op.VZEROUPPER.code()));
+        for (int mask = Registers.K0; masks && mask < Registers.K0 + MASK_REGISTERS; mask++) {
+            int kxor = Listed.opcode(Encodings.named("kxorw").get(0), 0, Listed.AS_USUAL);
+            out.add(kxor, Sequence.def(mask), Sequence.use(mask), Sequence.use(mask));
         }
         code.addAll(out.code());
         code.add(exit);

@@ -71,7 +71,8 @@ public enum Feature {
 
     // What counts only for the features that come with it.
     SSE4A("sse4a", SSE3),
-    BEYOND_AVX("fma4 xop sm3", AVX),
+    FMA4("fma4 xop", AVX, SSE4A),
+    BEYOND_AVX("sm3", AVX),
     BEYOND_AVX2("avxneconvert sha512 sm4", AVX2),
     BEYOND_AVX512F("avx512vp2intersect avx512er avx512pf", AVX512F),
     BEYOND_AVX512BW("avx512bf16 avx512fp16", AVX512BW),
