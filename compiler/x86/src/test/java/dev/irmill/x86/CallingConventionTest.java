@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Calls functions with seeded random signatures from irmill's code into another compiler's, and the other way. */
 class CallingConventionTest {
-    private static final int FUNCTIONS = 60;
+    private static final int FUNCTIONS = Integer.getInteger("irmill.functions", 60);
     private static final int MOST_PARAMETERS = 14;
     private static final List<String> C_SCALARS = List.of(
             "signed char", "unsigned short", "int", "long", "__int128", "float", "double", "long double", "_Float16");
@@ -287,7 +287,7 @@ class CallingConventionTest {
             body.append(irCheck(name, type, bits, function));
         }
         List<String> fields = Stream.generate(() -> pick(IR_TYPES))
-                .limit(random.nextInt(1, 4))
+                .limit(random.nextInt(1, 5))
                 .toList();
         String result = "{" + String.join(", ", fields) + "}";
         String head = "%s @f%d(%s)".formatted(result, function, parameters);

@@ -9,7 +9,6 @@ import dev.irmill.ir.Block;
 import dev.irmill.ir.CallSite;
 import dev.irmill.ir.CallingConventions;
 import dev.irmill.ir.Constant;
-import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.FunctionType;
@@ -21,7 +20,6 @@ import dev.irmill.ir.StructType;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Types;
 import dev.irmill.ir.Value;
-import dev.irmill.ir.VectorType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -31,28 +29,29 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Breaks arguments and results into the legal pieces that the System V convention assigns to registers one by one, as
+ * Breaks arguments and results into the legal {@link Pieces} that the System V convention assigns to registers one by one, as
  * clang's, gcc's and rustc's code expects them.
  *
  * <ul>
- *   <li>An aggregate is its elements. An odd integer is extended, and a wide one is its 64-bit limbs.
  *   <li>An {@code i128} that finds fewer than two registers free goes to the stack whole, as a {@code byval} copy, and
  *       leaves the last register to later arguments.
- *   <li>A 16-bit float or a short vector is the low end of a floating-point register. A long vector is several.
  *   <li>A result with too many pieces is stored through a hidden first argument.
  * </ul>
  */
 final class Signatures {
-    private static final int REGISTER_BITS = 128;
     private static final int PAIR_BITS = 128;
 
     private final Emitter emit;
     private final Types types;
+    private final Pieces arguments;
+    private final Pieces results;
     private @Nullable Value resultAddress;
 
     Signatures(Emitter emit) {
         this.emit = emit;
         this.types = emit.types;
+        arguments = new Pieces(emit, false);
+        results = new Pieces(emit, true);
     }
 
     /** The pieces of a list of parameters. */
@@ -78,7 +77,7 @@ final class Signatures {
                 attributes.add(holding(Attr.BYVAL, type));
                 return true;
             }
-            List<Type> own = piecesOf(type);
+            List<Type> own = arguments.typesOf(type);
             for (Type piece : own) {
                 pieces.add(piece);
                 attributes.add(own.size() == 1 && piece.kind() == type.kind() ? set : AttributeSet.EMPTY);
@@ -129,7 +128,8 @@ final class Signatures {
         emit.before(start);
         for (Argument argument : declared) {
             Type type = argument.type();
-            argument.replaceWith(onStack.get(argument.index()) ? emit.load(type, pieces.next()) : join(type, pieces));
+            argument.replaceWith(
+                    onStack.get(argument.index()) ? emit.load(type, pieces.next()) : arguments.join(type, pieces));
         }
     }
 
@@ -144,7 +144,7 @@ final class Signatures {
             return emit.builder.retVoid();
         }
         List<Value> pieces = new ArrayList<>();
-        split(value, emit.function.attributes().result().has(Attr.SIGNEXT), pieces);
+        results.split(value, emit.function.attributes().result().has(Attr.SIGNEXT), pieces);
         if (pieces.size() <= 1) {
             return pieces.isEmpty() ? emit.builder.retVoid() : emit.builder.ret(pieces.get(0));
         }
@@ -184,7 +184,7 @@ final class Signatures {
                 pieces.add(copy);
                 usesFrame = true;
             } else {
-                split(argument, attributes.has(Attr.SIGNEXT), pieces);
+                arguments.split(argument, attributes.has(Attr.SIGNEXT), pieces);
             }
             fixed = i < call.callSite().type().parameters().size() ? pieces.size() : fixed;
         }
@@ -245,7 +245,7 @@ final class Signatures {
             for (int i = 0; lowered.type().isAggregate() && i < lowered.type().elementCount(); i++) {
                 pieces.add(emit.builder.extractValue(lowered, i));
             }
-            call.replaceWith(join(call.type(), (pieces.isEmpty() ? List.of(lowered) : pieces).iterator()));
+            call.replaceWith(results.join(call.type(), (pieces.isEmpty() ? List.of(lowered) : pieces).iterator()));
         }
     }
 
@@ -269,7 +269,7 @@ final class Signatures {
         return set;
     }
 
-    // The pieces of one value
+    // Results
 
     private boolean isLegalResult(Type type) {
         if (!(type instanceof StructType struct)) {
@@ -287,7 +287,7 @@ final class Signatures {
         if (isLegalResult(type)) {
             return false;
         }
-        List<Type> pieces = piecesOf(type);
+        List<Type> pieces = results.typesOf(type, true);
         return pieces.size() > 1 && !emit.target.canReturn(pieces);
     }
 
@@ -295,152 +295,10 @@ final class Signatures {
         if (isLegalResult(type)) {
             return type;
         }
-        List<Type> pieces = piecesOf(type);
+        List<Type> pieces = results.typesOf(type);
         if (pieces.size() <= 1) {
             return pieces.isEmpty() ? types.voidType() : pieces.get(0);
         }
         return types.struct(pieces, false);
-    }
-
-    private List<Type> piecesOf(Type type) {
-        if (emit.isPassedWhole(type)) {
-            return List.of(type);
-        }
-        Type carrier = carrierOf(type);
-        if (carrier != type) {
-            return piecesOf(carrier);
-        }
-        AggregateSplitter.checkSize(emit, type);
-        List<Type> pieces = new ArrayList<>();
-        for (int i = 0; i < partCount(type); i++) {
-            pieces.addAll(piecesOf(partType(type, i)));
-        }
-        return pieces;
-    }
-
-    private void split(Value value, boolean signed, List<Value> pieces) {
-        Type type = value.type();
-        if (emit.isPassedWhole(type)) {
-            pieces.add(value);
-        } else if (carrierOf(type) != type) {
-            split(convert(value, carrierOf(type), signed), signed, pieces);
-        } else {
-            for (int i = 0; i < partCount(type); i++) {
-                split(part(value, i), false, pieces);
-            }
-        }
-    }
-
-    private Value join(Type type, Iterator<? extends Value> pieces) {
-        if (emit.isPassedWhole(type)) {
-            return pieces.next();
-        }
-        if (carrierOf(type) != type) {
-            return convert(join(carrierOf(type), pieces), type, false);
-        }
-        Value whole = type.isInt() ? type.zero() : type.poison();
-        for (int i = 0; i < partCount(type); i++) {
-            whole = withPart(whole, join(partType(type, i), pieces), i);
-        }
-        return whole;
-    }
-
-    /** The type that an illegal one travels as; the type itself if it is cut into parts instead. */
-    private Type carrierOf(Type type) {
-        if (type.isInt()) {
-            int width = type.scalarBits();
-            int rounded = Math.max(Byte.SIZE, Integer.highestOneBit(2 * width - 1));
-            return types.integer(width > Long.SIZE ? (int) DataLayout.alignUp(width, Long.SIZE) : rounded);
-        }
-        if (type.isFloat()) {
-            return types.f32();
-        }
-        if (type.isScalable()) {
-            throw emit.refuse("the scalable type " + type);
-        }
-        boolean hasRegisters = emit.isLegal(types.vector(types.i64(), REGISTER_BITS / Long.SIZE));
-        return type instanceof VectorType vector && vector.length() > 1 && hasRegisters ? carrierOf(vector) : type;
-    }
-
-    private Type carrierOf(VectorType vector) {
-        Type lane = vector.element();
-        int length = vector.length();
-        if (lane.isInt(1)) {
-            Type wide = vector.withScalar(types.integer(Math.max(Byte.SIZE, REGISTER_BITS / length)));
-            boolean promoted = Integer.bitCount(length) == 1 && (length < Long.SIZE || emit.isLegal(vector));
-            return (promoted && emit.isPassedWhole(wide)) ? wide : vector;
-        }
-        if (lane.isPointer() || emit.isHeldAsInteger(lane)) {
-            return emit.bitsType(vector);
-        }
-        int bits = length * lane.scalarBits();
-        if (!Emitter.isLegalWidth(lane.scalarBits())) {
-            return vector;
-        }
-        if (bits > REGISTER_BITS) {
-            Type padded = types.vector(lane, Integer.highestOneBit(2 * length - 1));
-            return emit.isPassedWhole(padded) ? padded : vector;
-        }
-        return bits == Long.SIZE ? types.f64() : types.vector(lane, REGISTER_BITS / lane.scalarBits());
-    }
-
-    /** From a type to its carrier, or back. */
-    private Value convert(Value value, Type type, boolean signed) {
-        Type source = value.type();
-        if (source.isFloat() && type.isFloat()) {
-            return emit.reinterpret(emit.unsigned(emit.bits(value), emit.bitsType(type)), type);
-        }
-        if (emit.layout.sizeInBits(source) == emit.layout.sizeInBits(type)) {
-            return emit.reinterpret(value, type);
-        }
-        if (source.elementCount() == type.elementCount()) {
-            return emit.builder.resize(value, type, signed || type.isVector());
-        }
-        return VectorIntrinsics.slice(emit, value, 0, (int) type.elementCount());
-    }
-
-    private long partCount(Type type) {
-        if (type.isInt()) {
-            return type.scalarBits() / Long.SIZE;
-        }
-        return type.isVector()
-                ? type.elementCount() / Math.max(1, partType(type, 0).elementCount())
-                : type.elementCount();
-    }
-
-    private Type partType(Type type, int index) {
-        if (type.isInt()) {
-            return types.i64();
-        }
-        VectorType register =
-                type.isVector() && Long.bitCount(type.elementCount()) == 1 ? emit.registerFor(type) : null;
-        return register != null && emit.isPassedWhole(register) ? register : type.elementAt(index);
-    }
-
-    private Value part(Value whole, int index) {
-        Type type = partType(whole.type(), index);
-        if (whole.type().isInt()) {
-            return emit.unsigned(emit.lshr(whole, (long) index * Long.SIZE), type);
-        }
-        if (whole.type().isAggregate()) {
-            return emit.builder.extractValue(whole, index);
-        }
-        int lanes = (int) type.elementCount();
-        return type.isVector()
-                ? VectorIntrinsics.slice(emit, whole, index * lanes, lanes)
-                : emit.builder.extractElement(whole, index);
-    }
-
-    private Value withPart(Value whole, Value part, int index) {
-        if (whole.type().isInt()) {
-            return emit.or(whole, emit.shl(emit.unsigned(part, whole.type()), (long) index * Long.SIZE));
-        }
-        if (whole.type().isAggregate()) {
-            return emit.builder.insertValue(whole, part, index);
-        }
-        return part.type().isVector()
-                ? VectorIntrinsics.overwrite(
-                        emit, whole, part, index * (int) part.type().elementCount())
-                : emit.builder.insertElement(whole, part, index);
     }
 }

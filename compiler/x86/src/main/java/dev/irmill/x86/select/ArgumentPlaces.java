@@ -15,18 +15,23 @@ import dev.irmill.ir.CallingConventions;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.FunctionType;
+import dev.irmill.ir.StructType;
 import dev.irmill.ir.Type;
 import dev.irmill.x86.isa.Registers;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Deals out registers and stack space to arguments, from left to right, as the System V ABI does. */
 final class ArgumentPlaces {
     static final int ON_STACK = -1;
     static final int INTEGER_REGISTERS = 6;
     static final int SSE_REGISTERS = 8;
-    static final int INTEGER_RESULTS = 3;
-    static final int SSE_RESULTS = 4;
-    static final int X87_RESULTS = 2;
 
+    private static final int FLOAT_RESULTS = 2;
+    private static final int HALF_RESULTS = 3;
+    private static final int VECTOR_RESULTS = 4;
+    private static final int X87_RESULTS = 2;
     private static final int[] INTEGER_ORDER = {RDI, RSI, RDX, RCX, R8, R9};
 
     /** Under {@code preserve_none}, the first arguments are where they outlive a call of a C function. */
@@ -95,15 +100,32 @@ final class ArgumentPlaces {
 
     /** The register of each field of a result, or {@link #ON_STACK} for one on the x87's stack. */
     static int[] resultRegisters(Type type) {
-        int[] registers = new int[type.isVoid() ? 0 : type.isAggregate() ? (int) type.elementCount() : 1];
-        int integerCount = 0;
-        int sseCount = 0;
+        List<Type> fields =
+                type instanceof StructType struct ? struct.fields() : type.isVoid() ? List.of() : List.of(type);
+        return Objects.requireNonNull(resultRegisters(fields));
+    }
+
+    /** Null if there are too few. As in LLVM, floats and doubles past the second SSE register go on to the x87. */
+    static int @Nullable [] resultRegisters(List<Type> fields) {
+        int[] registers = new int[fields.size()];
+        int integers = 0;
+        int sses = 0;
+        int extended = 0;
         for (int i = 0; i < registers.length; i++) {
-            Type field = fieldOf(type, i);
-            if (Emitter.classOf(field) == Registers.GENERAL) {
-                registers[i] = RESULT_ORDER[integerCount++];
+            Type field = fields.get(i);
+            int registerClass = Emitter.classOf(field);
+            boolean half = field.isFloat() && field.scalarBits() == Short.SIZE;
+            int most = field.isVector() ? VECTOR_RESULTS : half ? HALF_RESULTS : FLOAT_RESULTS;
+            boolean inSse = !X87Selector.isExtended(field) && sses < most;
+            boolean onX87 = (registerClass == Registers.SCALAR && !half) || X87Selector.isExtended(field);
+            if (registerClass == Registers.GENERAL && integers < RESULT_ORDER.length) {
+                registers[i] = RESULT_ORDER[integers++];
+            } else if (registerClass != Registers.GENERAL && inSse) {
+                registers[i] = Registers.XMM0 + sses++;
+            } else if (onX87 && extended++ < X87_RESULTS) {
+                registers[i] = ON_STACK;
             } else {
-                registers[i] = X87Selector.isExtended(field) ? ON_STACK : Registers.XMM0 + sseCount++;
+                return null;
             }
         }
         return registers;

@@ -92,10 +92,11 @@ final class CallSelector {
 
     /** Finishes the results that do not arrive as their users expect. */
     void takeResults(Instruction call, int[] arriving) {
+        int[] physical = ArgumentPlaces.resultRegisters(call.type());
         for (int i = 0; i < arriving.length; i++) {
             Type type = ArgumentPlaces.fieldOf(call.type(), i);
             int result = values.requestedPart(call, i);
-            if (X87Selector.isExtended(type)) {
+            if (physical[i] == ON_STACK) {
                 int start = out.position();
                 int popped = x87.pop(type);
                 if (result != Values.NONE) {

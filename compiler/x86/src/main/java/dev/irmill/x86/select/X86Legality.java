@@ -181,15 +181,7 @@ public final class X86Legality implements Legality {
 
     @Override
     public boolean canReturn(List<Type> values) {
-        int integers = 0;
-        int extended = 0;
-        for (Type type : values) {
-            integers += Emitter.classOf(type) == Registers.GENERAL ? 1 : 0;
-            extended += X87Selector.isExtended(type) ? 1 : 0;
-        }
-        return integers <= ArgumentPlaces.INTEGER_RESULTS
-                && extended <= ArgumentPlaces.X87_RESULTS
-                && values.size() - integers - extended <= ArgumentPlaces.SSE_RESULTS;
+        return ArgumentPlaces.resultRegisters(values) != null;
     }
 
     @Override
