@@ -44,6 +44,12 @@ APART static void registers(long a, long b) {
     struct { short x, y; } point = {1, 2};
     __asm__("rol $16, %0" : "+r"(point));
     CHECK(point.x == 2 && point.y == 1);
+    unsigned half;
+    unsigned char byte;
+    __asm__("mov $-1, %q0; mov $-1, %q1" : "=r"(half), "=r"(byte));
+    CHECK(half + (unsigned long)a == 0xfffffffful + a && table[byte - 254] == 20);
+    __asm__("mov $-1, %q0" : "=r"(half));
+    CHECK(half + (unsigned long)a == 0xfffffffful + a);
     _Bool below;
     __asm__("cmp %2, %1; setb %0" : "=qm"(below) : "r"(a), "r"(b));
     CHECK(below);
@@ -136,6 +142,18 @@ APART static void floating(double x) {
     }
 }
 
+__attribute__((target("avx512f,avx512bw,avx512vl"))) APART static void masks(unsigned long a) {
+    unsigned short inverse;
+    __asm__("knotw %1, %0" : "=k"(inverse) : "Yk"((unsigned short)a));
+    CHECK(inverse == (unsigned short)~a);
+    unsigned long wide = a << 40;
+    __asm__("kaddq %0, %0, %0" : "+k"(wide) : : "k1", "zmm20");
+    CHECK(wide == a << 41);
+    register __m128i upper __asm__("xmm20") = _mm_set1_epi32(a);
+    __asm__("vpaddd %0, %0, %0" : "+v"(upper));
+    CHECK(_mm_cvtsi128_si32(upper) == 2 * a);
+}
+
 APART static long crowded(long *v) {
     long a = v[0], b = v[1], c = v[2], d = v[3], e = v[4], f = v[5], g = v[6], h = v[7], i = v[8], j = v[9], k = v[10];
     long l = v[11], m = v[12];
@@ -168,6 +186,9 @@ int main(void) {
     immediates(one + 2);
     flags(one + 2, one + 4);
     floating(one + 2);
+    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
+        masks(one + 2);
+    }
     CHECK(crowded((long[]){1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13}) == 94);
     CHECK(clobbers(one) == 12);
     CHECK(pushes(one) == 4);

@@ -34,6 +34,8 @@ class AssemblyDiagnosticsTest {
             paddd %xmm16, %xmm0             | INVALID_INPUT | 'paddd' has no form with these operands
             inc (%rax)                      | INVALID_INPUT | the operand's size is ambiguous
             mov (%rax,%ecx), %eax           | INVALID_INPUT | these registers make no address
+            .intel_syntax; inc dword [rax]  | INVALID_INPUT | expected 'ptr'
+            .intel_syntax; loop $$ + 300    | INVALID_INPUT | 298 does not fit in 8 bits
             jmp 1f                          | INVALID_INPUT | '1f' is not defined, in `jmp 1f`
             loop 1f; .skip 200; 1:          | INVALID_INPUT | 200 does not fit in 8 bits
             f:                              | INVALID_INPUT | 'f' is defined by compiled code too

@@ -84,7 +84,7 @@ public final class Output {
     }
 
     /** A label without a name, at the current position. */
-    AssemblySymbol here() {
+    public AssemblySymbol here() {
         return define(symbols.fresh(place));
     }
 

@@ -66,11 +66,7 @@ record Choice(Form form, List<Arg> operands, Encoding encoding) {
     }
 
     private boolean touchesMemory() {
-        return !isBranch() && operands.stream().anyMatch(Arg.Mem.class::isInstance);
-    }
-
-    boolean isBranch() {
-        return !form.kinds().isEmpty() && form.kinds().get(0).sort() == Form.Sort.BRANCH;
+        return !form.isBranch() && operands.stream().anyMatch(Arg.Mem.class::isInstance);
     }
 
     /** Whether the text leaves open which of the two it means. */

@@ -104,6 +104,11 @@ record Form(OpCodeInfo info, List<Kind> kinds) {
         return info.getOperandSize() == Short.SIZE;
     }
 
+    boolean isBranch() {
+        return !kinds.isEmpty() && kinds.get(0).sort() == Sort.BRANCH;
+    }
+
+    /** Whether it calls or jumps through a register or memory. */
     boolean transfers() {
         return Code.isCallNearIndirect(code()) || Code.isJmpNearIndirect(code());
     }

@@ -58,7 +58,14 @@ final class IntelSyntax extends Syntax {
 
     @Override
     List<Reading> readings() {
-        return Synonyms.of(new Reading(request.mnemonic, request.operands));
+        List<Reading> readings = Synonyms.of(new Reading(request.mnemonic, request.operands));
+        if (readings.size() == 1 && request.operands.size() == 1 && request.operands.get(0) instanceof Arg.Imm target) {
+            // A number, or a symbol after "offset", may be where a branch goes.
+            Arg place = new Arg.Mem(Register.NONE, Register.NONE, Register.NONE, 1, target.value(), 0, true);
+            boolean branches = Forms.of(readings.get(0).name()).stream().anyMatch(Form::isBranch);
+            return branches ? List.of(readings.get(0).with(List.of(place))) : readings;
+        }
+        return readings;
     }
 
     @Override
@@ -195,6 +202,9 @@ final class IntelSyntax extends Syntax {
             if (word.equals("not")) {
                 return Expression.of(Operator.OR_NOT, Expression.Literal.ZERO, unary());
             }
+            if (word.equals("$")) {
+                return new Expression.Reference(IntelSyntax.this.out.here(), "");
+            }
             if (takeQualifier(word)) {
                 return unary();
             }
@@ -211,6 +221,9 @@ final class IntelSyntax extends Syntax {
                 boolean broadcast = in.acceptKeyword("bcst");
                 request.broadcast = broadcast ? Request.ANY_BROADCAST : request.broadcast;
                 boolean sized = broadcast || in.acceptKeyword("ptr");
+                if (!sized && in.peek() == '[') {
+                    throw in.error("expected 'ptr'");
+                }
                 size = sized ? SIZES.get(word) : size;
                 return sized;
             }

@@ -73,7 +73,7 @@ public final class X86InstructionSet implements InstructionSet {
         }
         Choice last = choices.get(choices.size() - 1);
         boolean relaxes =
-                best.isBranch() && last.encoding().fixups().get(0).kind().size() > 1;
+                best.form().isBranch() && last.encoding().fixups().get(0).kind().size() > 1;
         if (!relaxes) {
             out.emit(best.encoding());
         } else if (choices.size() == 1 || request.wishes.contains(Request.Wish.DISP32)) {

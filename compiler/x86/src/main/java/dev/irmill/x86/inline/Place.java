@@ -1,9 +1,11 @@
 package dev.irmill.x86.inline;
 
 import dev.irmill.x86.isa.Condition;
+import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.isa.Shape;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,6 +26,16 @@ public record Place(Bank bank, int number) {
     private static final List<String> HIGH_BYTES = List.of("ah", "ch", "dh", "bh");
     private static final Map<String, String> CONDITION_SYNONYMS =
             Map.ofEntries(Map.entry("c", "b"), Map.entry("z", "e"), Map.entry("pe", "p"), Map.entry("po", "np"));
+
+    private static final Map<String, Place> GENERAL_BY_NAME = new HashMap<>();
+
+    static {
+        for (int register = 0; register < Bank.GENERAL.size; register++) {
+            for (int size = Op.BYTE; size <= Op.QUAD; size++) {
+                GENERAL_BY_NAME.put(Registers.name(register, size).substring(1), new Place(Bank.GENERAL, register));
+            }
+        }
+    }
 
     public enum Bank {
         GENERAL("r", 16),
@@ -60,8 +72,7 @@ public record Place(Bank bank, int number) {
         }
         Matcher numbered = NUMBERED.matcher(name);
         if (!numbered.matches()) {
-            int general = Registers.named(name);
-            return general < 0 ? null : new Place(Bank.GENERAL, general);
+            return GENERAL_BY_NAME.get(name);
         }
         if (numbered.group(1) == null) {
             return new Place(Bank.X87, Integer.parseInt(Objects.requireNonNullElse(numbered.group(3), "0")));
