@@ -25,10 +25,6 @@ import java.util.Map;
 public final class FrontendStage implements Stage {
     private final Limits limits;
 
-    public FrontendStage() {
-        this(Limits.DEFAULT);
-    }
-
     public FrontendStage(Limits limits) {
         this.limits = limits;
     }

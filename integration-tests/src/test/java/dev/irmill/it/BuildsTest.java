@@ -8,6 +8,7 @@ import dev.irmill.backend.x86.X86Stage;
 import dev.irmill.codegen.branch.BranchFolder;
 import dev.irmill.codegen.regalloc.RegisterAllocator;
 import dev.irmill.frontend.FrontendStage;
+import dev.irmill.ir.io.Limits;
 import dev.irmill.midend.MidendStage;
 import dev.irmill.opt.PassList;
 import dev.irmill.pipeline.stage.Stage;
@@ -19,6 +20,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import java.lang.reflect.Constructor;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -54,17 +56,22 @@ class BuildsTest {
         try (URLClassLoader loader = loaderWithChanged(changed.getName().replace('.', '/') + ".class")) {
             for (String name : new TreeSet<>(STAGES.keySet())) {
                 Class<? extends Stage> type = STAGES.get(name);
-                Object stage = loader.loadClass(type.getName()).getConstructor().newInstance();
-                if (!stage.getClass()
-                        .getMethod("build")
-                        .invoke(stage)
-                        .equals(type.getConstructor().newInstance().build())) {
+                if (!buildOf(type, loader).equals(buildOf(type, type.getClassLoader()))) {
                     affected.add(name);
                 }
             }
         }
 
         assertThat(String.join(" ", affected)).isEqualTo(stages);
+    }
+
+    private static Object buildOf(Class<?> type, ClassLoader loader) throws ReflectiveOperationException {
+        Constructor<?> constructor = loader.loadClass(type.getName()).getConstructors()[0];
+        Object limits =
+                loader.loadClass(Limits.class.getName()).getField("DEFAULT").get(null);
+        Object stage =
+                constructor.getParameterCount() == 0 ? constructor.newInstance() : constructor.newInstance(limits);
+        return stage.getClass().getMethod("build").invoke(stage);
     }
 
     private static URLClassLoader loaderWithChanged(String file) throws IOException {

@@ -71,7 +71,7 @@ class CacheIT {
         Object result = system.module(api.compile("", modules).id(), "m0.ll").get("midend_result");
 
         assertThat(system.jdbc().queryForObject("SELECT build FROM stage_result WHERE id = ?", String.class, result))
-                .isEqualTo(new MidendStage().build());
+                .isEqualTo(new MidendStage(Limits.DEFAULT).build());
     }
 
     /** The roster's newest front end decides the key, as it does when one is restarted with other limits. */

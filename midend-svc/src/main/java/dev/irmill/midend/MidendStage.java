@@ -21,10 +21,6 @@ import java.util.Map;
 public final class MidendStage implements Stage {
     private final Limits limits;
 
-    public MidendStage() {
-        this(Limits.DEFAULT);
-    }
-
     /** The limits hold when nothing was handed over, and the source has to be read again. */
     public MidendStage(Limits limits) {
         this.limits = limits;

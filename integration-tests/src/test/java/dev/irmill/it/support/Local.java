@@ -6,6 +6,7 @@ import dev.irmill.backend.amdgpu.AmdgpuStage;
 import dev.irmill.backend.x86.X86Stage;
 import dev.irmill.frontend.FrontendStage;
 import dev.irmill.ir.Job;
+import dev.irmill.ir.io.Limits;
 import dev.irmill.midend.MidendStage;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.api.Batch;
@@ -21,8 +22,8 @@ import java.util.concurrent.CompletableFuture;
 
 /** What {@code --local} makes: the bytes that every path through the bus must give too. */
 public final class Local {
-    private static final LocalPipeline PIPELINE =
-            new LocalPipeline(List.of(new FrontendStage(), new MidendStage(), new X86Stage(), new AmdgpuStage()));
+    private static final LocalPipeline PIPELINE = new LocalPipeline(List.of(
+            new FrontendStage(Limits.DEFAULT), new MidendStage(Limits.DEFAULT), new X86Stage(), new AmdgpuStage()));
 
     private Local() {}
 

@@ -7,7 +7,6 @@ import dev.irmill.ir.log.PassLog;
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.elf.ElfFunctions;
-import dev.irmill.pipeline.stage.Stage;
 import dev.irmill.pipeline.stage.StageInput;
 import dev.irmill.pipeline.stage.StageKind;
 import dev.irmill.pipeline.stage.StageOutput;
@@ -24,7 +23,7 @@ import java.util.TreeMap;
 /**
  * The back end of a toolchain. Code sizes and fingerprints come from its object, and other figures from its remarks.
  */
-record LlcStage(Toolchain llvm, StageKind kind) implements Stage {
+record LlcStage(Toolchain llvm, StageKind kind) implements ToolchainStage {
     private static final String OBJECT = "output.o";
     private static final String CODE_OBJECT = "output.hsaco";
     private static final String ASSEMBLY = "output.s";
@@ -39,16 +38,6 @@ record LlcStage(Toolchain llvm, StageKind kind) implements Stage {
             "NumFoldedSpills", Figure.SPILLS.key(),
             "NumVGPR", Figure.VGPRS.key(),
             "NumSGPR", Figure.SGPRS.key());
-
-    @Override
-    public String toolchain() {
-        return llvm.name();
-    }
-
-    @Override
-    public String build() {
-        return llvm.build();
-    }
 
     @Override
     public StageOutput run(StageInput input, CompileOptions options, PassLog log, Job job) {

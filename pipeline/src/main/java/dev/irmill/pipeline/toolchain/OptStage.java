@@ -13,7 +13,6 @@ import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.Target;
 import dev.irmill.pipeline.stage.Builds;
-import dev.irmill.pipeline.stage.Stage;
 import dev.irmill.pipeline.stage.StageInput;
 import dev.irmill.pipeline.stage.StageKind;
 import dev.irmill.pipeline.stage.StageModules;
@@ -39,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * The mid-end of a toolchain. irmill's reader looks at the module before and after, so that functions have the same
  * sizes and fingerprints as in its own logs; if it cannot read them, only those are missing.
  */
-record OptStage(Toolchain llvm, Limits limits) implements Stage {
+record OptStage(Toolchain llvm, Limits limits) implements ToolchainStage {
     private static final String OUTPUT = "output.ll";
     private static final String REMARKS = "remarks.yaml";
     private static final String TIMES = "times.txt";
@@ -59,16 +58,6 @@ record OptStage(Toolchain llvm, Limits limits) implements Stage {
     @Override
     public StageKind kind() {
         return StageKind.MIDEND;
-    }
-
-    @Override
-    public String toolchain() {
-        return llvm.name();
-    }
-
-    @Override
-    public String build() {
-        return llvm.build();
     }
 
     /** The arguments that decide what opt does to a module. */
