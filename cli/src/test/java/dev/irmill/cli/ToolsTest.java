@@ -159,6 +159,18 @@ class ToolsTest {
     }
 
     @Test
+    void llcTakesFeatures() {
+        String module = "define <8 x i32> @f(<8 x i32> %x) { %r = mul <8 x i32> %x, %x ret <8 x i32> %r }";
+
+        assertThat(Run.with(module, Map.of(), "llc", "-mattr=+avx2").exited(0).out())
+                .contains("vpmulld\t%ymm0");
+        assertThat(Run.with(module, Map.of(), "llc", "-mcpu=haswell", "-mattr=-avx,bmi")
+                        .exited(0)
+                        .out())
+                .contains("\tpmulld\t%xmm0");
+    }
+
+    @Test
     void llcTakesACodeModel() {
         String module = "@zeros = global [100000 x i8] zeroinitializer";
 

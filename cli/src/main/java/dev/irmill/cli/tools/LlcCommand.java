@@ -8,6 +8,9 @@ import dev.irmill.cli.output.ArtifactFile;
 import dev.irmill.codegen.Artifacts;
 import dev.irmill.codegen.Backend;
 import dev.irmill.codegen.CodegenOptions;
+import dev.irmill.ir.Attribute;
+import dev.irmill.ir.AttributeSet;
+import dev.irmill.ir.Function;
 import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
@@ -21,6 +24,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,6 +37,13 @@ import picocli.CommandLine.Option;
 public final class LlcCommand extends ModuleTool {
     @Option(names = "-mcpu", paramLabel = "CPU", description = "The processor, such as x86-64-v3, gfx1100 or native.")
     String cpu = "";
+
+    @Option(
+            names = "-mattr",
+            paramLabel = "LIST",
+            split = ",",
+            description = "Features beside each function's own, as +avx2,-fma.")
+    List<String> features = List.of();
 
     @Option(names = "-march", paramLabel = "ARCH", description = "x86-64 or amdgcn, in place of the triple's.")
     @Nullable
@@ -71,6 +82,9 @@ public final class LlcCommand extends ModuleTool {
             requireOneOf("-code-model", codeModel, "small", "medium", "large");
             module.setFlag("Code Model", GlobalVariable.CODE_MODELS.indexOf(codeModel));
         }
+        if (!features.isEmpty()) {
+            module.definitions().forEach(this::addFeatures);
+        }
         Target target = targetOf(module);
         Backend backend = target == Target.AMDGPU ? new AmdgpuBackend() : new X86Backend();
         boolean assembly = fileType.equals("asm");
@@ -81,6 +95,19 @@ public final class LlcCommand extends ModuleTool {
             byte[] bytes = Objects.requireNonNull(assembly ? artifacts.assembly() : artifacts.object());
             writeArtifact(assembly ? ArtifactKind.ASM : ArtifactKind.OBJ, target, bytes);
         }
+    }
+
+    /** As in LLVM, they come after the function's own, and one without a sign is turned on. */
+    private void addFeatures(Function function) {
+        AttributeSet attributes = function.attributes().function();
+        String own = attributes.string("target-features");
+        StringJoiner all = new StringJoiner(",");
+        if (own != null && !own.isEmpty()) {
+            all.add(own);
+        }
+        features.forEach(name -> all.add((name.startsWith("+") || name.startsWith("-")) ? name : "+" + name));
+        Attribute listed = new Attribute("target-features", true, all.toString(), null);
+        function.setAttributes(function.attributes().withFunction(attributes.with(listed)));
     }
 
     /** A file that the user names is replaced, as asked. A name that irmill derives gives no such right. */

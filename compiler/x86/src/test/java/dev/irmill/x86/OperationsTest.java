@@ -27,8 +27,8 @@ class OperationsTest {
     private static final List<String> LEVELS = Stream.of(
                     "",
                     "+ssse3",
-                    "+sse4.2,+popcnt",
-                    "+avx",
+                    "+sse4.2,+popcnt,+cx16",
+                    "+avx,+cx16",
                     "+avx2,+fma,+f16c,+bmi,+bmi2,+lzcnt,+movbe",
                     "+avx512f",
                     "+avx512bw",

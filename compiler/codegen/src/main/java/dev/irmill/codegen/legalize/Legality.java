@@ -56,6 +56,16 @@ public interface Legality {
         return null;
     }
 
+    /** Whether the target does aligned atomic accesses of 16 bytes by itself, through {@link #accessPair}. */
+    default boolean hasAtomicPairs() {
+        return false;
+    }
+
+    /** What replaces an atomic load or a {@code cmpxchg} of an {@code i128}: the value that was in memory. */
+    default Value accessPair(IrBuilder builder, Instruction access) {
+        throw new UnsupportedOperationException();
+    }
+
     /** Whether vector registers may be used for copying and filling bytes. */
     default boolean mayUseVectorsForBytes() {
         return true;

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Leaves only loads and stores of whole bytes, and only the atomic accesses that the hardware does in one step. */
 final class MemoryAccesses {
+    private static final int PAIR_BYTES = 16;
+
     private MemoryAccesses() {}
 
     static @Nullable Value expandPlain(Emitter emit, Instruction at) {
@@ -22,6 +24,9 @@ final class MemoryAccesses {
         boolean atomic = at.atomicity().ordering() != Ordering.NOT_ATOMIC;
         if (type.isInt(1)) {
             return asType(emit, at, emit.types.i8());
+        }
+        if (atomic && isPair(emit, at)) {
+            return expandPair(emit, at);
         }
         if (atomic && !isLockFree(emit, at)) {
             return inLibrary(emit, at);
@@ -41,6 +46,25 @@ final class MemoryAccesses {
     private static boolean isLockFree(Emitter emit, Instruction at) {
         long size = emit.layout.storeSize(at.accessType());
         return size <= Long.BYTES && size <= at.alignment() && Long.bitCount(size) == 1;
+    }
+
+    private static boolean isPair(Emitter emit, Instruction at) {
+        return emit.target.hasAtomicPairs()
+                && emit.layout.sizeInBits(at.accessType()) == PAIR_BYTES * Byte.SIZE
+                && at.alignment() >= PAIR_BYTES;
+    }
+
+    /** A store is an exchange, which becomes a loop. */
+    private static Value expandPair(Emitter emit, Instruction at) {
+        if (!at.accessType().isInt()) {
+            return asType(emit, at, integerOf(emit, at.accessType()));
+        }
+        if (at.is(Opcode.LOAD)) {
+            return emit.target.accessPair(emit.builder, at);
+        }
+        Atomicity exchange = new Atomicity(
+                Ordering.SEQ_CST, Ordering.NOT_ATOMIC, at.atomicity().scope(), RmwOperation.XCHG);
+        return emit.builder.insert(Instructions.atomicRmw(at.pointer(), at.operand(0), at.alignment(), exchange));
     }
 
     private static Value asType(Emitter emit, Instruction at, Type type) {
@@ -73,6 +97,10 @@ final class MemoryAccesses {
     static @Nullable Value expandCompareExchange(Emitter emit, Instruction at) {
         if (isLockFree(emit, at)) {
             return null;
+        }
+        if (isPair(emit, at)) {
+            Value former = emit.target.accessPair(emit.builder, at);
+            return emit.pair(at.type(), former, emit.compare(Predicate.EQ, former, at.operand(1)));
         }
         Type type = at.accessType();
         Value expected = emit.slot(type);

@@ -39,6 +39,7 @@ public enum Feature {
     BMI("bmi"),
     BMI2("bmi2"),
     MOVBE("movbe"),
+    CX16("cx16"),
 
     // What only an intrinsic asks for.
     ADX("adx"),

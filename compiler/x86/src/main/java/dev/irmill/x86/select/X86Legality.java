@@ -165,6 +165,17 @@ public final class X86Legality implements Legality {
     }
 
     @Override
+    public boolean hasAtomicPairs() {
+        return subtarget.has(Feature.CX16);
+    }
+
+    @Override
+    public Value accessPair(IrBuilder builder, Instruction access) {
+        boolean inOneLoad = access.is(Opcode.LOAD) && subtarget.hasAvx() && subtarget.implicitVectors();
+        return inOneLoad ? AtomicPairs.load(builder, access) : AtomicPairs.compareAndExchange(builder, access);
+    }
+
+    @Override
     public boolean mayUseVectorsForBytes() {
         return subtarget.implicitVectors();
     }

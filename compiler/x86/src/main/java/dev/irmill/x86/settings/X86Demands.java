@@ -117,7 +117,7 @@ public final class X86Demands {
             FEATURE.harmless("64bit, 64bit-mode", "it is the only mode").forValues("+"),
             FEATURE.harmless("cmov, cx8, fxsr, nopl", "every x86-64 processor has it"),
             FEATURE.harmless("""
-                    amx-*, ccmp, cf, clzero, cmpccxadd, cx16, egpr, enqcmd, ermsb, evex512, fsrm, hreset,
+                    amx-*, ccmp, cf, clzero, cmpccxadd, egpr, enqcmd, ermsb, evex512, fsrm, hreset,
                     inline-asm-use-gpr32, invpcid, kl, lwp, mmx, movdir64b, movdiri, movrs, mwaitx, ndd, nf, pconfig, ppx,
                     prefetchi, prfchw, ptwrite, push2pop2, raoint, rdpru, rtm, sahf, sgx, shstk, sse-unaligned-mem, tbm,
                     tsxldtrk, uintr, usermsr, waitpkg, wbnoinvd, widekl, zu

@@ -44,7 +44,7 @@ class ProcessorsTest {
 
     @Test
     void nativeIsTheRichestProcessorThatTheMachineCanStandFor() {
-        String v2 = "fpu sse2 pni ssse3 sse4_1 sse4_2 popcnt";
+        String v2 = "fpu sse2 pni ssse3 sse4_1 sse4_2 popcnt cx16";
         String v3 = v2 + " avx avx2 fma f16c abm bmi1 bmi2 movbe xsave";
         assertThat(nameFor("fpu sse2")).isEqualTo("x86-64");
         assertThat(nameFor(v2)).isEqualTo("x86-64-v2");
