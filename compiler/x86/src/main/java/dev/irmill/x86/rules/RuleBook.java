@@ -25,7 +25,7 @@ public final class RuleBook {
 
     private static final class Operations {
         static final RuleBook BOOK =
-                new RuleBook("scalar", "masks", "arithmetic", "shifts", "compares", "casts", "memory");
+                new RuleBook("scalar", "arithmetic", "shifts", "compares", "masks", "casts", "memory");
     }
 
     private static final class Computations {

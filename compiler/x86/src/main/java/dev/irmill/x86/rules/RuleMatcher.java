@@ -114,6 +114,10 @@ public final class RuleMatcher {
         if (inner == null || !isLaneWise(inner) || !planner.has(Feature.AVX512F)) {
             return null;
         }
+        // A compare that has no rule stands for the signs of a wide mask.
+        if (mask instanceof Instruction compare && compare.opcode().isCompare() && match(compare) == null) {
+            return null;
+        }
         Match match = match(inner);
         // The lanes of a longer plan's last instruction need not be those of the IR.
         if (match == null || !(match.plan() instanceof Step step) || step.cost() != 1) {
