@@ -1,6 +1,6 @@
 // Every kind of constraint and modifier, each checked by what the instructions compute.
 #include <cpuid.h>
-#include <emmintrin.h>
+#include <immintrin.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -149,9 +149,25 @@ __attribute__((target("avx512f,avx512bw,avx512vl"))) APART static void masks(uns
     unsigned long wide = a << 40;
     __asm__("kaddq %0, %0, %0" : "+k"(wide) : : "k1", "zmm20");
     CHECK(wide == a << 41);
+    __m512i lanes = _mm512_set1_epi32(a), other = lanes;
+    __mmask16 equal;
+    __asm__("vpaddd %1, %1, %0%{%2%}" : "+v"(lanes) : "v"(other), "Yk"((__mmask16)0xff));
+    __asm__("vpcmpeqd %1, %2, %0" : "=k"(equal) : "v"(lanes), "v"(other));
+    CHECK(equal == 0xff00 && ((__v16si)other)[15] == a);
+    register __m512i last __asm__("zmm31") = other;
+    register unsigned short first __asm__("k0") = a;
+    __asm__("vpaddd %0, %0, %0; kaddw %1, %1, %1" : "+v"(last), "+k"(first));
+    CHECK(((__v16si)last)[15] == 2 * a && first == 2 * a);
     register __m128i upper __asm__("xmm20") = _mm_set1_epi32(a);
     __asm__("vpaddd %0, %0, %0" : "+v"(upper));
     CHECK(_mm_cvtsi128_si32(upper) == 2 * a);
+}
+
+__attribute__((target("avx2"))) APART static void wide(long a) {
+    __m256i kept = _mm256_set_epi64x(4 * a, 3, 2, 1), sum = kept;
+    __m128i upper;
+    __asm__("vpaddq %2, %0, %0; vextracti128 $1, %0, %x1" : "+x"(sum), "=x"(upper) : "xm"(kept) : "ymm0", "ymm1");
+    CHECK(sum[3] == 8 * a && upper[1] == 8 * a && kept[3] == 4 * a);
 }
 
 APART static long crowded(long *v) {
@@ -186,6 +202,9 @@ int main(void) {
     immediates(one + 2);
     flags(one + 2, one + 4);
     floating(one + 2);
+    if (__builtin_cpu_supports("avx2")) {
+        wide(one + 2);
+    }
     if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
         masks(one + 2);
     }

@@ -22,7 +22,8 @@ final class Codes {
     /** The registers that the allocator may give out, by their numbers in their bank. */
     static final long GENERAL = 0xffff & ~(1 << Registers.RSP);
 
-    static final long VECTORS = 0x7fff;
+    private static final long VECTORS = 0x7fff;
+    private static final long MASKS = 0xfe;
 
     /** Those whose second byte has a name. */
     static final long WITH_HIGH_BYTE = 0xf;
@@ -61,6 +62,16 @@ final class Codes {
         }
         Option immediate = input instanceof Constant constant ? immediate(code, constant) : null;
         return immediate != null || type == null ? immediate : inRegister(code, type, constraint.role());
+    }
+
+    /** The registers of a bank that the allocator gives out; none for a bank that it does not know. */
+    static long allocatedOf(Place.Bank bank) {
+        return switch (bank) {
+            case GENERAL -> GENERAL;
+            case VECTOR -> VECTORS;
+            case MASK -> MASKS;
+            default -> 0;
+        };
     }
 
     /** The codes that one stands for. */
@@ -115,7 +126,7 @@ final class Codes {
             case "x", "^Yi", "^Yt", "^Y2" -> inBank(Place.Bank.VECTOR, FIRST_SIXTEEN, type);
             case "v" -> inBank(Place.Bank.VECTOR, subtarget.has(Feature.AVX512VL) ? ALL_VECTORS : FIRST_SIXTEEN, type);
             case "^Yz", "^Y0" -> inBank(Place.Bank.VECTOR, 1, type);
-            case "k", "^Yk" -> inBank(Place.Bank.MASK, FIRST_EIGHT & ~1, type);
+            case "k", "^Yk" -> inBank(Place.Bank.MASK, MASKS, type);
             case "y", "^Ym" -> inBank(Place.Bank.MMX, FIRST_EIGHT, type);
             case "f" -> inBank(Place.Bank.X87, FIRST_EIGHT, type);
             case "t" -> inBank(Place.Bank.X87, 1, type);
@@ -146,7 +157,7 @@ final class Codes {
         long bits = bitsOf(type);
         Type held = switch (bank) {
             case VECTOR -> bits <= subtarget.vectorBits() && !isExtended(type) ? vector(type, bits) : null;
-            case MASK -> bits <= subtarget.maskLanes() ? integer(bits, Short.SIZE) : null;
+            case MASK -> bits <= subtarget.maskLanes() ? mask(type, bits, allowed) : null;
             case MMX -> bits <= Long.SIZE ? types.i64() : null;
             case X87 -> type == types.f32() || type == types.f64() || isExtended(type) ? type : null;
             default -> type.isInt() ? types.i32() : null;
@@ -164,6 +175,16 @@ final class Codes {
         }
         int whole = integer(bits, XMM_BITS).scalarBits();
         return type.isFloat() && whole == XMM_BITS ? type : types.vector(types.i64(), whole / Long.SIZE);
+    }
+
+    /** What is in {@code k0} gets there through memory, as an integer. */
+    private Type mask(Type type, long bits, long allowed) {
+        Type whole = integer(bits, Short.SIZE);
+        if ((allowed & MASKS) == 0) {
+            return whole;
+        }
+        boolean isMask = type.isVector() && type.scalar().isInt(1) && bits > 1 && Long.bitCount(bits) == 1;
+        return isMask ? type : types.vector(types.i1(), whole.scalarBits());
     }
 
     private Type integer(long bits, int least) {

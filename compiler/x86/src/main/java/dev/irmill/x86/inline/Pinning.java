@@ -63,8 +63,8 @@ final class Pinning {
         // What may unwind destroys all that calls do, which leaves the allocator few registers.
         boolean crowded = call.is(Opcode.INVOKE) || isCrowded(bank, members, before | after | clobbered);
         for (AssemblyOperand operand : members) {
-            long allocated = bank == Place.Bank.GENERAL ? Codes.GENERAL : Codes.VECTORS;
-            boolean free = (operand.inRegister().allowed() & allocated) == allocated;
+            long allocated = Codes.allocatedOf(bank);
+            boolean free = allocated != 0 && (operand.inRegister().allowed() & allocated) == allocated;
             if (operand.register == Place.ANY && (!free || crowded || (call.isTerminator() && operand.isOutput()))) {
                 // What an x87 statement clobbers is on the stack all the same.
                 long taken = (bank == Place.Bank.X87 ? 0 : clobbered)
@@ -87,7 +87,7 @@ final class Pinning {
                 .mapToInt(operand -> operand.tiedInput == null ? 1 : 2)
                 .sum();
         if (bank != Place.Bank.GENERAL) {
-            return needed > Long.bitCount(Codes.VECTORS & ~named);
+            return needed > Long.bitCount(Codes.allocatedOf(bank) & ~named);
         }
         long addresses = operands.stream()
                 .filter(operand ->

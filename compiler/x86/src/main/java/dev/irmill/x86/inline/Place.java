@@ -138,8 +138,11 @@ public record Place(Bank bank, int number) {
         };
     }
 
-    /** The place of a general or vector register of {@link Registers}. */
+    /** The place of one of {@link Registers}. */
     public static Place ofPhysical(int register) {
+        if (Registers.isMask(register)) {
+            return new Place(Bank.MASK, register - Registers.K0);
+        }
         return Registers.isSse(register)
                 ? new Place(Bank.VECTOR, register - Registers.XMM0)
                 : new Place(Bank.GENERAL, register);

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes one machine instruction of a call of inline assembly that {@link AssemblyLowering} has rewritten.
  *
- * <p>General and vector registers are the allocator's. A value for any other register goes through a slot, or through
+ * <p>General, vector and mask registers are the allocator's. A value for any other register goes through a slot, or through
  * the x87 stack.
  */
 final class AssemblySelector {
@@ -110,7 +110,7 @@ final class AssemblySelector {
             x87.pop(this::deliver);
         } else if (!x87.isEmpty() || !stores.isEmpty()) {
             throw selection.unsupported(
-                    "inline assembly that branches and has x87 operands, or outputs in MMX or mask registers");
+                    "inline assembly that branches and has x87 operands, or outputs in registers that are never allocated");
         }
     }
 
@@ -261,7 +261,8 @@ final class AssemblySelector {
         } else if (physical == Registers.RSP
                 || (physical == Registers.RBP && asm.text().isBlank() && isRead(number))) {
             addStackRegister(number, physical, output);
-        } else if (place.number() != Place.ANY && (physical < 0 || physical >= Registers.SCRATCH)) {
+        } else if (place.number() != Place.ANY
+                && (physical < 0 || physical == Registers.SCRATCH || physical == Registers.K0)) {
             addStaged(number, named, input, output);
         } else {
             return addAllocated(number, physical, input, output);
