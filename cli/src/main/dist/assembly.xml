@@ -45,6 +45,7 @@
       <directoryMode>0755</directoryMode>
       <includes>
         <include>dev.irmill:*</include>
+        <include>io.github.icedland.iced:iced-x86</include>
         <include>info.picocli:picocli</include>
         <include>tools.jackson.core:*</include>
         <include>com.fasterxml.jackson.core:jackson-annotations</include>
@@ -64,6 +65,7 @@
       <directoryMode>0755</directoryMode>
       <excludes>
         <exclude>dev.irmill:*</exclude>
+        <exclude>io.github.icedland.iced:iced-x86</exclude>
         <exclude>info.picocli:picocli</exclude>
         <exclude>tools.jackson.core:*</exclude>
         <exclude>com.fasterxml.jackson.core:jackson-annotations</exclude>

@@ -24,10 +24,13 @@ import java.util.stream.Collectors;
  * <p>So the compiler must name each class that it uses, and load only resources of its own package or below it.
  */
 final class CodeClosure {
-    static final String OWN_CODE = "dev/irmill/";
+    private static final String OWN_CODE = "dev/irmill/";
+
+    /** The one library of others that decides what code is made. It counts whole. */
+    private static final String ENCODINGS = "com/github/icedland/";
 
     /** A class file has the name of each class that it uses as plain text, alone or in a descriptor. */
-    private static final Pattern NAMED_CLASS = Pattern.compile(OWN_CODE + "(?!ir/)[\\w/$]+");
+    private static final Pattern NAMED_CLASS = Pattern.compile("(" + OWN_CODE + "(?!ir/)|" + ENCODINGS + ")[\\w/$]+");
 
     private static final Map<String, Optional<ClassFile>> FILES = new ConcurrentHashMap<>();
 
@@ -47,13 +50,18 @@ final class CodeClosure {
                 new ArrayDeque<>(roots.stream().map(CodeClosure::fileOf).toList());
         while (!unread.isEmpty()) {
             String file = unread.remove();
-            if (!checksums.containsKey(file)) {
-                FILES.computeIfAbsent(file, CodeClosure::read).ifPresent(found -> {
-                    checksums.put(file, found.checksum());
-                    unread.addAll(found.named());
-                    fileByPackage.put(Library.folderOf(file), file);
-                });
+            if (checksums.containsKey(file)) {
+                continue;
             }
+            if (file.startsWith(ENCODINGS)) {
+                checksums.putAll(Library.holding(file).checksums());
+                continue;
+            }
+            FILES.computeIfAbsent(file, CodeClosure::read).ifPresent(found -> {
+                checksums.put(file, found.checksum());
+                unread.addAll(found.named());
+                fileByPackage.put(Library.folderOf(file), file);
+            });
         }
 
         fileByPackage.values().stream()

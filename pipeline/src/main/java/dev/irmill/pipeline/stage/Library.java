@@ -35,7 +35,7 @@ final class Library {
     static Library holding(String file) {
         URL url = Objects.requireNonNull(Library.class.getClassLoader().getResource(file), file);
         String spelled = url.toString();
-        String root = spelled.substring(0, spelled.lastIndexOf(CodeClosure.OWN_CODE));
+        String root = spelled.substring(0, spelled.lastIndexOf(folderOf(file)));
         return BY_ROOT.computeIfAbsent(root, unused -> read(url, root));
     }
 
