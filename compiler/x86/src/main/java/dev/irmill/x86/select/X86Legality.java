@@ -56,7 +56,7 @@ public final class X86Legality implements Legality {
             return selectsTargetIntrinsic(candidate);
         }
         if (RuleSelector.involvesVectors(candidate)) {
-            return hasRegisters(candidate) && (onlyRenamesOrJumps(candidate) || rules.plan(candidate) != null);
+            return hasRegisters(candidate) && (onlyRenamesOrJumps(candidate) || isComplete(rules.plan(candidate)));
         }
         if (RuleSelector.isWorthTrying(candidate, subtarget) && rules.plan(candidate) != null) {
             return true;
@@ -83,6 +83,15 @@ public final class X86Legality implements Legality {
             throw CompileException.unsupported("the intrinsic " + call.callee(), function, reason);
         }
         return true;
+    }
+
+    /** Whether there is a plan, and a compare that it does not take in has one of its own. */
+    private boolean isComplete(@Nullable Source plan) {
+        Instruction operand = plan instanceof Source.Given given ? unplaced(given.value()) : null;
+        if (operand != null && operand.opcode().isCompare()) {
+            return selects(operand);
+        }
+        return plan != null && plan.inputs().stream().allMatch(this::isComplete);
     }
 
     private static boolean onlyRenamesOrJumps(Instruction candidate) {
