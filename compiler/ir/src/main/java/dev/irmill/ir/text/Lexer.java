@@ -7,6 +7,7 @@ import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts text into tokens. It holds one token, whose fields the parsers read before they {@link #advance}. */
@@ -18,6 +19,9 @@ final class Lexer {
     private static final int SAFE_DIGITS = 18;
 
     private static final int LONGEST_QUOTATION = 40;
+
+    /** LLVM reads {@code i64-1} as two tokens, although a name may hold a hyphen. */
+    private static final Pattern TYPE_THEN_NUMBER = Pattern.compile("i[0-9]+-[0-9]+");
 
     static {
         for (int c = 0; c < 128; c++) {
@@ -171,6 +175,12 @@ final class Lexer {
             return;
         }
         token = Token.WORD;
+        if (word.keyword == null
+                && word.text.indexOf('-') > 0
+                && TYPE_THEN_NUMBER.matcher(word.text).matches()) {
+            position = at + word.text.indexOf('-');
+            word = words.intern(source, at, position);
+        }
         Keyword known = word.keyword;
         if (known == null) {
             known = Keyword.of(word.text);
