@@ -139,8 +139,8 @@ class IntrinsicsTest {
         StringJoiner arguments = new StringJoiner(", ");
         List<Type> parameters = intrinsic.type().parameters();
         for (int i = 0; i < parameters.size(); i++) {
-            Term term = i < rule.pattern().operands().size()
-                    ? rule.pattern().operands().get(i)
+            Term term = i < rule.written().operands().size()
+                    ? rule.written().operands().get(i)
                     : null;
             arguments.add(
                     parameters.get(i) + " " + argument(intrinsic, i, term == null ? "" : term.word(), folding, body));

@@ -14,8 +14,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the code for each operation, at each level of processor, to LLVM's. */
 class OperationsTest {
@@ -44,20 +42,17 @@ class OperationsTest {
         return Files.readString(Workbench.resource("operations/" + topic + ".txt"));
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"integers", "floats", "vectors"})
-    void eachOperationOnEachType(String topic) throws IOException {
-        OperationTable table = new OperationTable(templates(topic));
-        for (String level : List.of(LEVELS.get(0), LEVELS.get(LEVELS.size() - 2))) {
-            new SideBySide(folder, table, level).assertAgrees(level, "verify", new X86Backend());
-        }
-    }
-
     @Test
-    void eachRuleAtEachLevel() throws IOException {
+    void eachOperationAndEachRule() throws IOException {
+        Set<Rule> applied = ConcurrentHashMap.newKeySet();
+        for (String topic : List.of("integers", "floats", "vectors")) {
+            OperationTable table = new OperationTable(templates(topic));
+            for (String level : List.of(LEVELS.get(0), LEVELS.get(LEVELS.size() - 2))) {
+                new SideBySide(folder, table, level).assertAgrees(level, "verify", SideBySide.noting(applied));
+            }
+        }
         String templates = templates("simd") + RandomShuffles.templates(FIRST_SEED, RANDOM_SHUFFLES);
         SideBySide both = new SideBySide(folder, new OperationTable(templates), "");
-        Set<Rule> applied = ConcurrentHashMap.newKeySet();
         for (String level : LEVELS) {
             both.assertAgrees(level, "verify", SideBySide.noting(applied));
         }

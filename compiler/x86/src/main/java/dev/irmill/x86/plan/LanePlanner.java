@@ -80,7 +80,7 @@ public final class LanePlanner {
     }
 
     private static Source arithmetic(Op op, Source left, Source right) {
-        return new Arithmetic(op, Shape.R32, List.of(left, right));
+        return new Arithmetic(op.code(), List.of(left, right));
     }
 
     private @Nullable Source insert(Source element) {
@@ -108,7 +108,7 @@ public final class LanePlanner {
         if (size == 1) {
             int shift = lane % 2 * Byte.SIZE;
             Source other = arithmetic(Op.AND, wordOfByte(own), new Immediate(0xff00 >> shift));
-            Source low = new Arithmetic(Op.MOVZB, Shape.R32, List.of(element));
+            Source low = new Arithmetic(Op.MOVZB.code(), List.of(element));
             Source placed = shift == 0 ? low : arithmetic(Op.SHL, low, new Immediate(shift));
             return planner.step("pinsrw", Shape.XMM, own, arithmetic(Op.OR, other, placed), new Immediate(lane / 2));
         }

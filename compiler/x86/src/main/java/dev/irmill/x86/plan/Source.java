@@ -4,7 +4,9 @@ import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.x86.isa.Condition;
 import dev.irmill.x86.isa.Encoding;
+import dev.irmill.x86.isa.Form;
 import dev.irmill.x86.isa.Op;
+import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.isa.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -97,8 +99,47 @@ public sealed interface Source {
         }
     }
 
-    /** An instruction of the short table on general registers. */
-    record Arithmetic(Op op, Shape shape, List<Source> inputs) implements Source {}
+    /** An instruction of the short table. */
+    record Arithmetic(int opcode, List<Source> inputs) implements Source {
+        @Override
+        public Shape shape() {
+            Op op = Op.of(opcode);
+            boolean sse = op.signature().takesAsRegister(Registers.XMM0) && op.form() != Form.FROM_REGISTER;
+            return sse ? Shape.XMM : Shape.general(Op.size(opcode));
+        }
+    }
+
+    /** What {@code lea} computes. */
+    record Sum(@Nullable Value base, Value index, int scaleLog2, int displacement, Shape shape) implements Source {}
+
+    record Product(Value value, long factor, Shape shape) implements Source {}
+
+    /** An integer, with the rest of a wider register filled. */
+    record Extended(Value value, boolean signed, Shape shape) implements Source {}
+
+    /** A shift's count. */
+    record Count(Value value) implements Source {
+        @Override
+        public Shape shape() {
+            return Shape.R8;
+        }
+    }
+
+    /** An {@code i1} that is added, and so had best be in the carry flag. */
+    record Bit(Value condition) implements Source {
+        @Override
+        public Shape shape() {
+            return Shape.R32;
+        }
+    }
+
+    /** One of two values, by an {@code i1}. */
+    record Choice(Value condition, Value ifTrue, Value ifFalse) implements Source {
+        @Override
+        public Shape shape() {
+            return shapeOf(ifTrue.type());
+        }
+    }
 
     /** 1 if a condition holds after an instruction, and else 0. */
     record Flag(Condition condition, Source setter) implements Source {
@@ -114,7 +155,7 @@ public sealed interface Source {
     }
 
     /** What an instruction leaves in a register that it does not name. */
-    record Left(int register, Shape shape, Step step) implements Source {
+    record Left(int register, Shape shape, Source step) implements Source {
         @Override
         public List<Source> inputs() {
             return List.of(step);

@@ -11,10 +11,47 @@ import java.util.StringTokenizer;
 /**
  * One selection rule: {@code pattern [needs feature] [if guard...] => result}. A pattern that is one word stands for a
  * call with any arguments, which the one word of the result then takes in their order.
- *
- * @param features the set that it needs beyond those of its instructions
  */
-public record Rule(String text, Term pattern, long features, List<Term> guards, Term result) {
+public final class Rule {
+    static final int MOST_SLOTS = 12;
+
+    /** A guard on a variable, or with {@link Template#NO_SLOT} on the root. */
+    record Condition(Guard guard, int slot) {}
+
+    final Template pattern;
+    final Condition[] conditions;
+    final Result result;
+
+    /** The set that it needs beyond those of its instructions. */
+    final long features;
+
+    private final String text;
+    private final Term written;
+
+    private Rule(String text, Term written, long features, List<Term> guards, Term result) {
+        this.text = text;
+        this.written = written;
+        this.features = features;
+        List<String> slots = new ArrayList<>();
+        pattern = Template.of(written, slots);
+        conditions = new Condition[guards.size()];
+        for (int i = 0; i < conditions.length; i++) {
+            Term guard = guards.get(i);
+            int slot = guard.isList() ? slots.indexOf(guard.operand(0).word()) : Template.NO_SLOT;
+            conditions[i] = new Condition(Guard.named(guard.word()), slot);
+        }
+        this.result = Result.of(result, slots, slots.size());
+    }
+
+    public String text() {
+        return text;
+    }
+
+    /** The pattern as it is written. */
+    public Term written() {
+        return written;
+    }
+
     /** Fails with an {@link IllegalArgumentException} if the rule is malformed. */
     static Rule parse(String text) {
         Deque<String> words = new ArrayDeque<>();
@@ -50,7 +87,7 @@ public record Rule(String text, Term pattern, long features, List<Term> guards, 
         if (!words.isEmpty() || guarded == guards.isEmpty()) {
             throw new IllegalArgumentException("stray words in " + text);
         }
-        return new Rule(text, pattern, features, List.copyOf(guards), result);
+        return new Rule(text, pattern, features, guards, result);
     }
 
     private static boolean accept(Deque<String> words, String wanted) {

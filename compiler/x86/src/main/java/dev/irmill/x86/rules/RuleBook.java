@@ -2,30 +2,41 @@ package dev.irmill.x86.rules;
 
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Symbol;
 import dev.irmill.opt.peephole.rules.RuleFile;
+import dev.irmill.x86.isa.Feature;
+import dev.irmill.x86.settings.Subtarget;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Selection rules by the operator at their root. Of two that apply, the earlier wins. A book is read when first used. */
+/**
+ * Selection rules by the operator at their root. Of two that apply, the earlier wins. A book is read when it is first
+ * used, so that ordinary scalar code pays only for the base rules.
+ */
 public final class RuleBook {
     private static final String TARGET_PREFIX = "llvm.x86.";
+    private static final Rule[] NONE = {};
 
     /** What an intrinsic's name says of its processor and its width, which the types of its operands tell as well. */
     private static final Pattern TRIMMINGS = Pattern.compile(
             "^(?:s+e[0-9]*|avx|avx2|avx512|aesni|bmi|fma)\\.|\\.(?:128|256|512)$|(?:\\.v[0-9]+[a-z]+[0-9]+)+$");
 
-    private final Map<String, List<Rule>> byRoot = new LinkedHashMap<>();
+    /** Without any of these, no extended rule is for an ordinary scalar operation. */
+    private static final long SCALAR_EXTENSIONS =
+            Feature.SSE4_1.bit() | Feature.BMI.bit() | Feature.BMI2.bit() | Feature.LZCNT.bit() | Feature.MOVBE.bit();
 
-    private static final class Operations {
+    private static final RuleBook BASE = new RuleBook("integers", "bits", "floats");
+
+    private static final class Extended {
         static final RuleBook BOOK =
-                new RuleBook("scalar", "arithmetic", "shifts", "compares", "masks", "casts", "memory");
+                new RuleBook("extensions", "arithmetic", "shifts", "compares", "masks", "casts", "memory");
     }
 
     private static final class Computations {
@@ -36,7 +47,12 @@ public final class RuleBook {
         static final RuleBook BOOK = new RuleBook("effects");
     }
 
+    private final List<Rule> all = new ArrayList<>();
+    private final Rule[][] byOperator = new Rule[Operators.COUNT][];
+    private final Map<String, Rule[]> byName = new HashMap<>();
+
     private RuleBook(String... topics) {
+        Arrays.fill(byOperator, NONE);
         Map<String, String> lists = new HashMap<>();
         for (String statement : RuleFile.statements(RuleBook.class, "prelude")) {
             String[] words = statement.split(" ", -1);
@@ -52,74 +68,96 @@ public final class RuleBook {
     }
 
     private void add(Rule rule) {
-        String root = rule.pattern().operator();
-        boolean isTarget = root.startsWith("@");
-        for (String name : root.substring(isTarget ? 1 : 0).split("\\|", -1)) {
-            String key = isTarget ? "@" + name : name.equals("not") ? "xor" : name;
-            byRoot.computeIfAbsent(key, unused -> new ArrayList<>()).add(rule);
+        all.add(rule);
+        for (String name : Template.namesOf(rule.written())) {
+            if (name.startsWith("@")) {
+                byName.put(name, with(byName.getOrDefault(name, NONE), rule));
+            } else {
+                byOperator[Operators.named(name)] = with(byOperator[Operators.named(name)], rule);
+            }
         }
+    }
+
+    private static Rule[] with(Rule[] rules, Rule last) {
+        Rule[] more = Arrays.copyOf(rules, rules.length + 1);
+        more[rules.length] = last;
+        return more;
     }
 
     /** The rules for the operations of the IR, and for its general intrinsics. */
     public static List<Rule> forOperations() {
-        return Operations.BOOK.rules();
+        return Stream.concat(BASE.all.stream(), Extended.BOOK.all.stream()).toList();
     }
 
     /** The rules for {@code llvm.x86.*}. */
     public static List<Rule> forIntrinsics() {
-        return Stream.concat(Computations.BOOK.rules().stream(), Effects.BOOK.rules().stream())
+        return Stream.concat(Computations.BOOK.all.stream(), Effects.BOOK.all.stream())
                 .toList();
     }
 
-    private List<Rule> rules() {
-        return byRoot.values().stream().flatMap(List::stream).distinct().toList();
+    static Rule[] base(int operator) {
+        return BASE.byOperator[operator];
     }
 
-    static List<Rule> rulesFor(String operator) {
-        if (!operator.startsWith("@")) {
-            return Operations.BOOK.byRoot.getOrDefault(operator, List.of());
-        }
-        List<Rule> pure = Computations.BOOK.byRoot.get(operator);
-        return pure != null ? pure : Effects.BOOK.byRoot.getOrDefault(operator, List.of());
+    static Rule[] extended(int operator) {
+        return Extended.BOOK.byOperator[operator];
     }
 
-    public static boolean isTargetIntrinsic(Instruction instruction) {
-        return instruction.intrinsic() == Intrinsic.OTHER
-                && calleeOf(instruction).startsWith(TARGET_PREFIX);
+    static Rule[] forTargetIntrinsic(Instruction call) {
+        Rule[] pure = Computations.BOOK.byName.get(nameOf(call));
+        return pure != null ? pure : Effects.BOOK.byName.getOrDefault(nameOf(call), NONE);
     }
 
-    /** Whether any rule is for this instruction's operator. */
-    public static boolean knows(Instruction instruction) {
-        return !rulesFor(operatorOf(instruction)).isEmpty();
+    /** Whether an instruction does more with a vector than any register allows. */
+    public static boolean isForVectors(Instruction at) {
+        return switch (at.opcode()) {
+            case LOAD, STORE, GEP, PHI, RET, INVOKE, CALL_BR, EXTRACT_VALUE, INSERT_VALUE -> false;
+            case SELECT -> at.operand(0).type().isVector();
+            case CALL -> at.intrinsic() != Intrinsic.NONE && involvesVectors(at);
+            default -> involvesVectors(at);
+        };
+    }
+
+    private static boolean involvesVectors(Instruction at) {
+        return at.type().isVector()
+                || (at.operandCount() > 0 && at.operand(0).type().isVector());
+    }
+
+    /** Whether an extended rule may have a better way than a base one. */
+    static boolean mayGainFromExtensions(Instruction at, Subtarget subtarget) {
+        boolean extended = (subtarget.features() & SCALAR_EXTENSIONS) != 0;
+        return switch (at.opcode()) {
+            case AND, XOR, SHL, LSHR, ASHR, FADD, FSUB, UITOFP, FPTOUI -> extended;
+            case STORE -> (extended || at.metadata().has("nontemporal")) && at.isSimpleAccess();
+            case CALL -> extended && at.intrinsic() != Intrinsic.NONE;
+            default -> false;
+        };
+    }
+
+    public static boolean isTargetIntrinsic(Instruction at) {
+        return at.is(Opcode.CALL)
+                && at.intrinsic() == Intrinsic.OTHER
+                && calleeOf(at).startsWith(TARGET_PREFIX);
+    }
+
+    /** Whether any rule is for a call of {@code llvm.x86.*}. */
+    public static boolean knows(Instruction call) {
+        return forTargetIntrinsic(call).length > 0;
     }
 
     /** Whether a call of {@code llvm.x86.*} does nothing but give its result. */
     public static boolean isPure(Instruction call) {
-        return Computations.BOOK.byRoot.containsKey(operatorOf(call));
-    }
-
-    /** The word by which patterns name what an instruction does. */
-    static String operatorOf(Instruction instruction) {
-        return switch (instruction.opcode()) {
-            case ICMP -> instruction.predicate().keyword();
-            case FCMP -> "f" + instruction.predicate().keyword();
-            case CALL -> {
-                if (isTargetIntrinsic(instruction)) {
-                    yield trim(calleeOf(instruction));
-                }
-                Intrinsic intrinsic = instruction.intrinsic();
-                boolean known = intrinsic != Intrinsic.NONE && intrinsic != Intrinsic.OTHER;
-                yield known ? intrinsic.baseName().substring("llvm.".length()) : "call";
-            }
-            default -> instruction.opcode().keyword();
-        };
+        return Computations.BOOK.byName.containsKey(nameOf(call));
     }
 
     private static String calleeOf(Instruction call) {
         return Objects.requireNonNull(((Symbol) call.callee()).name());
     }
 
-    private static String trim(String name) {
-        return "@" + TRIMMINGS.matcher(name.substring(TARGET_PREFIX.length())).replaceAll("");
+    private static String nameOf(Instruction call) {
+        return "@"
+                + TRIMMINGS
+                        .matcher(calleeOf(call).substring(TARGET_PREFIX.length()))
+                        .replaceAll("");
     }
 }

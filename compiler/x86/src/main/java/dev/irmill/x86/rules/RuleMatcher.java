@@ -3,7 +3,6 @@ package dev.irmill.x86.rules;
 import dev.irmill.codegen.legalize.StrictFloat;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
-import dev.irmill.ir.Flags;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
@@ -17,19 +16,13 @@ import dev.irmill.x86.plan.Source;
 import dev.irmill.x86.plan.Source.Given;
 import dev.irmill.x86.plan.Source.Step;
 import dev.irmill.x86.settings.Subtarget;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the first rule whose pattern an instruction has, and whose instructions the function may use. */
 public final class RuleMatcher {
-    static final String CONTRACT = ".contract";
-
     /** The packed instructions whose mask has a bit for each lane of the whole destination. */
-    private static final Pattern WRITING_ALL_LANES =
-            Pattern.compile("(?!.*(?:cvt|mov|compress|expand))v(?:p.*|.*p[sd])");
+    private static final String WRITING_ALL_LANES = "(?!.*(?:cvt|mov|compress|expand))v(?:p.*|.*p[sd])";
 
     /** Says which operands may become part of the root's code. */
     public interface Scope {
@@ -42,28 +35,36 @@ public final class RuleMatcher {
     public record Match(Rule rule, Source plan) {}
 
     private final Planner planner;
-    private final long features;
+    private final Subtarget subtarget;
     private final Scope scope;
-    private final List<String> names = new ArrayList<>();
-    private final List<Value> values = new ArrayList<>();
+    private final @Nullable Value[] slots = new Value[Rule.MOST_SLOTS];
+    private final PlanBuilder builder;
 
     public RuleMatcher(Subtarget subtarget, Scope scope) {
-        planner = new Planner(subtarget);
-        features = subtarget.features();
+        this.subtarget = subtarget;
         this.scope = scope;
+        planner = new Planner(subtarget);
+        builder = new PlanBuilder(planner, slots);
     }
 
-    /** Null if there is no way to select the instruction. All its types must be legal. */
+    /** Null if no rule selects the instruction, and it moves no lanes. All its types must be legal. */
     public @Nullable Source plan(Instruction root) {
-        Source masked = underMask(root);
-        Match match = masked == null ? match(root) : null;
-        if (masked != null || match != null) {
-            return match == null ? masked : match.plan();
+        boolean vectors = RuleBook.isForVectors(root);
+        Source masked = vectors ? underMask(root) : null;
+        if (masked != null) {
+            return masked;
         }
-        if (root.operandCount() == 0 || Source.shapeOf(root.operand(0).type()) == Shape.K) {
-            return root.is(Opcode.SHUFFLE_VECTOR) && ShufflePlanner.keepsLowLanes(root)
-                    ? new Given(root.operand(0))
-                    : null;
+        Match match = match(root, vectors);
+        if (match != null) {
+            return match.plan();
+        }
+        return vectors ? moveLanes(root) : null;
+    }
+
+    private @Nullable Source moveLanes(Instruction root) {
+        if (Source.shapeOf(root.operand(0).type()) == Shape.K) {
+            boolean resizes = root.is(Opcode.SHUFFLE_VECTOR) && ShufflePlanner.keepsLowLanes(root);
+            return resizes ? new Given(root.operand(0)) : null;
         }
         return switch (root.opcode()) {
             case SHUFFLE_VECTOR -> ShufflePlanner.plan(planner, root);
@@ -73,14 +74,34 @@ public final class RuleMatcher {
     }
 
     public @Nullable Match match(Instruction root) {
+        return match(root, RuleBook.isForVectors(root));
+    }
+
+    private @Nullable Match match(Instruction root, boolean vectors) {
+        if (RuleBook.isTargetIntrinsic(root)) {
+            return firstOf(RuleBook.forTargetIntrinsic(root), root);
+        }
         boolean splat = root.is(Opcode.SHUFFLE_VECTOR) && splatted(root) != null;
-        for (Rule rule : RuleBook.rulesFor(splat ? "splat" : RuleBook.operatorOf(root))) {
-            forgetFrom(0);
-            if ((rule.features() & ~features) != 0 || !matchesRoot(rule.pattern(), root) || !guardsHold(rule, root)) {
-                continue;
+        int operator = splat ? Operators.SPLAT : Operators.of(root);
+        if (vectors || RuleBook.mayGainFromExtensions(root, subtarget)) {
+            Match match = firstOf(RuleBook.extended(operator), root);
+            if (match != null && (!StrictFloat.isStrict(root) || isExact(root, match.plan()))) {
+                return match;
             }
-            Source plan = new RuleResult(planner, root, this::valueOf).of(rule);
-            if (plan != null && (!StrictFloat.isStrict(root) || root.is(Opcode.STORE) || isExact(root, plan))) {
+        }
+        return vectors ? null : firstOf(RuleBook.base(operator), root);
+    }
+
+    private @Nullable Match firstOf(Rule[] rules, Instruction root) {
+        int type = rules.length == 0 ? 0 : TypeSets.of(root.type());
+        for (Rule rule : rules) {
+            Template pattern = rule.pattern;
+            boolean applies = (pattern.types() & type) != 0
+                    && (rule.features & ~subtarget.features()) == 0
+                    && (pattern.kind() == Template.Kind.CALL || matchesOperands(pattern, root))
+                    && guardsHold(rule, root);
+            Source plan = applies ? builder.build(rule, root) : null;
+            if (plan != null) {
                 return new Match(rule, plan);
             }
         }
@@ -90,7 +111,7 @@ public final class RuleMatcher {
     /** Whether the plan raises only the root's exceptions: it is one instruction, with no lanes to spare. */
     private static boolean isExact(Instruction root, Source plan) {
         Type input = root.operand(0).type();
-        boolean full = !input.isVector() || VectorFacts.fills(input) || VectorFacts.fills(root.type());
+        boolean full = !input.isVector() || Guard.fills(input) || Guard.fills(root.type());
         return full && plan.cost() == 1;
     }
 
@@ -123,8 +144,8 @@ public final class RuleMatcher {
         if (match == null || !(match.plan() instanceof Step step) || step.cost() != 1) {
             return null;
         }
-        boolean laneWise = !RuleBook.isTargetIntrinsic(inner)
-                || WRITING_ALL_LANES.matcher(step.row().mnemonic()).matches();
+        boolean laneWise =
+                !RuleBook.isTargetIntrinsic(inner) || step.row().mnemonic().matches(WRITING_ALL_LANES);
         return laneWise ? planner.masked(step, new Given(mask), otherwise) : null;
     }
 
@@ -155,109 +176,77 @@ public final class RuleMatcher {
 
     // Patterns
 
-    private boolean matchesRoot(Term pattern, Instruction root) {
-        return !pattern.isList() || (hasType(root.type(), pattern.type()) && matchesOperands(pattern, root));
-    }
-
-    private boolean matches(Term term, Value value) {
-        if (!hasType(value.type(), term.type())) {
+    private boolean matches(Template pattern, Value value) {
+        if (pattern.types() != TypeSets.ANY && (pattern.types() & TypeSets.of(value.type())) == 0) {
             return false;
         }
-        if (term.isList()) {
-            Instruction inner = foldable(value);
-            String wanted = term.word().equals("not") ? "xor" : term.operator();
-            return inner != null
-                    && RuleBook.operatorOf(inner).equals(wanted)
-                    && (term.name().isEmpty() || bind(term.name(), value))
-                    && matchesOperands(term, inner);
+        boolean matches = switch (pattern.kind()) {
+            case VARIABLE, CALL -> true;
+            case REPEATED -> slots[pattern.slot()] == value;
+            case CONSTANT -> Guard.numberOf(value) != null;
+            case NUMBER -> isNumber(value, pattern.number());
+            case OPERATION -> matchesInner(pattern, value);
+        };
+        Guard guard = pattern.guard();
+        if (!matches || (guard != null && !guard.holds(value, scope))) {
+            return false;
         }
-        if (term.isNumber()) {
-            return isNumber(value, term.number());
+        if (pattern.slot() != Template.NO_SLOT) {
+            slots[pattern.slot()] = value;
         }
-        return (!term.isCapital() || VectorFacts.numberOf(value) != null) && bind(term.word(), value);
+        return true;
+    }
+
+    private boolean matchesInner(Template pattern, Value value) {
+        return value instanceof Instruction inner
+                && Operators.of(inner) == pattern.operator()
+                && (pattern.shared() ? !StrictFloat.isStrict(inner) : foldable(inner) != null)
+                && matchesOperands(pattern, inner);
     }
 
     private static boolean isNumber(Value value, long number) {
         if (number == 0) {
             return value instanceof Constant constant && constant.isZero();
         }
-        ConstantInt known = VectorFacts.numberOf(value);
+        ConstantInt known = Guard.numberOf(value);
         return known != null && (known.signed() == number || known.unsigned() == number);
     }
 
-    private boolean matchesOperands(Term term, Instruction instruction) {
-        if (term.word().endsWith(CONTRACT) && (!instruction.has(Flags.CONTRACT) || StrictFloat.isStrict(instruction))) {
+    private boolean matchesOperands(Template pattern, Instruction instruction) {
+        Template[] operands = pattern.operands();
+        if (pattern.flags() != 0 && (!instruction.has(pattern.flags()) || StrictFloat.isStrict(instruction))) {
             return false;
         }
-        if (term.word().equals("splat")) {
-            return matches(term.operand(0), Objects.requireNonNull(splatted(instruction)));
-        }
-        if (term.word().equals("not")) {
-            return isNumber(instruction.operand(1), -1) && matches(term.operand(0), instruction.operand(0));
+        if (pattern.operator() == Operators.SPLAT) {
+            return matches(operands[0], Objects.requireNonNull(splatted(instruction)));
         }
         int count = instruction.opcode().isCall() ? instruction.argumentCount() : instruction.operandCount();
-        int wanted = term.operands().size();
-        if (count != wanted && (count != wanted - 1 || !term.operand(count).isOptional())) {
+        if (count == operands.length - 1 && operands[count].optional()) {
+            slots[operands[count].slot()] = null;
+        } else if (count != operands.length) {
             return false;
         }
-        return matchesInOrder(term, instruction, count, 0)
-                || (instruction.opcode().isCommutative() && matchesInOrder(term, instruction, count, 1));
+        return matchesInOrder(operands, instruction, count, 0)
+                || (instruction.opcode().isCommutative() && matchesInOrder(operands, instruction, count, 1));
     }
 
     /** With {@code swap} 1, the two operands change places. */
-    private boolean matchesInOrder(Term term, Instruction instruction, int count, int swap) {
-        int bound = names.size();
+    private boolean matchesInOrder(Template[] operands, Instruction instruction, int count, int swap) {
         for (int i = 0; i < count; i++) {
-            if (!matches(term.operand(i), instruction.operand(i ^ swap))) {
-                forgetFrom(bound);
+            if (!matches(operands[i], instruction.operand(i ^ swap))) {
                 return false;
             }
         }
         return true;
-    }
-
-    /** A type is that of a scalar, as {@code i32}, or of a vector's lanes, as {@code vi32}. Pointers count as {@code i64}. */
-    private static boolean hasType(Type type, String wanted) {
-        boolean mask = type.isVector() && type.scalarBits() == 1;
-        return switch (wanted) {
-            case "" -> true;
-            case "v" -> type.isVector() && !mask;
-            case "mask" -> mask && type.elementCount() <= Short.SIZE;
-            case "longmask" -> mask && type.elementCount() > Short.SIZE;
-            default -> {
-                int start = wanted.startsWith("v") ? 1 : 0;
-                yield type.isVector() == (start == 1)
-                        && type.scalar().isFloat() == (wanted.charAt(start) == 'f')
-                        && Source.laneBits(type) == Integer.parseInt(wanted, start + 1, wanted.length(), 10);
-            }
-        };
     }
 
     private boolean guardsHold(Rule rule, Instruction root) {
-        for (Term guard : rule.guards()) {
-            Value subject = guard.isList() ? valueOf(guard.operand(0).word()) : root;
-            if (!VectorFacts.holds(guard.word(), Objects.requireNonNull(subject))) {
+        for (Rule.Condition condition : rule.conditions) {
+            Value subject = condition.slot() == Template.NO_SLOT ? root : slots[condition.slot()];
+            if (!condition.guard().holds(Objects.requireNonNull(subject), scope)) {
                 return false;
             }
         }
         return true;
-    }
-
-    private boolean bind(String word, Value value) {
-        String name = word.endsWith("?") ? word.substring(0, word.length() - 1) : word;
-        Value known = valueOf(name);
-        names.add(name);
-        values.add(value);
-        return known == null || known == value;
-    }
-
-    private @Nullable Value valueOf(String name) {
-        int index = names.indexOf(name);
-        return index < 0 ? null : values.get(index);
-    }
-
-    private void forgetFrom(int count) {
-        names.subList(count, names.size()).clear();
-        values.subList(count, values.size()).clear();
     }
 }

@@ -24,16 +24,6 @@ public record Term(String role, String name, String word, String type, boolean i
         return !isList && Character.isUpperCase(word.charAt(0));
     }
 
-    /** Whether a call may end before this operand. */
-    boolean isOptional() {
-        return word.endsWith("?");
-    }
-
-    /** The head without the flags that follow it. */
-    String operator() {
-        return word.endsWith(RuleMatcher.CONTRACT) ? word.substring(0, word.indexOf('.')) : word;
-    }
-
     Term operand(int index) {
         return operands.get(index);
     }

@@ -3,6 +3,7 @@ package dev.irmill.x86.select;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.ir.ConstantFloat;
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Ordering;
 import dev.irmill.ir.RmwOperation;
 import dev.irmill.ir.Type;
@@ -103,7 +104,7 @@ final class Accesses {
                 || !operation.type().isInt()) {
             return false;
         }
-        Op op = IntegerSelector.arithmeticOp(operation.opcode());
+        Op op = arithmeticOp(operation.opcode());
         if (op == null || !store.isSimpleAccess() || selection.match(operation, operation.opcode()) == null) {
             return false;
         }
@@ -116,6 +117,18 @@ final class Accesses {
             }
         }
         return false;
+    }
+
+    /** The instruction that can do this operation on memory too; null if there is none. */
+    private static @Nullable Op arithmeticOp(Opcode opcode) {
+        return switch (opcode) {
+            case ADD -> Op.ADD;
+            case SUB -> Op.SUB;
+            case AND -> Op.AND;
+            case OR -> Op.OR;
+            case XOR -> Op.XOR;
+            default -> null;
+        };
     }
 
     /** An immediate or a register. */

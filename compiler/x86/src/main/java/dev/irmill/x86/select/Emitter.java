@@ -209,6 +209,16 @@ final class Emitter {
         return result;
     }
 
+    /** A product or a division, which takes and gives fixed registers. */
+    void wide(Op op, int size, int left, Rm right, int inRax, int inRdx) {
+        emit(
+                        op.code(size),
+                        Operand.fixed(Operand.def(inRax), Registers.RAX),
+                        Operand.fixed(Operand.def(inRdx), Registers.RDX))
+                .with(Operand.fixed(Operand.use(left), Registers.RAX))
+                .with(right);
+    }
+
     /** The sum of a base, which may be -1 for none, a scaled index and a displacement. */
     int lea(int size, int base, int index, int scaleLog2, int displacement) {
         long head = Memory.head(displacement, scaleLog2, Memory.NO_SEGMENT);

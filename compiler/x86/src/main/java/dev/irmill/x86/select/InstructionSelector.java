@@ -12,7 +12,6 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
-import dev.irmill.ir.Value;
 import dev.irmill.x86.frame.Exposure;
 import dev.irmill.x86.frame.FrameNeeds;
 import dev.irmill.x86.harden.ProfilerCalls;
@@ -43,10 +42,8 @@ public final class InstructionSelector {
     private final Accesses accesses;
     private final X87Selector x87;
     private final Conditions conditions;
-    private final IntegerSelector integers;
+    private final Divisions divisions;
     private final ByteAssembly bytes;
-    private final BitSelector bits;
-    private final FloatSelector floats;
     private final RuleSelector rules;
     private final EntrySelector entry;
     private final CallSelector calls;
@@ -66,12 +63,10 @@ public final class InstructionSelector {
         addresses = new Addresses(selection, values, extensions);
         accesses = new Accesses(selection, values, addresses);
         x87 = new X87Selector(selection, values, addresses, extensions);
-        rules = new RuleSelector(selection, values, addresses);
-        conditions = new Conditions(selection, values, accesses, x87, rules);
-        integers = new IntegerSelector(selection, values, extensions, accesses, conditions);
+        rules = new RuleSelector(selection, values, extensions, addresses, accesses, x87);
+        conditions = rules.conditions;
+        divisions = new Divisions(selection, values, extensions);
         bytes = new ByteAssembly(selection, addresses);
-        bits = new BitSelector(selection, values, accesses, integers);
-        floats = new FloatSelector(selection, values, extensions, accesses, conditions);
         entry = new EntrySelector(selection, values, addresses, tailCalls.hasMandatory());
         calls = new CallSelector(selection, values, extensions, accesses, x87);
         system = new SystemSelector(selection, values, addresses, extensions, entry, exposures);
@@ -267,6 +262,10 @@ public final class InstructionSelector {
 
     /** Returns the register of the result, or {@link Values#NONE} if there is none or it is in place already. */
     private int select(Instruction at) {
+        int assembled = (at.is(Opcode.OR) && at.type().isInt()) ? bytes.select(at) : Values.NONE;
+        if (assembled != Values.NONE) {
+            return assembled;
+        }
         Source plan = rules.plan(at);
         if (plan != null) {
             return rules.emit(at, plan);
@@ -299,32 +298,23 @@ public final class InstructionSelector {
             case ALLOCA -> system.allocate(at);
             case CMPXCHG -> accesses.compareAndExchange(at);
             case ATOMIC_RMW -> accesses.readModifyWrite(at);
-
-            case SELECT -> Emitter.classOf(type) == Registers.GENERAL ? integers.select(at) : floats.select(at);
+            case UDIV, SDIV, UREM, SREM -> divisions.select(at);
             case ICMP, FCMP -> out.materialize(conditions.compare(at));
-            default -> selectArithmetic(at);
+            default -> selectExtended(at);
         };
     }
 
-    private int selectArithmetic(Instruction at) {
+    private int selectExtended(Instruction at) {
         Opcode opcode = at.opcode();
-        if (!opcode.isPure() || at.type().isAggregate()) {
+        boolean extended =
+                opcode.isPure() && (X87Selector.isExtended(at.operand(0).type()) || X87Selector.isExtended(at.type()));
+        if (!extended || at.type().isAggregate()) {
             throw selection.unsupported(opcode.keyword());
         }
-        Type input = at.operand(0).type();
-        if (opcode.isIntBinary()) {
-            int assembled = opcode == Opcode.OR ? bytes.select(at) : Values.NONE;
-            return assembled != Values.NONE ? assembled : integers.binary(at);
+        if (opcode == Opcode.FNEG) {
+            return x87.unary(Op.FCHS, at.operand(0));
         }
-        if (X87Selector.isExtended(input) || X87Selector.isExtended(at.type())) {
-            return opcode == Opcode.FNEG
-                    ? x87.unary(Op.FCHS, at.operand(0))
-                    : opcode.isCast() ? x87.cast(at) : x87.binary(at);
-        }
-        if (opcode.isCast()) {
-            return input.isFloat() || at.type().isFloat() ? floats.cast(at) : integers.cast(at);
-        }
-        return opcode == Opcode.FNEG ? floats.negate(at.operand(0)) : floats.binary(at);
+        return opcode.isCast() ? x87.cast(at) : x87.binary(at);
     }
 
     private int selectCall(Instruction call) {
@@ -336,25 +326,12 @@ public final class InstructionSelector {
             calls.takeResults(call, calls.call(call, null));
             return Values.NONE;
         }
-        if (X86Legality.selectsFloatIntrinsic(call)) {
-            return selectFloatIntrinsic(call);
-        }
-        if (BitSelector.selects(call, true)) {
-            return bits.select(call);
+        if (X87Selector.selects(call)) {
+            return x87.unary(call.intrinsic() == Intrinsic.FABS ? Op.FABS : Op.FSQRT, call.operand(0));
         }
         if (SystemSelector.selects(call)) {
             return system.select(call);
         }
         throw selection.unsupported(call.callee().toString());
-    }
-
-    private int selectFloatIntrinsic(Instruction call) {
-        Value input = call.operand(0);
-        boolean extended = X87Selector.isExtended(call.type());
-        return switch (call.intrinsic()) {
-            case FABS -> extended ? x87.unary(Op.FABS, input) : floats.absolute(input);
-            case SQRT -> extended ? x87.unary(Op.FSQRT, input) : floats.squareRoot(input);
-            default -> floats.copySign(input, call.operand(1));
-        };
     }
 }

@@ -1,110 +1,133 @@
 package dev.irmill.x86.select;
 
-import dev.irmill.codegen.mir.Operand;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Constants;
-import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IntType;
-import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Types;
 import dev.irmill.ir.Value;
-import dev.irmill.x86.isa.Encoding;
-import dev.irmill.x86.isa.Encoding.Field;
-import dev.irmill.x86.isa.Encoding.Slot;
-import dev.irmill.x86.isa.Listed;
-import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.isa.Shape;
-import dev.irmill.x86.plan.Modifiers;
-import dev.irmill.x86.plan.Modifiers.Pinned;
 import dev.irmill.x86.plan.Source;
 import dev.irmill.x86.plan.Source.Arithmetic;
 import dev.irmill.x86.plan.Source.Flag;
 import dev.irmill.x86.plan.Source.Given;
 import dev.irmill.x86.plan.Source.Immediate;
 import dev.irmill.x86.plan.Source.Left;
-import dev.irmill.x86.plan.Source.Location;
 import dev.irmill.x86.plan.Source.Repeated;
 import dev.irmill.x86.plan.Source.Resized;
 import dev.irmill.x86.plan.Source.Step;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the instructions of one plan, and folds loads and constants into them. */
+/** Writes the instructions of one plan after another, each part of a plan once. */
 final class PlanEmitter {
-    /** The instructions whose last two inputs may change places. */
-    private static final Pattern COMMUTING =
-            Pattern.compile("v?(?:p(?:add|mul|min|max|avg|cmpeq|maddwd|sadbw|testn?m).*"
-                    + "|p(?:and|or|xor)[dq]?|(?:add|mul|and|or|xor)p[sd]|fn?m(?:add|sub)231..)");
+    /** A register with the value of a part of the plan, or with what that has left in a physical register. */
+    private record Computed(Source source, int physical, int register) {}
 
-    /** The instructions that do something else with memory than with a register. */
-    private static final Pattern NEVER_FOLDING = Pattern.compile("v?(?:movs[sd]|insertps)|k.*");
-
-    // A gather or scatter destroys its mask, and its registers must all differ. Fixed ones make sure of both.
-    private static final int GATHERED = Registers.SCRATCH - 2;
-    private static final int GATHER_LANES = Registers.SCRATCH - 1;
-    private static final int GATHER_MASK = Registers.K0 + 1;
+    private static final int OWN_RESULT = -1;
 
     private final Selection selection;
     private final Values values;
-    private final Addresses addresses;
+    private final Extensions extensions;
+    private final BaseEmitter base;
+    private final ListedEmitter listed;
     private final Emitter out;
-    private final IdentityHashMap<Source, Integer> registers = new IdentityHashMap<>();
-    private final IdentityHashMap<Source, Map<Integer, Integer>> leftBehind = new IdentityHashMap<>();
+    private final List<Computed> computed = new ArrayList<>();
+    private Source whole = new Immediate(0);
 
-    /** How often the plan reads each value. */
-    private final Map<Value, Integer> reads = new HashMap<>();
-
-    PlanEmitter(Selection selection, Values values, Addresses addresses, Source plan) {
+    PlanEmitter(
+            Selection selection,
+            Values values,
+            Extensions extensions,
+            Addresses addresses,
+            Accesses accesses,
+            Conditions conditions) {
         this.selection = selection;
         this.values = values;
-        this.addresses = addresses;
+        this.extensions = extensions;
+        base = new BaseEmitter(this, selection, values, accesses, conditions);
+        listed = new ListedEmitter(this, selection, values, addresses);
         out = selection.out;
-        count(plan, Collections.newSetFromMap(new IdentityHashMap<>()));
     }
 
-    private void count(Source source, Set<Source> seen) {
-        if (source instanceof Given given) {
-            reads.merge(given.value(), 1, Integer::sum);
-        } else if (seen.add(source)) {
-            source.inputs().forEach(input -> count(input, seen));
-        }
+    void begin(Source plan) {
+        whole = plan;
+        computed.clear();
+    }
+
+    /** Writes a whole plan, which may be in the middle of another. */
+    void insert(Source plan) {
+        Source outer = whole;
+        List<Computed> known = List.copyOf(computed);
+        begin(plan);
+        register(plan);
+        begin(outer);
+        computed.addAll(known);
     }
 
     /** The register of a part of the plan, or {@link Values#NONE} if it has none. */
     int register(Source source) {
-        Integer known = registers.get(source);
-        if (known == null) {
-            known = compute(source);
-            registers.put(source, known);
+        if (source instanceof Given given) {
+            return values.register(given.value());
         }
-        return known;
+        Computed known = find(source, OWN_RESULT);
+        if (known != null) {
+            return known.register();
+        }
+        int register = compute(source);
+        leave(source, OWN_RESULT, register);
+        return register;
+    }
+
+    void leave(Source source, int physical, int register) {
+        computed.add(new Computed(source, physical, register));
+    }
+
+    @SuppressWarnings("ReferenceEquality") // two instructions that look alike may give different results
+    private @Nullable Computed find(Source source, int physical) {
+        for (int i = 0; i < computed.size(); i++) {
+            if (computed.get(i).source() == source && computed.get(i).physical() == physical) {
+                return computed.get(i);
+            }
+        }
+        return null;
     }
 
     private int compute(Source source) {
-        if (source instanceof Step step) {
-            return emit(step);
+        if (source instanceof Arithmetic arithmetic) {
+            return base.emit(arithmetic);
         }
-        if (source instanceof Given given) {
-            return values.register(given.value());
+        if (source instanceof Source.Extended narrow) {
+            int size = narrow.shape().ordinal();
+            return narrow.signed()
+                    ? extensions.signExtended(narrow.value(), size)
+                    : extensions.zeroExtended(narrow.value(), size);
+        }
+        if (source instanceof Source.Choice choice) {
+            return base.emit(choice);
+        }
+        if (source instanceof Source.Sum sum) {
+            return base.emit(sum);
+        }
+        if (source instanceof Source.Product product) {
+            int input = values.register(product.value());
+            return Multiplication.byConstant(out, values, product.shape().ordinal(), input, product.factor());
+        }
+        if (source instanceof Step step) {
+            return listed.emit(step);
         }
         if (source instanceof Repeated constant) {
             return values.register(constantOf(constant));
         }
-        if (source instanceof Immediate number) {
-            return values.number(number.value());
-        }
-        if (source instanceof Arithmetic arithmetic) {
-            return emit(arithmetic);
-        }
+        return source instanceof Immediate number ? values.number(number.value()) : afterInputs(source);
+    }
+
+    private int afterInputs(Source source) {
         int last = Values.NONE;
         for (Source input : source.inputs()) {
             last = register(input);
@@ -113,20 +136,34 @@ final class PlanEmitter {
             return out.materialize(flag.condition());
         }
         if (source instanceof Left left) {
-            return Objects.requireNonNull(
-                    Objects.requireNonNull(leftBehind.get(left.step())).get(left.register()));
+            return Objects.requireNonNull(find(left.step(), left.register())).register();
         }
-        boolean widens = source instanceof Resized
-                && source.shape().bytes() > Shape.XMM.bytes()
-                && source.shape().bytes() > bytesIn(last);
+        int bytes = source.shape().bytes();
+        boolean widens = source instanceof Resized && bytes > Shape.XMM.bytes() && bytes > bytesIn(last);
         return widens ? out.copy(last, Registers.classOf(source.shape())) : last;
     }
 
-    private int bytesIn(int register) {
+    /** How often the plan reads a value. */
+    int readsOf(Value value) {
+        return readsOf(value, whole, Collections.newSetFromMap(new IdentityHashMap<>()));
+    }
+
+    private static int readsOf(Value value, Source source, Set<Source> seen) {
+        if (source instanceof Given given) {
+            return given.value() == value ? 1 : 0;
+        }
+        int reads = 0;
+        for (Source input : seen.add(source) ? source.inputs() : List.<Source>of()) {
+            reads += readsOf(value, input, seen);
+        }
+        return reads;
+    }
+
+    int bytesIn(int register) {
         return Registers.bytesOf(selection.function.registerClass(register));
     }
 
-    private Constant constantOf(Repeated constant) {
+    Constant constantOf(Repeated constant) {
         Types types = selection.source.types();
         IntType lane = types.integer(constant.laneBytes() * Byte.SIZE);
         List<Constant> lanes = new ArrayList<>();
@@ -134,155 +171,5 @@ final class PlanEmitter {
             lanes.add(lane.constant(constant.lanes().get(i % constant.lanes().size())));
         }
         return Constants.aggregate(types.vector(lane, lanes.size()), lanes);
-    }
-
-    private int emit(Arithmetic arithmetic) {
-        int size = arithmetic.shape().ordinal();
-        int left = register(arithmetic.inputs().get(0));
-        if (arithmetic.inputs().size() == 1) {
-            return out.unary(arithmetic.op(), size, Rm.register(left));
-        }
-        Source right = arithmetic.inputs().get(1);
-        Rm source = right instanceof Immediate number ? Rm.immediate(number.value()) : Rm.register(register(right));
-        return out.binary(arithmetic.op(), size, left, source);
-    }
-
-    private int emit(Step step) {
-        Encoding row = step.row();
-        Modifiers modifiers = step.modifiers();
-        List<Source> operands = new ArrayList<>(step.operands());
-        int count = operands.size();
-        boolean commutes = count >= 2
-                && operands.get(count - 1).shape() == operands.get(count - 2).shape()
-                && COMMUTING.matcher(row.mnemonic()).matches();
-        if (commutes && isInMemory(operands.get(count - 2)) && !isInMemory(operands.get(count - 1))) {
-            Collections.swap(operands, count - 2, count - 1);
-        }
-        boolean gathers = row.operands().stream().anyMatch(slot -> slot.field() == Field.VECTOR_INDEX);
-        List<Rm> all = new ArrayList<>();
-        Source otherwise = modifiers.otherwise();
-        if (otherwise != null) {
-            all.add(Rm.only(Operand.use(register(otherwise))));
-        }
-        for (int i = 0; i < count; i++) {
-            Slot slot = row.operands().get(row.operands().size() - count + i);
-            boolean mayFold = !(i == 0 && step.readsResult()) && modifiers.rounding() == Listed.AS_USUAL;
-            all.add(operand(operands.get(i), slot, row, mayFold));
-        }
-        Source mask = modifiers.mask();
-        if (mask != null) {
-            all.add(Rm.only(Operand.use(register(mask))));
-        }
-        if (gathers) {
-            pinForGather(step, all);
-        }
-        addPinned(step, all);
-        boolean tied = step.readsResult() || otherwise != null;
-        int flags = (mask != null ? Listed.MASKED : 0) | (modifiers.zeroing() ? Listed.ZEROING : 0);
-        int result = step.shape() == Shape.MEMORY ? Values.NONE : out.newRegister(classOf(step.shape()));
-        out.emit(Listed.opcode(row, flags | (tied ? Listed.TIED : 0), modifiers.rounding()));
-        if (result != Values.NONE) {
-            int role = (tied ? Operand.TIED : 0) | (commutes && all.size() == 2 ? Operand.COMMUTES : 0);
-            out.with(
-                    gathers
-                            ? Operand.fixed(Operand.def(result), GATHERED)
-                            : Operand.virtual(result, Operand.DEF | role));
-        }
-        all.forEach(out::with);
-        return result;
-    }
-
-    private int classOf(Shape shape) {
-        boolean longMask = shape == Shape.K && selection.subtarget.maskLanes() > Short.SIZE;
-        return longMask ? Registers.LONG_MASK : Registers.classOf(shape);
-    }
-
-    /** The mask is the last of the operands so far. */
-    private void pinForGather(Step step, List<Rm> all) {
-        boolean evex = step.modifiers().mask() != null;
-        int mask = evex ? GATHER_MASK : GATHER_LANES;
-        all.set(all.size() - 1, Rm.only(Operand.fixed(all.get(all.size() - 1).first(), mask)));
-        if (step.readsResult()) {
-            all.set(0, Rm.only(Operand.fixed(all.get(0).first(), GATHERED)));
-        }
-        all.add(Rm.only(Operand.fixed(Operand.def(out.newRegister(evex ? Registers.MASK : Registers.VECTOR)), mask)));
-    }
-
-    private void addPinned(Step step, List<Rm> all) {
-        for (Pinned pinned : step.modifiers().pinned()) {
-            Source input = pinned.input();
-            if (input != null) {
-                all.add(Rm.only(Operand.fixed(Operand.use(register(input)), pinned.register())));
-            } else {
-                int left = out.newRegister(Registers.isSse(pinned.register()) ? Registers.VECTOR : Registers.GENERAL);
-                leftBehind.computeIfAbsent(step, key -> new HashMap<>()).put(pinned.register(), left);
-                all.add(Rm.only(Operand.fixed(Operand.def(left), pinned.register())));
-            }
-        }
-    }
-
-    private Rm operand(Source source, Slot slot, Encoding row, boolean mayFold) {
-        if (source instanceof Location location) {
-            return addressOf(location);
-        }
-        if (source instanceof Immediate number) {
-            return Rm.immediate(number.value() & 0xff);
-        }
-        if (!mayFold
-                || !slot.takesMemory()
-                || NEVER_FOLDING.matcher(row.mnemonic()).matches()) {
-            return Rm.only(Operand.use(register(source)));
-        }
-        int bytes = row.memoryBytes();
-        Instruction load = loadOf(source);
-        // Without AVX, a whole vector is read from memory only at a multiple of 16.
-        boolean needsAlignment = row.bits().scheme() == Encoding.Scheme.LEGACY && bytes >= Shape.XMM.bytes();
-        if (load != null && Source.bytesOf(load.type()) >= bytes && (!needsAlignment || load.alignment() >= bytes)) {
-            return addresses.of(load);
-        }
-        Constant constant = pooledConstantOf(source);
-        if (constant != null) {
-            return values.data(constant, bytes);
-        }
-        int register = register(source);
-        return bytesIn(register) >= bytes ? Rm.register(register) : Rm.only(Operand.use(register));
-    }
-
-    private boolean isInMemory(Source source) {
-        return loadOf(source) != null || pooledConstantOf(source) != null;
-    }
-
-    /** The load that an operand is, or is the low end of, if the instruction may do it itself. */
-    private @Nullable Instruction loadOf(Source source) {
-        Source whole = source instanceof Resized resized ? resized.source() : source;
-        if (!(whole instanceof Given given) || reads.getOrDefault(given.value(), 0) != 1) {
-            return null;
-        }
-        Instruction cast = given.value().type().isVector() ? selection.match(given.value(), Opcode.BITCAST) : null;
-        return selection.matchLoad(cast == null ? given.value() : cast.operand(0));
-    }
-
-    /** In a loop, a constant had better stay in a register. */
-    private @Nullable Constant pooledConstantOf(Source source) {
-        Constant constant = source instanceof Repeated repeated
-                ? constantOf(repeated)
-                : source instanceof Given given && given.value() instanceof Constant own ? own : null;
-        boolean pooled = constant != null
-                && source.shape().isVector()
-                && !constant.isZero()
-                && !constant.isUndefOrPoison()
-                && selection.loops.loopOf(selection.root().block()) == null;
-        return pooled ? constant : null;
-    }
-
-    private Rm addressOf(Location location) {
-        Value pointer = location.pointer();
-        Source index = location.index();
-        if (index == null) {
-            return addresses.at(Objects.requireNonNull(pointer));
-        }
-        int segment = pointer == null ? Memory.NO_SEGMENT : Addresses.segmentOf(pointer);
-        long head = Memory.head(0, Integer.numberOfTrailingZeros(location.scale()), segment);
-        return new Rm(head, pointer == null ? Operand.NONE : values.use(pointer), Operand.use(register(index)), null);
     }
 }

@@ -55,21 +55,19 @@ public final class X86Legality implements Legality {
         if (RuleBook.isTargetIntrinsic(candidate)) {
             return selectsTargetIntrinsic(candidate);
         }
-        if (RuleSelector.involvesVectors(candidate)) {
-            return hasRegisters(candidate) && (onlyRenamesOrJumps(candidate) || isComplete(rules.plan(candidate)));
-        }
-        if (RuleSelector.isWorthTrying(candidate, subtarget) && rules.plan(candidate) != null) {
-            return true;
+        if (RuleBook.isForVectors(candidate)) {
+            boolean renames = candidate.is(Opcode.PTRTOINT) || candidate.is(Opcode.INTTOPTR);
+            return hasRegisters(candidate) && (renames || isComplete(rules.plan(candidate)));
         }
         return switch (candidate.opcode()) {
             case CALL ->
-                selectsFloatIntrinsic(candidate)
-                        || BitSelector.selects(candidate, subtarget.has(Feature.POPCNT))
-                        || SystemSelector.selects(candidate);
+                SystemSelector.selects(candidate) || X87Selector.selects(candidate) || rules.plan(candidate) != null;
             case ATOMIC_RMW -> selectsAtomic(candidate);
-            case UITOFP -> candidate.operand(0).type().isInt(Integer.SIZE);
-            case FPTOUI -> candidate.type().isInt(Integer.SIZE) && !StrictFloat.isStrict(candidate);
-            case SELECT -> true;
+            case UITOFP -> candidate.operand(0).type().isInt(Integer.SIZE) || rules.plan(candidate) != null;
+            // A conversion to 64 bits raises no flag for what only 32 cannot hold.
+            case FPTOUI ->
+                candidate.type().isInt(Integer.SIZE) ? !StrictFloat.isStrict(candidate) : rules.plan(candidate) != null;
+            case SELECT -> !candidate.type().isVector() || hasRegisters(candidate);
             default -> false;
         };
     }
@@ -94,14 +92,6 @@ public final class X86Legality implements Legality {
         return plan != null && plan.inputs().stream().allMatch(this::isComplete);
     }
 
-    private static boolean onlyRenamesOrJumps(Instruction candidate) {
-        return switch (candidate.opcode()) {
-            case PTRTOINT, INTTOPTR -> true;
-            case SELECT -> candidate.operand(0).type().isInt(1);
-            default -> false;
-        };
-    }
-
     /** Whether each vector that an instruction gives or takes is a register, a shuffle's mask and folded compares aside. */
     private boolean hasRegisters(Instruction candidate) {
         int count = candidate.is(Opcode.SHUFFLE_VECTOR) ? 2 : candidate.operandCount();
@@ -122,16 +112,6 @@ public final class X86Legality implements Legality {
         return type.isFloat()
                 ? bits == Float.SIZE || bits == Double.SIZE
                 : bits <= Long.SIZE && Integer.bitCount(bits) <= 1;
-    }
-
-    static boolean selectsFloatIntrinsic(Instruction call) {
-        boolean sse =
-                Emitter.classOf(call.type()) == Registers.SCALAR && call.type().scalarBits() >= Float.SIZE;
-        return switch (call.intrinsic()) {
-            case FABS, SQRT -> sse || X87Selector.isExtended(call.type());
-            case COPYSIGN -> sse;
-            default -> false;
-        };
     }
 
     private static boolean selectsAtomic(Instruction atomic) {

@@ -5,6 +5,7 @@ import dev.irmill.ir.ConstantFloat;
 import dev.irmill.ir.FloatFormat;
 import dev.irmill.ir.FloatType;
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
@@ -33,6 +34,11 @@ final class X87Selector {
         this.addresses = addresses;
         this.extensions = extensions;
         out = selection.out;
+    }
+
+    /** Whether it has an instruction for this call of an intrinsic. */
+    static boolean selects(Instruction call) {
+        return isExtended(call.type()) && (call.intrinsic() == Intrinsic.FABS || call.intrinsic() == Intrinsic.SQRT);
     }
 
     static boolean isExtended(Type type) {

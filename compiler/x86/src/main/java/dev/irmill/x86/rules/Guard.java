@@ -12,24 +12,62 @@ import dev.irmill.x86.isa.Shape;
 import dev.irmill.x86.plan.Source;
 import org.jspecify.annotations.Nullable;
 
-/** What the guards of rules can ask. All goes by the form of a few instructions, and false only means not seen. */
-final class VectorFacts {
+/** What a rule can ask of a value. All goes by the form of a few instructions, and false only means not seen. */
+enum Guard {
+    CONSTANT,
+    VARIABLE,
+    /** A load that the root may do itself. */
+    LOADED,
+    /** Neither a constant nor such a load. */
+    PLAIN,
+    ONE_USE,
+    /** A constant that is an instruction's 32-bit immediate; and one whose negation is too. */
+    SMALL,
+    NEGATABLE,
+    /** A count by which an address can shift its index. */
+    SCALE,
+    /** A vector that takes all of its register. */
+    FILLS,
+    UNIFORM,
+    ALL_SIGNS,
+    SIGNED32,
+    UNSIGNED32,
+    STREAMING;
+
     private static final int DEEPEST = 5;
+    private static final int LARGEST_SCALE_LOG2 = 3;
 
-    private VectorFacts() {}
+    /** From a name in camel case. */
+    static Guard named(String word) {
+        for (Guard guard : values()) {
+            if (guard.name().replace("_", "").equalsIgnoreCase(word)) {
+                return guard;
+            }
+        }
+        throw new IllegalArgumentException("there is no type or guard " + word);
+    }
 
-    static boolean holds(String guard, Value value) {
-        return switch (guard) {
-            case "variable" -> !(value instanceof Constant);
-            case "oneUse" -> value instanceof Local local && local.hasOneUse();
-            case "fills" -> fills(value.type());
-            case "uniform" -> isUniform(value);
-            case "allSigns" -> fitsBits(value, 1, true, DEEPEST);
-            case "signed32" -> fitsBits(value, Integer.SIZE, true, DEEPEST);
-            case "unsigned32" -> fitsBits(value, Integer.SIZE, false, DEEPEST);
-            case "streaming" -> isStreaming((Instruction) value);
-            default -> throw new IllegalArgumentException("there is no guard " + guard);
+    boolean holds(Value value, RuleMatcher.Scope scope) {
+        return switch (this) {
+            case CONSTANT -> value instanceof Constant;
+            case VARIABLE -> !(value instanceof Constant);
+            case LOADED -> value.is(Opcode.LOAD) && scope.inner(value) != null;
+            case PLAIN -> VARIABLE.holds(value, scope) && !LOADED.holds(value, scope);
+            case ONE_USE -> value instanceof Local local && local.hasOneUse();
+            case SMALL -> isBetween(value, Integer.MIN_VALUE, Integer.MAX_VALUE);
+            case NEGATABLE -> isBetween(value, -Integer.MAX_VALUE, Integer.MAX_VALUE);
+            case SCALE -> isBetween(value, 1, LARGEST_SCALE_LOG2);
+            case FILLS -> fills(value.type());
+            case UNIFORM -> isUniform(value);
+            case ALL_SIGNS -> fitsBits(value, 1, true, DEEPEST);
+            case SIGNED32 -> fitsBits(value, Integer.SIZE, true, DEEPEST);
+            case UNSIGNED32 -> fitsBits(value, Integer.SIZE, false, DEEPEST);
+            case STREAMING -> isStreaming((Instruction) value);
         };
+    }
+
+    private static boolean isBetween(Value value, int least, int most) {
+        return value instanceof ConstantInt number && number.signed() >= least && number.signed() <= most;
     }
 
     /** The integer that a value is, or that all its lanes are; or null. */
