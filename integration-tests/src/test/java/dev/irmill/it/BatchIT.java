@@ -121,7 +121,7 @@ class BatchIT {
 
     @ParameterizedTest
     @CsvSource({
-        "opt=3, level",
+        "opt=4, level",
         "passes=nonesuch, nonesuch",
         "emit=exe, exe",
         "target=sparc, sparc",

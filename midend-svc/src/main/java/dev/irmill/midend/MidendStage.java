@@ -6,7 +6,6 @@ import dev.irmill.ir.io.Limits;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.ir.text.IrPrinter;
 import dev.irmill.opt.Optimizer;
-import dev.irmill.opt.PassList;
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.stage.Builds;
@@ -44,8 +43,7 @@ public final class MidendStage implements Stage {
     @Override
     public StageOutput run(StageInput input, CompileOptions options, PassLog log, Job job) {
         IrModule module = StageModules.verified(input, options, limits, job);
-        PassList passes = options.passes() == null ? PassList.level(options.level()) : PassList.parse(options.passes());
-        Optimizer.run(module, passes, log, job);
+        Optimizer.run(module, options.passList(), log, job);
         if (!options.emits(ArtifactKind.LL)) {
             return new StageOutput(module, module.triple(), Map.of());
         }

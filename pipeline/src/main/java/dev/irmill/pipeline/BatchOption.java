@@ -21,10 +21,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A batch that was stored before an option existed has its default, so the default must be what irmill did then.
  */
 public enum BatchOption {
-    OPT(level(2).described(
-                    "Level", "0, 1 or 2, or 3 with a toolchain. The back end goes by it even if passes are given.")
-            .offering("0", "1", "2")
-            .decides(IR, options -> options.passes() == null)
+    OPT(level(2).described("Level", "0, 1, 2, 3, s or z. The back end goes by it even if passes are given.")
+            .offering("0", "1", "2", "3", "s", "z")
+            .decides(IR, options -> options.passes() == null || options.level().isForSize())
             .decides(CODE)),
 
     PASSES(text("LIST", null)
@@ -45,8 +44,8 @@ public enum BatchOption {
                             + " The command line also takes native.")
             .matching("[A-Za-z0-9][\\w.+:-]{0,63}", "'%s' is not a processor's name")
             .decides(ADMISSION)
-            // A toolchain's passes ask the processor for their costs.
-            .decides(IR, CompileOptions::usesToolchain)
+            // The passes ask the processor for their costs.
+            .decides(IR)
             .decides(CODE)),
 
     /** It decides which artifacts there are, and nothing in them. */
@@ -64,7 +63,7 @@ public enum BatchOption {
 
     /** How a value is spelled. */
     public enum Type {
-        /** An {@link Integer}, with flags such as {@code -O2}. */
+        /** An {@link Integer}, or the {@link String} "s" or "z", with flags such as {@code -O2}. */
         LEVEL,
         /** A {@link Boolean}, with the flags {@code --NAME} and {@code --no-NAME}. */
         TOGGLE,
@@ -72,7 +71,7 @@ public enum BatchOption {
         TEXT
     }
 
-    private static final Pattern LEVEL = Pattern.compile("-?O?\\d");
+    private static final Pattern LEVEL = Pattern.compile("-?O?[0-3sz]");
 
     private final String label;
     private final OptionDeclaration row;
@@ -146,11 +145,12 @@ public enum BatchOption {
     }
 
     /** Reads {@code 2}, {@code O2} or {@code -O2}. */
-    private int readLevel(String text) {
+    private Object readLevel(String text) {
         if (!LEVEL.matcher(text).matches()) {
-            throw new IllegalArgumentException(label + " must be 0, 1 or 2, or 3 with a toolchain");
+            throw new IllegalArgumentException(label + " must be a level: 0, 1, 2, 3, s or z");
         }
-        return text.charAt(text.length() - 1) - '0';
+        String last = text.substring(text.length() - 1);
+        return Character.isDigit(last.charAt(0)) ? Integer.valueOf(last) : last;
     }
 
     private boolean readToggle(String text) {

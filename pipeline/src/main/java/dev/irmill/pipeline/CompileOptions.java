@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.ir.CompileException;
+import dev.irmill.opt.Level;
+import dev.irmill.opt.PassList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -32,9 +34,6 @@ public final class CompileOptions {
     private CompileOptions(Map<BatchOption, @Nullable Object> values) {
         this.values = values;
         this.emit = Collections.unmodifiableSet(ArtifactKind.parseList(text(BatchOption.EMIT)));
-        if (level() > (usesToolchain() ? 3 : 2)) {
-            throw new IllegalArgumentException("the level must be 0, 1 or 2, or 3 with a toolchain");
-        }
         if (emit.contains(ArtifactKind.SOURCE)) {
             throw new IllegalArgumentException("emit one or more of obj, asm, ll and log");
         }
@@ -100,9 +99,16 @@ public final class CompileOptions {
         return settings.toString();
     }
 
-    /** 0, 1 or 2, and 3 with a toolchain. */
-    public int level() {
-        return (Integer) Objects.requireNonNull(values.get(BatchOption.OPT));
+    public Level level() {
+        return Objects.requireNonNull(Level.labelled(String.valueOf(values.get(BatchOption.OPT))));
+    }
+
+    /** What irmill's own optimizer runs. */
+    public PassList passList() {
+        String named = passes();
+        PassList list =
+                named == null ? PassList.of(level()) : PassList.parse(named).markingFor(level());
+        return list.forProcessor(processor());
     }
 
     /** The mid-level passes; null for those of the level. */
@@ -164,7 +170,7 @@ public final class CompileOptions {
     public CodegenOptions forBackEnd() {
         requireNamedProcessor();
         return new CodegenOptions(
-                level(),
+                level().effort(),
                 processor(),
                 /* positionIndependent= */ true,
                 emits(ArtifactKind.OBJ),

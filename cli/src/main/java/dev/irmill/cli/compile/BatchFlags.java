@@ -52,7 +52,9 @@ final class BatchFlags {
     /** @throws IllegalArgumentException with a message for the user */
     CompileOptions options() {
         Map<String, Object> given = new HashMap<>();
-        given.put(BatchOption.OPT.label(), level.orElse(CompileOptions.DEFAULT.level()));
+        given.put(
+                BatchOption.OPT.label(),
+                level.orElse(CompileOptions.DEFAULT.level()).label());
         flags.forEach((option, flag) -> {
             Object value = flag.getValue();
             if ("".equals(value) && !value.equals(option.fallback())) {

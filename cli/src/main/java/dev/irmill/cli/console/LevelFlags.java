@@ -1,34 +1,45 @@
 package dev.irmill.cli.console;
 
+import dev.irmill.opt.Level;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** {@code -O0} to {@code -O3}. The last one given holds. */
+/** {@code -O0} to {@code -O3}, {@code -Os} and {@code -Oz}. The last one given holds. */
 public final class LevelFlags {
-    private @Nullable Integer level;
+    private @Nullable Level level;
 
     @Option(names = "-O0", description = "Do not optimize.")
     void none(boolean given) {
-        choose(given, 0);
+        choose(given, Level.O0);
     }
 
     @Option(names = "-O1", description = "Optimize quickly.")
     void quick(boolean given) {
-        choose(given, 1);
+        choose(given, Level.O1);
     }
 
     @Option(names = "-O2", description = "Optimize fully.")
     void full(boolean given) {
-        choose(given, 2);
+        choose(given, Level.O2);
     }
 
-    @Option(names = "-O3", hidden = true)
+    @Option(names = "-O3", description = "Let the code grow further for speed.")
     void beyond(boolean given) {
-        choose(given, 3);
+        choose(given, Level.O3);
     }
 
-    private void choose(boolean given, int chosen) {
+    @Option(names = "-Os", description = "Optimize, but keep the code small.")
+    void small(boolean given) {
+        choose(given, Level.OS);
+    }
+
+    @Option(names = "-Oz", description = "Make the code as small as possible.")
+    void smallest(boolean given) {
+        choose(given, Level.OZ);
+    }
+
+    private void choose(boolean given, Level chosen) {
         if (given) {
             level = chosen;
         }
@@ -38,7 +49,7 @@ public final class LevelFlags {
         return level != null;
     }
 
-    public int orElse(int fallback) {
+    public Level orElse(Level fallback) {
         return Objects.requireNonNullElse(level, fallback);
     }
 }

@@ -32,7 +32,8 @@ public record Origin(String id, @Nullable String source) {
 
     /** All of a batch's options that decide what is in its artifacts. */
     private static String contentOf(CompileOptions options) {
-        StringBuilder text = new StringBuilder(options.toolchain() + "\n" + options.level());
+        StringBuilder text =
+                new StringBuilder(options.toolchain() + "\n" + options.level().label());
         for (BatchOption option : options.refinements()) {
             text.append('\n').append(options.flag(option));
         }

@@ -15,6 +15,9 @@ import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.log.PassLog;
+import dev.irmill.opt.Level;
+import dev.irmill.opt.Optimizer;
+import dev.irmill.opt.PassList;
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.Target;
@@ -88,8 +91,12 @@ public final class LlcCommand extends ModuleTool {
         Target target = targetOf(module);
         Backend backend = target == Target.AMDGPU ? new AmdgpuBackend() : new X86Backend();
         boolean assembly = fileType.equals("asm");
+        Level chosen = level.orElse(Level.O2);
+        if (chosen.isForSize()) {
+            Optimizer.run(module, PassList.of(Level.O0).markingFor(chosen), new PassLog(), job);
+        }
         CodegenOptions options = new CodegenOptions(
-                level(2), NativeProcessor.resolve(cpu), relocationModel.equals("pic"), !assembly, assembly);
+                chosen.effort(), NativeProcessor.resolve(cpu), relocationModel.equals("pic"), !assembly, assembly);
         Artifacts artifacts = backend.compile(module, options, log, job, trace.of(module, console.err()));
         if (!fileType.equals("null")) {
             byte[] bytes = Objects.requireNonNull(assembly ? artifacts.assembly() : artifacts.object());

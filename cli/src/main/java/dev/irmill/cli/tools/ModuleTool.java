@@ -91,11 +91,6 @@ abstract class ModuleTool extends Subcommand {
         return Console.FAILED;
     }
 
-    /** irmill has no level beyond 2, so a script's {@code -O3} gets that. */
-    final int level(int fallback) {
-        return Math.min(2, level.orElse(fallback));
-    }
-
     final IrModule read(@Nullable String dataLayout, Job job) throws IOException {
         byte[] bytes;
         try (InputStream in = input.equals(STANDARD) ? console.in() : Files.newInputStream(Path.of(input))) {

@@ -1,6 +1,7 @@
 package dev.irmill.cli.tools;
 
 import dev.irmill.cli.console.Console;
+import dev.irmill.cli.console.NativeProcessor;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.IrModule;
@@ -8,6 +9,7 @@ import dev.irmill.ir.Job;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.ir.log.RemarksYaml;
 import dev.irmill.ir.text.IrPrinter;
+import dev.irmill.opt.Level;
 import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
 import dev.irmill.pipeline.stage.StageModules;
@@ -39,6 +41,9 @@ public final class OptCommand extends ModuleTool {
             description = "Write text, which is all that irmill writes.")
     boolean text;
 
+    @Option(names = "-mcpu", paramLabel = "CPU", description = "The processor of functions that name none.")
+    String cpu = "";
+
     @Option(names = "-data-layout", paramLabel = "LAYOUT", description = "Replace the module's data layout.")
     @Nullable
     String dataLayout;
@@ -66,14 +71,15 @@ public final class OptCommand extends ModuleTool {
         }
 
         IrModule module = read(dataLayout, job);
-        if ((passes != null || level(0) > 0) && StageModules.dependsOnDefaultTarget(module)) {
+        if ((passes != null || level.orElse(Level.O0) != Level.O0) && StageModules.dependsOnDefaultTarget(module)) {
             // Passes turn fields into offsets, so whoever reads the output must lay the types out as they did.
             module.setLayout(DataLayout.parse(LLVM_DEFAULT_LAYOUT));
             log.warn("the module has neither triple nor data layout, so opt lays out its types as LLVM does by default"
                     + " and says so in its output; compile would use x86-64's layout, which differs for them."
                     + " Give -mtriple=x86_64-linux-gnu for that one");
         }
-        Optimizer.run(module, list, log, job, trace.of(module, console.err()));
+        Optimizer.run(
+                module, list.forProcessor(NativeProcessor.resolve(cpu)), log, job, trace.of(module, console.err()));
         if (remarksFile != null) {
             write(remarksFile, RemarksYaml.write(log.entries()).getBytes(StandardCharsets.UTF_8));
         }
@@ -87,7 +93,7 @@ public final class OptCommand extends ModuleTool {
             throw new Refusal("give either -O or -passes; -passes='default<O2>,...' adds to a level");
         }
         try {
-            return passes == null ? PassList.level(level(0)) : PassList.parse(passes);
+            return passes == null ? PassList.of(level.orElse(Level.O0)) : PassList.parse(passes);
         } catch (IllegalArgumentException e) {
             throw new Refusal(e.getMessage(), e);
         }

@@ -3,7 +3,7 @@ package dev.irmill.codegen;
 /**
  * What a back end is asked for.
  *
- * @param level 0 to 2, as in {@code -O2}
+ * @param level 0 to 3, as in {@code -O2}
  * @param cpu the processor; empty for the target's default
  * @param positionIndependent whether the code must work at any address
  * @param object whether to write an object file

@@ -27,6 +27,11 @@ public final class Builtins {
                 && (call.isErased() || allows(call.function().attributes().function(), name));
     }
 
+    /** Whether a pass may add a call of this function of the C library. */
+    public static boolean isAllowedIn(Function function, String name) {
+        return allows(function.attributes().function(), name);
+    }
+
     private static boolean allows(AttributeSet set, String name) {
         List<Attribute> attributes = set.list();
         for (int i = 0; i < attributes.size(); i++) {

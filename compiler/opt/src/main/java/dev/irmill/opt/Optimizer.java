@@ -10,6 +10,7 @@ import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.opt.ipo.CallGraph;
+import dev.irmill.opt.machine.Machine;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -48,6 +49,7 @@ public final class Optimizer {
                     + " emit IR with -O2 -Xclang -disable-llvm-passes, or add -Xclang -disable-O0-optnone");
         }
         Optimizer optimizer = new Optimizer(module, log, job, tracing);
+        optimizer.runner.share(Machine.Table.class, new Machine.Table(module, passes.processor()));
         int leading = steps.isEmpty() || steps.get(0).scope() != Pass.Scope.FUNCTION ? 0 : endOfGroup(steps, 0);
         optimizer.forEach(definitions, run -> {
             run.forEach(function -> optimizer.enter(function, transforms));

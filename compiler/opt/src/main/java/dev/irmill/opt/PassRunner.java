@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs one pass at a time on one module, and does what surrounds each run: timing, logging, tracing and blame. */
 final class PassRunner {
     /** The analyses that read nothing of other functions and variables, which may change before the next passes. */
-    private static final List<Analysis<?>> SELF_CONTAINED = List.of(Analysis.DOMINATORS, Analysis.LOOPS);
+    private static final List<Analysis<?>> SELF_CONTAINED = Analysis.CONTROL_FLOW;
 
     private final IrModule module;
     private final PassLog log;
@@ -71,7 +71,9 @@ final class PassRunner {
                 Function function = context.function();
                 boolean untouchable =
                         function.has(Attr.OPTNONE) || function.has(Attr.NAKED) || function.has(Attr.PRESPLITCOROUTINE);
-                if (step.pass().required() || (!untouchable && mayRun(step, function))) {
+                boolean wanted =
+                        context.enterRound(step.round()) || !step.pass().isCleanup();
+                if (wanted && (step.pass().required() || (!untouchable && mayRun(step, function)))) {
                     apply(step, Objects.requireNonNull(step.pass().onFunction()), context);
                 }
             }

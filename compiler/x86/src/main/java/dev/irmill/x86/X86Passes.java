@@ -40,6 +40,7 @@ import dev.irmill.x86.harden.StackProtector;
 import dev.irmill.x86.inline.AssemblyLowering;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.select.InstructionSelector;
+import dev.irmill.x86.select.PartialSums;
 import dev.irmill.x86.select.SelectedFunction;
 import dev.irmill.x86.select.Statepoints;
 import dev.irmill.x86.select.X86Legality;
@@ -60,6 +61,7 @@ final class X86Passes {
             // After the passes on allocas, so that each spilled value keeps a slot of its own.
             requested(
                     "statepoints", unit -> unit.settings().hasStatepoints(), unit -> Statepoints.lower(unit.source())),
+            optional("partial-sums", X86Passes::sumPartially),
             required("legalize", X86Passes::legalize),
             // After the legalizer has dropped unreachable blocks.
             requested("dontcall", unit -> unit.settings().hasForbiddenCalls(), X86Passes::checkCalls),
@@ -98,6 +100,12 @@ final class X86Passes {
         AllocaSharing.run(
                 unit.source(),
                 (one, other) -> protector == null || protector.exposureOf(one) == protector.exposureOf(other));
+    }
+
+    private static void sumPartially(X86Unit unit) {
+        if (unit.settings().hasReductions()) {
+            PartialSums.run(unit.source(), unit.subtarget);
+        }
     }
 
     private static void legalize(X86Unit unit) {

@@ -9,6 +9,7 @@ import dev.irmill.codegen.regalloc.Pseudo;
 import dev.irmill.codegen.regalloc.RegisterAllocator;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.log.PassLog;
+import dev.irmill.opt.machine.Subtarget;
 import dev.irmill.x86.emit.ModuleAssembly;
 import dev.irmill.x86.emit.RowCheck;
 import dev.irmill.x86.finish.UpperHalves;
@@ -16,7 +17,6 @@ import dev.irmill.x86.frame.FrameLayout;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.select.SelectedFunction;
 import dev.irmill.x86.settings.ModuleSettings;
-import dev.irmill.x86.settings.Subtarget;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

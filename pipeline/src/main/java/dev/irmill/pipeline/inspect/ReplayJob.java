@@ -66,7 +66,8 @@ public final class ReplayJob {
 
     private static PassList passesOf(Question question) {
         try {
-            return PassList.parse(question.passList());
+            return PassList.parse(question.passList())
+                    .forProcessor(question.options().processor());
         } catch (IllegalArgumentException e) {
             throw CompileException.unsupported("the compiler has changed since this batch ran: " + e.getMessage());
         }

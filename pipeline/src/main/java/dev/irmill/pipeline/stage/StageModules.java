@@ -8,6 +8,7 @@ import dev.irmill.ir.Type;
 import dev.irmill.ir.io.IrReader;
 import dev.irmill.ir.io.Limits;
 import dev.irmill.ir.upgrade.LayoutUpgrades;
+import dev.irmill.opt.Level;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.Target;
 
@@ -42,7 +43,7 @@ public final class StageModules {
     public static IrModule verified(StageInput input, CompileOptions options, Limits limits, Job job) {
         IrModule handed = input.takeHandedOver(job);
         IrModule module = handed != null ? handed : read(input.bytes(), options, limits, job);
-        if (options.passes() != null || options.level() > 0) {
+        if (options.passes() != null || options.level() != Level.O0) {
             assumeDefaultTarget(module);
         }
         return module;

@@ -68,7 +68,7 @@ record LlcStage(Toolchain llvm, StageKind kind) implements ToolchainStage {
 
     private void llc(Workbench bench, CompileOptions options, String triple, String type, String output)
             throws IOException {
-        List<String> arguments = new ArrayList<>(List.of("-O" + options.level(), "-relocation-model=pic"));
+        List<String> arguments = new ArrayList<>(List.of("-O" + options.level().effort(), "-relocation-model=pic"));
         if (triple.isEmpty()) {
             arguments.add("-mtriple=" + X86_TRIPLE);
         }

@@ -9,6 +9,7 @@ import dev.irmill.ir.log.Fingerprint;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.ir.log.Remark;
+import dev.irmill.opt.Level;
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.Target;
@@ -66,7 +67,10 @@ record OptStage(Toolchain llvm, Limits limits) implements ToolchainStage {
         if (options.passes() != null) {
             arguments.add("-passes=" + options.passes());
         } else {
-            arguments.add(options.level() == 0 ? "-passes=verify" : "-O" + options.level());
+            arguments.add(
+                    options.level() == Level.O0
+                            ? "-passes=verify"
+                            : options.level().toString());
         }
         if (options.target() == Target.AMDGPU) {
             arguments.add("-mtriple=" + StageModules.AMDGPU_TRIPLE);

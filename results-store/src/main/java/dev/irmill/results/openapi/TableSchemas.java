@@ -65,6 +65,9 @@ class TableSchemas implements ModelConverter, OperationCustomizer {
             case TEXT -> "string";
         };
         Schema<?> schema = typed(type, option.fallback() == null).description(option.help());
+        if (option.type() == BatchOption.Type.LEVEL) {
+            schema.addType("string");
+        }
         if (option.fallback() != null) {
             schema.setDefault(option.fallback());
         }

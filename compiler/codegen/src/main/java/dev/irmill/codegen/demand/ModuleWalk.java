@@ -19,6 +19,7 @@ import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.PointerType;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.schema.ConventionNames;
+import dev.irmill.opt.machine.Features;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -16,6 +16,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.fold.ConstantFolder;
 import dev.irmill.opt.flow.Branches;
+import dev.irmill.opt.loop.LoopHints;
 import dev.irmill.opt.memory.Allocas;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -29,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * out the blocks that constant arguments make unreachable, so a generic helper costs only the part that is used.
  */
 final class BodyCopier {
-    /** Scopes and loop identities belong to one activation of the callee, so a copy must not keep them. */
-    private static final List<String> NOT_COPIED = List.of("alias.scope", "noalias", "llvm.loop", "llvm.access.group");
+    /** Scopes and groups of accesses belong to one activation of the callee, so a copy must not keep them. */
+    private static final List<String> NOT_COPIED = List.of("alias.scope", "noalias", "llvm.access.group");
 
     private final Function callee;
     private final Instruction call;
@@ -193,6 +194,9 @@ final class BodyCopier {
         copy.setLocation(locations.of(instruction));
         for (int i = 0; i < NOT_COPIED.size() && !copy.metadata().isEmpty(); i++) {
             copy.setMetadata(copy.metadata().without(NOT_COPIED.get(i)));
+        }
+        if (copy.isTerminator() && copy.metadata().has(LoopHints.KIND)) {
+            new LoopHints(copy.metadata().get(LoopHints.KIND)).copy().attachTo(copy);
         }
         if (copy.opcode().isCall()) {
             // "tail" promises not to touch the frame's allocas, and the caller's frame has others.

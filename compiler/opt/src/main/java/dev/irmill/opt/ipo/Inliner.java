@@ -28,6 +28,7 @@ public final class Inliner {
     private static final int THRESHOLD_IN_LOOP = 40;
     private static final int THRESHOLD_FOR_SIZE = 8;
     private static final int THRESHOLD_COLD = 1;
+    private static final int BOLD = 2;
 
     /** The only call of a local function costs no space, but the body is optimized a second time. */
     private static final int THRESHOLD_ONLY_USE = 100;
@@ -60,9 +61,11 @@ public final class Inliner {
     private final PassContext context;
     private final CallGraph graph;
     private final boolean forcedOnly;
+    private final int boldness;
     private final int sizeLimit;
 
-    private Inliner(Function caller, PassContext context, boolean forcedOnly) {
+    private Inliner(Function caller, PassContext context, boolean forcedOnly, int boldness) {
+        this.boldness = boldness;
         this.caller = caller;
         this.context = context;
         this.graph = context.shared(CallGraph.class, () -> new CallGraph(caller.module()));
@@ -71,11 +74,16 @@ public final class Inliner {
     }
 
     public static boolean inlineByCost(Function function, PassContext context) {
-        return new Inliner(function, context, false).run();
+        return new Inliner(function, context, false, 1).run();
+    }
+
+    /** With thresholds for {@code -O3}. */
+    public static boolean inlineBoldly(Function function, PassContext context) {
+        return new Inliner(function, context, false, BOLD).run();
     }
 
     public static boolean inlineForced(Function function, PassContext context) {
-        return new Inliner(function, context, true).run();
+        return new Inliner(function, context, true, 1).run();
     }
 
     private boolean run() {
@@ -157,7 +165,7 @@ public final class Inliner {
             return THRESHOLD_FOR_SIZE;
         }
         int threshold = callee.has(Attr.INLINEHINT) ? THRESHOLD_HINTED : THRESHOLD;
-        return site.inLoop() ? Math.max(threshold, THRESHOLD_IN_LOOP) : threshold;
+        return boldness * (site.inLoop() ? Math.max(threshold, THRESHOLD_IN_LOOP) : threshold);
     }
 
     private static boolean hasTellingArgument(Instruction call) {

@@ -10,6 +10,7 @@ import dev.irmill.ir.cfg.Loop;
 import dev.irmill.ir.cfg.Loops;
 import dev.irmill.opt.memory.AliasAnalysis;
 import dev.irmill.opt.memory.Dereferenceable;
+import dev.irmill.opt.pass.Analysis;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Rewrite;
 import java.util.ArrayList;
@@ -61,7 +62,15 @@ public final class InvariantMotion {
                 pass.consider(at, loop);
             }
         }
-        return pass.move();
+        boolean changed = pass.move();
+        if (changed) {
+            context.keepOnly(Analysis.CONTROL_FLOW);
+        }
+        Promotion promotion = new Promotion();
+        for (int level = 0; level < MAX_LEVELS && LoopPass.run(promotion, context); level++) {
+            changed = true;
+        }
+        return changed;
     }
 
     private void consider(Instruction instruction, Loop innermost) {

@@ -3,6 +3,7 @@ package dev.irmill.opt.loop;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Function;
+import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.ir.cfg.Loop;
@@ -55,9 +56,21 @@ public final class LoopRotation {
                 CfgEdits.splitEdge(header, inside);
             }
             duplicator.copyFor(header, entering, null);
+            moveHintsTo(header);
             context.fired(Rewrite.ROTATE_LOOP);
         }
         return duplicator.finish(context);
+    }
+
+    /** The old header is the new latch. */
+    private static void moveHintsTo(Block latch) {
+        for (Block source : latch.predecessors()) {
+            MetadataNode hints = source.terminator().metadata().get(LoopHints.KIND);
+            if (hints != null && source.successorCount() == 1) {
+                new LoopHints(hints).attachTo(latch.terminator());
+                new LoopHints(null).attachTo(source.terminator());
+            }
+        }
     }
 
     /** Whether the header can leave the loop and no latch can. */

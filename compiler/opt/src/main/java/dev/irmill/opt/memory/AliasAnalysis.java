@@ -100,6 +100,11 @@ public final class AliasAnalysis {
         return at(call.operand(side), size, null);
     }
 
+    /** Any part of the object behind a pointer, as the type that a load or store has. */
+    public Location around(Value pointer, Instruction access) {
+        return at(pointer, Location.ANYWHERE, locationOf(access).tag());
+    }
+
     Location at(Value pointer, long size, @Nullable TypeTag tag) {
         Pointers.Displaced address = Pointers.strip(pointer, layout);
         return new Location(address.base(), address.offset(), size, Captures.objectOf(pointer), tag);
@@ -149,7 +154,7 @@ public final class AliasAnalysis {
     }
 
     /** Whether only GEPs on the object, and calls that are given one, can reach it. */
-    boolean isPrivate(Value object) {
+    public boolean isPrivate(Value object) {
         if (!isOwnObject(object)) {
             return false;
         }

@@ -58,6 +58,7 @@ public final class AvailableValues {
     private int stamp;
     private int budget;
     private @Nullable Instruction source;
+    private @Nullable Instruction sought;
 
     public AvailableValues(PassContext context) {
         Function function = context.function();
@@ -100,6 +101,7 @@ public final class AvailableValues {
             return false;
         }
         budget = BUDGET;
+        sought = null;
         return scan(previousAccess[store.id()], location, load.type()) == Outcome.KNOWN && source == load;
     }
 
@@ -110,6 +112,7 @@ public final class AvailableValues {
             return null;
         }
         stamp++;
+        sought = load;
         budget = BUDGET;
         Block block = load.block();
         Outcome outcome = scan(previousAccess[load.id()], location, load.type());
@@ -136,7 +139,7 @@ public final class AvailableValues {
             if (--budget <= 0) {
                 return Outcome.LOST;
             }
-            if (at.isErased()) {
+            if (at.isErased() && !standsFor(at)) {
                 continue;
             }
             if (provides(at, location, type)) {
@@ -148,6 +151,18 @@ public final class AvailableValues {
             }
         }
         return Outcome.UNTOUCHED;
+    }
+
+    /**
+     * Whether a load that has been replaced may still provide its value. In a loop, the search would otherwise go round
+     * to a later load, and each load of one place would get a phi of its own.
+     */
+    private boolean standsFor(Instruction erased) {
+        return sought != null
+                && erased.opcode() == Opcode.LOAD
+                && erased.resolve() != erased
+                && erased.type() == sought.type()
+                && erased.metadata().intersect(sought.metadata()).equals(erased.metadata());
     }
 
     private boolean provides(Instruction access, Location location, Type type) {
@@ -191,6 +206,9 @@ public final class AvailableValues {
     private Value extract(Instruction access, Instruction load, Location location, Instruction position) {
         if (access.opcode() == Opcode.CALL) {
             return load.type().zero();
+        }
+        if (access.isErased()) {
+            return access.resolve();
         }
         if (access.opcode() == Opcode.LOAD) {
             access.setMetadata(access.metadata().intersect(load.metadata()));

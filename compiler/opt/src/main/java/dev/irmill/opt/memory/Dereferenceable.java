@@ -20,26 +20,31 @@ public final class Dereferenceable {
 
     /** Whether the pointer is always so aligned, and points to enough bytes for the type. */
     public static boolean canLoad(Value pointer, Type type, long alignment, DataLayout layout) {
+        Pointers.Displaced address = Pointers.strip(pointer, layout);
+        return canLoad(address.base(), address.offset(), type, alignment, layout);
+    }
+
+    /** The same for an address so far from a base. */
+    public static boolean canLoad(Value base, long offset, Type type, long alignment, DataLayout layout) {
         if (type.isScalable()) {
             return false;
         }
-        Pointers.Displaced address = Pointers.strip(pointer, layout);
         long size = 0;
         long aligned = 1;
-        if (address.base() instanceof Instruction alloca && alloca.opcode() == Opcode.ALLOCA) {
+        if (base instanceof Instruction alloca && alloca.opcode() == Opcode.ALLOCA) {
             size = Allocas.fixedSize(alloca, layout);
             aligned = alloca.alignment();
-        } else if (address.base() instanceof Argument argument) {
+        } else if (base instanceof Argument argument) {
             size = argument.attributes().number(Attr.DEREFERENCEABLE);
             aligned = Math.max(1, argument.attributes().number(Attr.ALIGN));
-        } else if (address.base() instanceof Symbol symbol && isAlwaysThere(symbol.asVariable())) {
+        } else if (base instanceof Symbol symbol && isAlwaysThere(symbol.asVariable())) {
             Global variable = symbol.global();
             size = layout.storeSize(variable.valueType());
             aligned = variable.alignment() != 0 ? variable.alignment() : layout.abiAlignment(variable.valueType());
         }
-        return address.offset() >= 0
-                && layout.storeSize(type) <= size - address.offset()
-                && DataLayout.alignmentAt(aligned, address.offset()) >= alignment;
+        return offset >= 0
+                && layout.storeSize(type) <= size - offset
+                && DataLayout.alignmentAt(aligned, offset) >= alignment;
     }
 
     private static boolean isAlwaysThere(@Nullable GlobalVariable variable) {

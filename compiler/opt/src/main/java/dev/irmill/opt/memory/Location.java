@@ -19,7 +19,7 @@ public record Location(
     public static final long ANYWHERE = -1;
 
     /** The same bytes, of whatever type. */
-    Location untagged() {
+    public Location untagged() {
         return tag == null ? this : new Location(base, offset, size, object, null);
     }
 

@@ -5,6 +5,7 @@ import dev.irmill.ir.cfg.Dominators;
 import dev.irmill.ir.cfg.Loop;
 import dev.irmill.ir.cfg.Loops;
 import dev.irmill.opt.analysis.ValueFacts;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,9 @@ public interface Analysis<T> {
             return loop == null ? null : loop.header();
         }
     };
+
+    /** What is still true after edits of instructions alone. */
+    List<Analysis<?>> CONTROL_FLOW = List.of(DOMINATORS, LOOPS);
 
     /** The facts that hold anywhere in the function. They remember nothing, so no change makes them stale. */
     Analysis<ValueFacts> FACTS = new Analysis<>() {

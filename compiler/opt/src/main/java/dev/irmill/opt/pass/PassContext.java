@@ -1,5 +1,6 @@
 package dev.irmill.opt.pass;
 
+import dev.irmill.ir.Attr;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
@@ -10,6 +11,7 @@ import dev.irmill.ir.cfg.Loops;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.Remark;
 import dev.irmill.opt.analysis.ValueFacts;
+import dev.irmill.opt.machine.Machine;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -33,6 +35,9 @@ public final class PassContext implements Reporter {
     private final RuleCounts rules = new RuleCounts();
     private final List<Remark> remarks = new ArrayList<>();
     private final Set<String> inlined = new LinkedHashSet<>();
+
+    private int round;
+    private boolean needsCleanup;
 
     /** A context of its own, for running a pass outside a pass list. */
     public PassContext(Function function, Job job) {
@@ -78,6 +83,29 @@ public final class PassContext implements Reporter {
 
     public ValueFacts facts() {
         return get(Analysis.FACTS);
+    }
+
+    /** What the function will run on. */
+    public Machine machine() {
+        return shared(Machine.Table.class, () -> new Machine.Table(function.module(), ""))
+                .of(function);
+    }
+
+    /** Whether the function asks for small code rather than fast code. */
+    public boolean prefersSize() {
+        return function.has(Attr.OPTSIZE) || function.has(Attr.MINSIZE);
+    }
+
+    /** Has the next run of {@code <cleanup>} passes in the list visit this function. */
+    public void askForCleanup() {
+        needsCleanup = true;
+    }
+
+    /** Notes how many runs of cleanup passes have ended. Returns whether the next is wanted. */
+    public boolean enterRound(int current) {
+        needsCleanup &= current == round;
+        round = current;
+        return needsCleanup;
     }
 
     /** Drops all other analyses. */

@@ -106,6 +106,7 @@ public enum Rewrite implements RewriteName {
     LOAD_NOT_FROM_NULL,
     POINTER_DIFFERENCE,
     POINTER_ROUND_TRIP,
+    RECURSION_TO_LOOP,
     STORE_OF_LOADED,
     STORE_OVERWRITTEN,
     STORE_POISON,
@@ -252,9 +253,31 @@ public enum Rewrite implements RewriteName {
     MOVE_LOAD_UP,
 
     // Loops
+    CARRY_STORE,
+    DELETE_LOOP,
+    EXIT_VALUE,
+    GATHER_ENTRIES,
     HOIST_EXPRESSION,
     HOIST_LOAD,
+    LOOP_TO_MEMCPY,
+    LOOP_TO_MEMSET,
+    MOVE_EXIT_TEST,
+    PEEL_LOOP,
+    PROMOTE_LOADS,
+    PROMOTE_LOCATION,
+    REDUCE_ADDRESS,
     ROTATE_LOOP,
+    UNROLL_BY_FACTOR,
+    UNROLL_FULLY,
+    UNROLL_WITH_TESTS,
+    UNSWITCH_LOOP,
+    WIDEN_COUNTER,
+
+    // Vectors
+    VECTORIZE_LOOP,
+    VECTORIZE_PHIS,
+    VECTORIZE_REDUCTION,
+    VECTORIZE_STORES,
 
     // Lowering
     LOWER_COROUTINE_CALL,
@@ -265,6 +288,7 @@ public enum Rewrite implements RewriteName {
     CAPTURES,
     CONSTANT_ARGUMENT,
     INLINE_CALL,
+    MARK_FOR_SIZE,
     MEMORY,
     NEVER_WRITTEN,
     NORETURN,

@@ -15,13 +15,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The {@code tailcallelim} pass: marks calls that cannot touch the caller's frame, so that a back end can jump instead.
+ * The {@code tailcallelim} pass: marks calls that cannot touch the caller's frame, so that a back end can jump instead,
+ * and makes a loop of {@link TailRecursion}.
  */
 public final class TailCalls {
     private TailCalls() {}
 
     public static boolean run(Function function, PassContext context) {
         List<Instruction> candidates = new ArrayList<>();
+        List<Instruction> recursive = new ArrayList<>(0);
         for (Block block = function.firstBlock(); block != null; block = block.next()) {
             for (Instruction at = block.first(); at != null; at = at.next()) {
                 if (at.opcode() == Opcode.ALLOCA || (at.opcode().isCall() && needsFrame(at))) {
@@ -29,6 +31,9 @@ public final class TailCalls {
                 }
                 if (at.opcode() == Opcode.CALL && at.intrinsic() == Intrinsic.NONE && isLast(at)) {
                     candidates.add(at);
+                }
+                if (at.opcode() == Opcode.CALL && at.calledFunction() == function) {
+                    recursive.add(at);
                 }
             }
         }
@@ -40,11 +45,15 @@ public final class TailCalls {
         if ("true".equals(function.attributes().function().string("disable-tail-calls"))) {
             return false;
         }
+        boolean looped = TailRecursion.eliminate(function, recursive, context);
+        if (looped) {
+            candidates.removeIf(call -> call.isErased() || !isLast(call));
+        }
         for (Instruction call : candidates) {
             call.addFlags(Flags.TAIL);
             context.fired(Rewrite.MARK_TAIL_CALL);
         }
-        return !candidates.isEmpty();
+        return looped || !candidates.isEmpty();
     }
 
     private static boolean needsFrame(Instruction call) {

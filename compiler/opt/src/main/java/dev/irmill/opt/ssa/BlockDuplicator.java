@@ -68,9 +68,13 @@ public final class BlockDuplicator {
     }
 
     private static boolean canCopy(Instruction instruction) {
+        return canRepeat(instruction) && !(instruction.opcode() == Opcode.CALL && instruction.callHas(Attr.CONVERGENT));
+    }
+
+    /** Whether an instruction may stand several times in a function, if the same threads reach each copy together. */
+    public static boolean canRepeat(Instruction instruction) {
         if (instruction.opcode() == Opcode.CALL
-                && (instruction.callHas(Attr.CONVERGENT)
-                        || instruction.callHas(Attr.NODUPLICATE)
+                && (instruction.callHas(Attr.NODUPLICATE)
                         || (instruction.callee() instanceof InlineAsm asm && asm.definesNames())
                         || instruction.callHas(Attr.RETURNS_TWICE)
                         || instruction.intrinsic() == Intrinsic.EXPERIMENTAL_NOALIAS_SCOPE_DECL)) {

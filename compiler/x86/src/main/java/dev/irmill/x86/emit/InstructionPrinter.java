@@ -2,8 +2,8 @@ package dev.irmill.x86.emit;
 
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.ir.Symbol;
+import dev.irmill.opt.machine.Feature;
 import dev.irmill.x86.isa.Encoding;
-import dev.irmill.x86.isa.Feature;
 import dev.irmill.x86.isa.Listed;
 import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Op;

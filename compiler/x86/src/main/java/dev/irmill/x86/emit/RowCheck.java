@@ -1,16 +1,16 @@
 package dev.irmill.x86.emit;
 
 import dev.irmill.codegen.mir.MachineFunction;
+import dev.irmill.opt.machine.Feature;
+import dev.irmill.opt.machine.Subtarget;
 import dev.irmill.x86.frame.FrameLayout;
 import dev.irmill.x86.isa.Encoding;
-import dev.irmill.x86.isa.Feature;
 import dev.irmill.x86.isa.Form;
 import dev.irmill.x86.isa.Listed;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.isa.Shape;
 import dev.irmill.x86.isa.Signature;
-import dev.irmill.x86.settings.Subtarget;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

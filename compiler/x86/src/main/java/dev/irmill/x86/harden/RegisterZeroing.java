@@ -10,14 +10,14 @@ import dev.irmill.ir.FloatFormat;
 import dev.irmill.ir.FloatType;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Type;
+import dev.irmill.opt.machine.Feature;
+import dev.irmill.opt.machine.Subtarget;
 import dev.irmill.x86.frame.FrameLayout;
 import dev.irmill.x86.isa.Encodings;
-import dev.irmill.x86.isa.Feature;
 import dev.irmill.x86.isa.Listed;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.isa.Sequence;
-import dev.irmill.x86.settings.Subtarget;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

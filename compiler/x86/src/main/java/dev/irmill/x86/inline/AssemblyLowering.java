@@ -13,7 +13,7 @@ import dev.irmill.ir.IntType;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
-import dev.irmill.x86.settings.Subtarget;
+import dev.irmill.opt.machine.Subtarget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -11,9 +11,9 @@ import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Types;
 import dev.irmill.ir.Value;
-import dev.irmill.x86.isa.Feature;
+import dev.irmill.opt.machine.Feature;
+import dev.irmill.opt.machine.Subtarget;
 import dev.irmill.x86.isa.Registers;
-import dev.irmill.x86.settings.Subtarget;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package dev.irmill.x86.isa;
 
+import dev.irmill.opt.machine.Feature;
 import java.util.List;
 
 /**

@@ -9,6 +9,7 @@ import com.github.icedland.iced.x86.info.MandatoryPrefix;
 import com.github.icedland.iced.x86.info.OpCodeInfo;
 import com.github.icedland.iced.x86.info.OpCodeOperandKind;
 import com.github.icedland.iced.x86.internal.IcedConstants;
+import dev.irmill.opt.machine.Feature;
 import dev.irmill.x86.isa.Encoding.Field;
 import dev.irmill.x86.isa.Encoding.Scheme;
 import dev.irmill.x86.isa.Encoding.Slot;

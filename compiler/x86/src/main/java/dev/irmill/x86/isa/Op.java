@@ -1,10 +1,10 @@
 package dev.irmill.x86.isa;
 
-import static dev.irmill.x86.isa.Feature.AVX;
-import static dev.irmill.x86.isa.Feature.AVX512F;
-import static dev.irmill.x86.isa.Feature.BASE;
-import static dev.irmill.x86.isa.Feature.SSE2;
-import static dev.irmill.x86.isa.Feature.X87;
+import static dev.irmill.opt.machine.Feature.AVX;
+import static dev.irmill.opt.machine.Feature.AVX512F;
+import static dev.irmill.opt.machine.Feature.BASE;
+import static dev.irmill.opt.machine.Feature.SSE2;
+import static dev.irmill.opt.machine.Feature.X87;
 import static dev.irmill.x86.isa.Form.ARITHMETIC;
 import static dev.irmill.x86.isa.Form.BRANCH;
 import static dev.irmill.x86.isa.Form.DOUBLE_SHIFT;
@@ -42,6 +42,7 @@ import static dev.irmill.x86.isa.Trait.WRITES_FLAGS;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
+import dev.irmill.opt.machine.Feature;
 import java.util.Locale;
 
 /**

@@ -1,11 +1,12 @@
 package dev.irmill.x86.plan;
 
 import dev.irmill.ir.ConstantInt;
+import dev.irmill.opt.machine.Feature;
+import dev.irmill.opt.machine.Subtarget;
 import dev.irmill.x86.isa.Encoding;
 import dev.irmill.x86.isa.Encoding.Field;
 import dev.irmill.x86.isa.Encoding.Slot;
 import dev.irmill.x86.isa.Encodings;
-import dev.irmill.x86.isa.Feature;
 import dev.irmill.x86.isa.Listed;
 import dev.irmill.x86.isa.Shape;
 import dev.irmill.x86.plan.Source.Given;
@@ -14,7 +15,6 @@ import dev.irmill.x86.plan.Source.Location;
 import dev.irmill.x86.plan.Source.Repeated;
 import dev.irmill.x86.plan.Source.Resized;
 import dev.irmill.x86.plan.Source.Step;
-import dev.irmill.x86.settings.Subtarget;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

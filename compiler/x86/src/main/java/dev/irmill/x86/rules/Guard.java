@@ -30,6 +30,7 @@ enum Guard {
     FILLS,
     UNIFORM,
     ALL_SIGNS,
+    SIGNED16,
     SIGNED32,
     UNSIGNED32,
     STREAMING;
@@ -60,6 +61,7 @@ enum Guard {
             case FILLS -> fills(value.type());
             case UNIFORM -> isUniform(value);
             case ALL_SIGNS -> fitsBits(value, 1, true, DEEPEST);
+            case SIGNED16 -> fitsBits(value, Short.SIZE, true, DEEPEST);
             case SIGNED32 -> fitsBits(value, Integer.SIZE, true, DEEPEST);
             case UNSIGNED32 -> fitsBits(value, Integer.SIZE, false, DEEPEST);
             case STREAMING -> isStreaming((Instruction) value);

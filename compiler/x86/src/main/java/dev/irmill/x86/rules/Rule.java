@@ -1,6 +1,6 @@
 package dev.irmill.x86.rules;
 
-import dev.irmill.x86.isa.Feature;
+import dev.irmill.opt.machine.Feature;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

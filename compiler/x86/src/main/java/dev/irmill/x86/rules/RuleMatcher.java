@@ -7,7 +7,8 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
-import dev.irmill.x86.isa.Feature;
+import dev.irmill.opt.machine.Feature;
+import dev.irmill.opt.machine.Subtarget;
 import dev.irmill.x86.isa.Shape;
 import dev.irmill.x86.plan.LanePlanner;
 import dev.irmill.x86.plan.Planner;
@@ -15,7 +16,6 @@ import dev.irmill.x86.plan.ShufflePlanner;
 import dev.irmill.x86.plan.Source;
 import dev.irmill.x86.plan.Source.Given;
 import dev.irmill.x86.plan.Source.Step;
-import dev.irmill.x86.settings.Subtarget;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

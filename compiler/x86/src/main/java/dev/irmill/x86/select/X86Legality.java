@@ -14,7 +14,8 @@ import dev.irmill.ir.RmwOperation;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.VectorType;
-import dev.irmill.x86.isa.Feature;
+import dev.irmill.opt.machine.Feature;
+import dev.irmill.opt.machine.Subtarget;
 import dev.irmill.x86.isa.Memory;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.isa.Shape;
@@ -22,7 +23,6 @@ import dev.irmill.x86.plan.Source;
 import dev.irmill.x86.rules.RuleBook;
 import dev.irmill.x86.rules.RuleMatcher;
 import dev.irmill.x86.settings.ModuleSettings;
-import dev.irmill.x86.settings.Subtarget;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,8 @@
 package dev.irmill.x86.settings;
 
 import dev.irmill.ir.CompileException;
-import dev.irmill.x86.isa.Feature;
+import dev.irmill.opt.machine.Feature;
+import dev.irmill.opt.machine.Processors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

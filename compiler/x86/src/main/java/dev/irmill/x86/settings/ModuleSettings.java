@@ -9,6 +9,7 @@ import dev.irmill.ir.Function;
 import dev.irmill.ir.IntrinsicTrait;
 import dev.irmill.ir.IrModule;
 import dev.irmill.opt.ipo.TakenAddresses;
+import dev.irmill.opt.machine.Subtarget;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -25,6 +26,7 @@ public final class ModuleSettings {
     private final boolean tracksBranches;
     private final boolean hasForbiddenCalls;
     private final boolean hasStatepoints;
+    private final boolean hasReductions;
     private final int stackAlignment;
     private final @Nullable Constant canary;
 
@@ -37,6 +39,7 @@ public final class ModuleSettings {
         tracksBranches = module.isFlagOn("cf-protection-branch");
         hasForbiddenCalls = ForbiddenCalls.existIn(module);
         hasStatepoints = module.declares(IntrinsicTrait.STATEPOINT);
+        hasReductions = module.declares(IntrinsicTrait.REDUCES);
         String alignment = module.flag("override-stack-alignment");
         boolean overridden = alignment != null && alignment.matches("[1-9][0-9]{0,8}");
         stackAlignment = overridden ? Integer.parseInt(alignment) : ABI_STACK_ALIGNMENT;
@@ -68,6 +71,10 @@ public final class ModuleSettings {
     /** Whether the processor is to fault on an indirect branch to anything but {@code endbr64}. */
     public boolean tracksBranches() {
         return tracksBranches;
+    }
+
+    public boolean hasReductions() {
+        return hasReductions;
     }
 
     public boolean hasStatepoints() {

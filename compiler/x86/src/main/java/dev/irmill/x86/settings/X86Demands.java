@@ -17,7 +17,8 @@ import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.IrModule;
-import dev.irmill.x86.isa.Feature;
+import dev.irmill.opt.machine.Feature;
+import dev.irmill.opt.machine.Processors;
 
 /** What x86-64 does with each thing that a module can ask for, beside the rows that all targets share. */
 public final class X86Demands {

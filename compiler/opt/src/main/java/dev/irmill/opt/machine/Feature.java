@@ -1,4 +1,4 @@
-package dev.irmill.x86.isa;
+package dev.irmill.opt.machine;
 
 import java.util.EnumSet;
 import java.util.HashMap;

@@ -1,6 +1,5 @@
-package dev.irmill.x86.settings;
+package dev.irmill.opt.machine;
 
-import dev.irmill.x86.isa.Feature;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -11,7 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** The names of x86-64 processors, and the features of each. The table is {@code processors.txt}. */
-final class Processors {
+public final class Processors {
     private static final String BASELINE = "x86-64";
     private static final Map<String, Long> FEATURES = read();
 
@@ -44,22 +43,22 @@ final class Processors {
     }
 
     /** Each processor's set of features. Of those that have the same, the usual name comes first. */
-    static Map<String, Long> all() {
+    public static Map<String, Long> all() {
         return FEATURES;
     }
 
     /** The empty name is the baseline's. */
-    static boolean isKnown(String name) {
+    public static boolean isKnown(String name) {
         return name.isEmpty() || FEATURES.containsKey(name);
     }
 
     /** A batch of both targets has one {@code --mcpu}, which then is for its kernels. */
-    static boolean isGpu(String name) {
+    public static boolean isGpu(String name) {
         return name.startsWith("gfx");
     }
 
     /** Those of the baseline for any other name. */
-    static long featuresOf(String name) {
+    public static long featuresOf(String name) {
         return Objects.requireNonNull(FEATURES.get(FEATURES.containsKey(name) ? name : BASELINE));
     }
 }

@@ -1,4 +1,4 @@
-package dev.irmill.codegen.demand;
+package dev.irmill.opt.machine;
 
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,9 +1,7 @@
-package dev.irmill.x86.settings;
+package dev.irmill.opt.machine;
 
-import dev.irmill.codegen.demand.Features;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.AttributeSet;
-import dev.irmill.x86.isa.Feature;
 import java.util.Map;
 import java.util.Objects;
 
@@ -17,7 +15,7 @@ public record Subtarget(long features, boolean implicitVectors) {
     private static final int SSE_BITS = 128;
 
     /** The processor is for a function that names none. */
-    static Subtarget of(AttributeSet attributes, String processor) {
+    public static Subtarget of(AttributeSet attributes, String processor) {
         String own = attributes.string("target-cpu");
         long features = Processors.featuresOf(own == null || own.isEmpty() ? processor : own);
         Map<String, Boolean> listed =
