@@ -15,14 +15,12 @@ import dev.irmill.codegen.demand.ForbiddenCalls;
 import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.pass.MachinePass;
 import dev.irmill.codegen.pass.MachinePassRunner;
-import dev.irmill.ir.CallingConventions;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.ir.log.PassLog;
-import dev.irmill.ir.schema.ConventionNames;
 import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
 import dev.irmill.opt.Tracing;
@@ -38,8 +36,6 @@ public final class AmdgpuBackend extends TargetBackend {
     /** For a module whose kernels have changed since the optimizer saw them. */
     private static final PassList CLEAN_UP =
             PassList.parse("adce,sroa,instcombine,simplifycfg,gvn,instcombine,licm,dse,adce,simplifycfg");
-
-    private static final int SPIR_KERNEL = ConventionNames.number("spir_kernel");
 
     private final List<MachinePass<KernelUnit>> passes;
 
@@ -69,7 +65,7 @@ public final class AmdgpuBackend extends TargetBackend {
             module.definitions().forEach(function -> ForbiddenCalls.check(function, log));
         }
         List<Function> kernels = module.definitions();
-        kernels.removeIf(function -> !isKernel(function));
+        kernels.removeIf(function -> !GpuTarget.isKernel(function));
         if (kernels.isEmpty()) {
             log.warn("the module has no kernel, so its code object has no code: other functions are only inlined");
         }
@@ -96,11 +92,6 @@ public final class AmdgpuBackend extends TargetBackend {
                 options.assembly() ? AssemblyWriter.write(compiled, data, target) : null);
     }
 
-    private static boolean isKernel(Function function) {
-        return function.callingConvention() == CallingConventions.AMDGPU_KERNEL
-                || function.callingConvention() == SPIR_KERNEL;
-    }
-
     private static void flatten(
             IrModule module, List<Function> kernels, boolean optimize, PassLog log, Job job, Refusals refusals) {
         long started = System.nanoTime();
@@ -114,7 +105,7 @@ public final class AmdgpuBackend extends TargetBackend {
             changed |= AddressSpaces.infer(kernel);
         }
         for (Function function : module.definitions()) {
-            if (!isKernel(function)) {
+            if (!GpuTarget.isKernel(function)) {
                 function.deleteBody();
             }
         }

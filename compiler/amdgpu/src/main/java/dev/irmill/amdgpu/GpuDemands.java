@@ -10,6 +10,7 @@ import static dev.irmill.codegen.demand.Subject.NAMED_METADATA;
 import static dev.irmill.codegen.demand.Subject.PROPERTY;
 import static dev.irmill.codegen.demand.Subject.STRING_ATTRIBUTE;
 
+import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.codegen.demand.DemandTable;
 import dev.irmill.codegen.demand.Refusals;
@@ -26,20 +27,23 @@ public final class GpuDemands {
     private static final String INLINED = "every call is inlined, so there is no frame and no convention";
     private static final String GRAPHICS = "it is for graphics, and only compute kernels are compiled";
     private static final String NO_SECTIONS = "a code object has a fixed set of sections";
-    private static final String WAVE32 = "the code is for wave32: compile the source without -mwavefrontsize64";
+
     private static final String DENORMALS = "denormal-fp-math, denormal-fp-math-f32";
     private static final String VERSION = String.join(", ", GpuTarget.VERSION_FLAGS);
 
     /** The features that change how code must be written, and that the back end has only when they are off. */
     private static final String UNAVAILABLE = """
-            gfx10, gfx12, gfx9, precise-memory, sea-islands, southern-islands, sramecc, tgsplit, volcanic-islands, xnack
+            gfx10, precise-memory, sea-islands, southern-islands, tgsplit, volcanic-islands
             """;
+
+    /** Those that some processors have, and that no function can turn on for another. */
+    private static final String BY_PROCESSOR =
+            "gfx11, gfx12, gfx9, sramecc, wavefrontsize16, wavefrontsize32, wavefrontsize64, xnack";
 
     /** The features of the processor that selection uses without asking. */
     private static final String RELIED_ON = """
             16-bit-insts, add-no-carry-insts, aperture-regs, architected-flat-scratch, ci-insts, flat-address-space,
-            flat-global-insts, flat-inst-offsets, flat-scratch-insts, fp64, gfx10-3-insts, gfx10-insts, gfx11,
-            gfx11-insts, gfx8-insts, gfx9-insts, inv-2pi-inline-imm, packed-tid, trap-handler, unaligned-access-mode,
+            flat-global-insts, flat-inst-offsets, flat-scratch-insts, fp64, gfx10-3-insts, gfx10-insts, gfx11-insts, gfx8-insts, gfx9-insts, inv-2pi-inline-imm, packed-tid, trap-handler, unaligned-access-mode,
             unaligned-buffer-access, unaligned-scratch-access, vop3-literal, vscnt
             """;
 
@@ -54,9 +58,10 @@ public final class GpuDemands {
     }
 
     static DemandTable tableFor(Processor processor) {
-        return new DemandTable(Stream.of(attributes(), strings(processor), launch(), features(), module(), globals())
-                .flatMap(List::stream)
-                .toArray(Row[]::new));
+        return new DemandTable(
+                Stream.of(attributes(), strings(processor), launch(), features(processor), module(), globals())
+                        .flatMap(List::stream)
+                        .toArray(Row[]::new));
     }
 
     private static List<Row> attributes() {
@@ -87,7 +92,8 @@ public final class GpuDemands {
                         .honoured("target-cpu", "it is the one compiled for")
                         .when(demand ->
                                 demand.value().isEmpty() || demand.value().equals(processor.name())),
-                STRING_ATTRIBUTE.refused("target-cpu", "the AMDGPU back end compiles for " + processor.name()),
+                STRING_ATTRIBUTE.refused(
+                        "target-cpu", "a code object is for one processor, and this one for " + processor),
                 STRING_ATTRIBUTE
                         .refused(DENORMALS, "the hardware keeps the sign of what it flushes: use preserve-sign")
                         .when(demand -> demand.value().endsWith("positive-zero")),
@@ -120,9 +126,9 @@ public final class GpuDemands {
                         amdgpu-prealloc-sgpr-spill-vgprs, amdgpu-promote-alloca-*, amdgpu-sched-strategy,
                         amdgpu-unroll-threshold, amdgpu-wave-limiter, amdgpu-wave-priority-threshold
                         """, "only weighs on choices"),
+                STRING_ATTRIBUTE.harmless("amdgpu-agpr-alloc", "only divides a budget of registers that is kept"),
                 STRING_ATTRIBUTE.harmless(
-                        "amdgpu-agpr-alloc, amdgpu-expert-scheduling-mode, amdgpu-sgpr-hazard-*",
-                        "tunes what only other processors have"),
+                        "amdgpu-expert-scheduling-mode, amdgpu-sgpr-hazard-*", "only permits fewer waits"),
                 STRING_ATTRIBUTE.harmless(
                         """
                         InitialPSInputAddr, amdgpu-32bit-address-high-bits, amdgpu-color-export, amdgpu-depth-export,
@@ -133,9 +139,8 @@ public final class GpuDemands {
     private static List<Row> launch() {
         return List.of(
                 STRING_ATTRIBUTE.honoured(
-                        "amdgpu-flat-work-group-size, amdgpu-lds-size, amdgpu-num-vgpr, amdgpu-waves-per-eu",
+                        "amdgpu-flat-work-group-size, amdgpu-lds-size, amdgpu-num-sgpr, amdgpu-num-vgpr, amdgpu-waves-per-eu",
                         "by KernelSettings"),
-                STRING_ATTRIBUTE.harmless("amdgpu-num-sgpr", "since gfx10 every wave gets all SGPRs"),
                 STRING_ATTRIBUTE.honoured("amdgpu-implicitarg-num-bytes", "by KernelArguments"),
                 STRING_ATTRIBUTE.honoured(
                         "amdgpu-max-num-workgroups, device-fini, device-init, uniform-work-group-size", "in the note"),
@@ -151,13 +156,18 @@ public final class GpuDemands {
                 NAMED_METADATA.refused("amdgpu.pal.metadata, amdgpu.pal.metadata.msgpack", GRAPHICS));
     }
 
-    private static List<Row> features() {
+    private static List<Row> features(Processor processor) {
+        Generation generation = processor.generation();
+        String family = generation.isCdna() ? "gfx9" : generation == Generation.RDNA3 ? "gfx11" : "gfx12";
+        String own = family + ", wavefrontsize" + processor.waveSize();
+        String why = "the code is for " + processor + " in wave" + processor.waveSize();
         return List.of(
                 FEATURE.honoured("cumode", "by KernelSettings"),
-                FEATURE.refused("wavefrontsize32", WAVE32).forValues("-"),
-                FEATURE.honoured("wavefrontsize32", "it is the only size"),
-                FEATURE.refused("wavefrontsize16, wavefrontsize64", WAVE32).forValues("+"),
-                FEATURE.harmless("wavefrontsize16, wavefrontsize64", "off"),
+                FEATURE.refused(own, why).forValues("-"),
+                FEATURE.honoured(own, why),
+                FEATURE.honoured("sramecc, xnack", "by GpuTarget").when(demand -> generation.isCdna()),
+                FEATURE.refused(BY_PROCESSOR, why).forValues("+"),
+                FEATURE.harmless(BY_PROCESSOR, "off"),
                 FEATURE.refused(UNAVAILABLE, "").forValues("+"),
                 FEATURE.harmless(UNAVAILABLE, "off"),
                 FEATURE.refused(RELIED_ON, "the generated code needs that feature")

@@ -11,12 +11,13 @@ import dev.irmill.amdgpu.abi.KernelSettings;
 import dev.irmill.amdgpu.emit.KernelCode;
 import dev.irmill.amdgpu.flow.Regularizer;
 import dev.irmill.amdgpu.flow.WaveFlow;
+import dev.irmill.amdgpu.hazard.Hazards;
 import dev.irmill.amdgpu.machine.AccessMerger;
 import dev.irmill.amdgpu.machine.BranchRelays;
 import dev.irmill.amdgpu.machine.DeadCode;
 import dev.irmill.amdgpu.machine.Fusion;
-import dev.irmill.amdgpu.machine.Hazards;
 import dev.irmill.amdgpu.machine.LoadClusters;
+import dev.irmill.amdgpu.machine.ScratchSetup;
 import dev.irmill.amdgpu.machine.WaitCounts;
 import dev.irmill.amdgpu.machine.WaveBranches;
 import dev.irmill.amdgpu.prepare.AddressSpaces;
@@ -52,6 +53,7 @@ final class GpuPasses {
             optional("amdgpu-cluster-loads", unit -> LoadClusters.form(unit.wave())),
             checkpoint("amdgpu-select", PassEntry.BACK_END),
             lowering("amdgpu-regalloc", CodeForm.EXPANDED, GpuPasses::allocate),
+            required("amdgpu-scratch-setup", unit -> ScratchSetup.insert(unit.wave(), unit.kernel())),
             checkpoint("amdgpu-regalloc", PassEntry.BACK_END + 1),
             // Before the waits, which would make equal tails differ by what each path has under way.
             MachinePass.<KernelUnit>required(BranchFolder.NAME, GpuPasses::foldBranches)
@@ -108,7 +110,8 @@ final class GpuPasses {
     }
 
     private static void foldBranches(KernelUnit unit) {
-        unit.report(BranchFolder.run(unit.code(), new WaveBranches()).counts());
+        unit.report(BranchFolder.run(unit.code(), new WaveBranches(unit.processor.generation()))
+                .counts());
     }
 
     private static void emit(KernelUnit unit) {

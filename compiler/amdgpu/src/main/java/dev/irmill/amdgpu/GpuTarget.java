@@ -3,16 +3,24 @@ package dev.irmill.amdgpu;
 import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.amdgpu.isa.Space;
 import dev.irmill.amdgpu.isa.Target;
+import dev.irmill.ir.CallingConventions;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.Function;
 import dev.irmill.ir.IrModule;
+import dev.irmill.ir.schema.ConventionNames;
+import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 
 /** Finds what to compile for, and refuses a module that was made for another machine. */
 final class GpuTarget {
     /** The flag's present name, and that before LLVM 18. */
     static final List<String> VERSION_FLAGS = List.of("amdhsa_code_object_version", "amdgpu_code_object_version");
 
+    private static final int SPIR_KERNEL = ConventionNames.number("spir_kernel");
     private static final String TRIPLE = "amdgcn-amd-amdhsa";
     private static final String LAYOUT = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32"
             + "-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128"
@@ -20,7 +28,11 @@ final class GpuTarget {
 
     private GpuTarget() {}
 
-    /** A version other than 5 or 6 is left for {@link GpuDemands} to refuse. */
+    /**
+     * A version other than 5 or 6 is left for {@link GpuDemands} to refuse.
+     *
+     * @param requestedProcessor for functions that name none; it may have settings, as {@code gfx90a:xnack-} does
+     */
     static Target of(IrModule module, String requestedProcessor) {
         if (!module.triple().isEmpty() && !module.triple().matches("amdgcn-[^-]*-amdhsa(-.*)?")) {
             throw CompileException.unsupported(
@@ -29,9 +41,69 @@ final class GpuTarget {
         if (!module.layout().text().isEmpty()) {
             checkLayout(module);
         }
-        Processor processor = requestedProcessor.isEmpty() ? Processor.GFX1100 : Processor.named(requestedProcessor);
+        List<String> id = List.of(requestedProcessor.split(":", -1));
+        Processor processor = processorOf(module, id.get(0));
         boolean older = VERSION_FLAGS.stream().anyMatch(name -> "500".equals(module.flag(name)));
-        return new Target(processor, older ? 5 : 6);
+        if (older && processor.isGeneric()) {
+            throw CompileException.unsupported(processor + " needs code object version 6, and the module asks for 5");
+        }
+        List<String> settings = id.subList(1, id.size());
+        for (String setting : settings) {
+            if (!setting.matches("(xnack|sramecc)[+-]")
+                    || !processor.generation().isCdna()) {
+                throw CompileException.unsupported(processor + " has no setting " + setting);
+            }
+        }
+        return new Target(
+                processor,
+                older ? 5 : 6,
+                settingOf("xnack", module, processor, settings),
+                settingOf("sramecc", module, processor, settings));
+    }
+
+    static boolean isKernel(Function function) {
+        return function.callingConvention() == CallingConventions.AMDGPU_KERNEL
+                || function.callingConvention() == SPIR_KERNEL;
+    }
+
+    /** The first kernel that names one decides, or else any function. Those that name another are refused later. */
+    private static Processor processorOf(IrModule module, String requested) {
+        Processor fallback = requested.isEmpty() ? Processor.DEFAULT : Processor.named(requested);
+        List<Function> functions = module.definitions();
+        functions.sort(Comparator.comparing(function -> !isKernel(function)));
+        for (Function function : functions) {
+            String name = function.attributes().function().string("target-cpu");
+            if (name != null && !name.isEmpty()) {
+                return Processor.named(name);
+            }
+        }
+        return fallback;
+    }
+
+    /** What the functions' features say of a setting, or else the request. */
+    private static Target.Setting settingOf(String name, IrModule module, Processor processor, List<String> requested) {
+        if (!processor.generation().isCdna()) {
+            return Target.Setting.UNSUPPORTED;
+        }
+        Set<Target.Setting> named = EnumSet.noneOf(Target.Setting.class);
+        for (Function function : module.definitions()) {
+            String features =
+                    Objects.requireNonNullElse(function.attributes().function().string("target-features"), "");
+            named.add(lastOf(List.of(features.split(",", -1)), "+" + name, "-" + name));
+        }
+        named.remove(Target.Setting.ANY);
+        if (named.size() > 1) {
+            throw CompileException.unsupported(
+                    "one code object cannot hold functions with +" + name + " and with -" + name);
+        }
+        return named.isEmpty()
+                ? lastOf(requested, name + "+", name + "-")
+                : named.iterator().next();
+    }
+
+    private static Target.Setting lastOf(List<String> words, String on, String off) {
+        int order = words.lastIndexOf(on) - words.lastIndexOf(off);
+        return order == 0 ? Target.Setting.ANY : order > 0 ? Target.Setting.ON : Target.Setting.OFF;
     }
 
     static void supplyMissingLayout(IrModule module) {

@@ -3,12 +3,15 @@ package dev.irmill.amdgpu;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.irmill.amdgpu.emulator.Dispatch;
+import dev.irmill.amdgpu.isa.Processor;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
 
 /** What kernels in C cannot show: the launch interface, data, limits and the log. */
 class AmdgpuBackendTest {
@@ -40,9 +43,10 @@ class AmdgpuBackendTest {
         assertThat(out.getLong(0)).isEqualTo(-3 + 0x8000 + (5L << 32) + (1L << 40));
     }
 
-    @Test
-    void keepsPrivateObjectsOffZeroAndMapsNullToAllOnes() throws IOException {
-        ByteBuffer out = Compilation.ofText("""
+    @ParameterizedTest
+    @FieldSource("dev.irmill.amdgpu.isa.Processor#ALL")
+    void keepsPrivateObjectsOffZeroAndMapsNullToAllOnes(Processor processor) throws IOException {
+        ByteBuffer out = Compilation.on(processor.name(), """
                 define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr %none) {
                   %slot = alloca i8, addrspace(5)
                   %private = addrspacecast ptr %none to ptr addrspace(5)
@@ -138,7 +142,8 @@ class AmdgpuBackendTest {
 
     @Test
     void logsWhatAKernelUses() throws IOException {
-        Map<String, Long> reduce = Compilation.of(Sample.named("reduce").ir(), 2)
+        Map<String, Long> reduce = Compilation.of(
+                        Sample.named("reduce", "gfx1100").ir(), 2)
                 .entry("amdgpu-emit")
                 .figures();
         assertThat(reduce)
@@ -147,7 +152,7 @@ class AmdgpuBackendTest {
                 .containsEntry("occupancy", 16L);
         assertThat(reduce).containsKeys("sgprs", "vgprs", "codeSize").containsEntry("spills", 0L);
         Map<String, Long> pressure = Compilation.of(
-                        Sample.named("register_pressure").ir(), 2)
+                        Sample.named("register_pressure", "gfx1100").ir(), 2)
                 .entry("amdgpu-emit")
                 .figures();
         assertThat(pressure.get("vgprSpills")).isGreaterThan(320 - 256);

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.irmill.amdgpu.emulator.CodeObject;
 import dev.irmill.amdgpu.emulator.Dispatch;
+import dev.irmill.amdgpu.isa.Processor;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Branch folding on a switch whose arms each end in a store. */
 class BranchFoldingTest {
@@ -21,7 +24,7 @@ class BranchFoldingTest {
               br label %%done
             """;
 
-    private static Compilation compile(boolean annotated, int... widths) {
+    private static Compilation compile(String processor, boolean annotated, int... widths) {
         StringBuilder text = new StringBuilder("""
                 define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %kind) {
                   %id = call i32 @llvm.amdgcn.workitem.id.x()
@@ -32,7 +35,15 @@ class BranchFoldingTest {
             text.append(ARM.formatted(arm, widths[arm], factor(arm), widths[arm] == 32 ? "bitcast" : "trunc"));
         }
         text.append("done:\n ret void\n}\n");
-        return Compilation.ofText(text.toString(), annotated ? new AmdgpuBackend() : Compilation.withoutAnnotations());
+        return Compilation.on(
+                processor, text.toString(), annotated ? new AmdgpuBackend() : Compilation.withoutAnnotations());
+    }
+
+    /** Every processor, and the first of each generation without memory annotations too. */
+    static Stream<Arguments> settings() {
+        return Stream.concat(
+                Processor.ALL.stream().map(processor -> Arguments.of(processor.name(), true)),
+                Dialect.PROCESSORS.stream().map(name -> Arguments.of(name, false)));
     }
 
     private static int factor(int arm) {
@@ -50,25 +61,25 @@ class BranchFoldingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void mergesEqualTails(boolean annotated) throws IOException {
-        Compilation compiled = compile(annotated, 32, 32, 32);
+    @MethodSource("settings")
+    void mergesEqualTails(String processor, boolean annotated) throws IOException {
+        Compilation compiled = compile(processor, annotated, 32, 32, 32);
         assertThat(compiled.assembly()).containsOnlyOnce("global_store");
         assertThat(compiled.entry("branch-folder").rules()).containsKeys("tails-merged", "bytes-saved");
         checkArms(compiled, 32, 32, 32);
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void keepsApartStoresThatDifferOnlyInWidth(boolean annotated) throws IOException {
-        Compilation compiled = compile(annotated, 8, 16, 32);
+    @MethodSource("settings")
+    void keepsApartStoresThatDifferOnlyInWidth(String processor, boolean annotated) throws IOException {
+        Compilation compiled = compile(processor, annotated, 8, 16, 32);
         List<String> stores = compiled.assembly()
                 .lines()
                 .filter(line -> line.contains("global_store"))
                 .toList();
         assertThat(stores).hasSize(3).doesNotHaveDuplicates();
         assertThat(stores.stream()
-                        .map(store -> store.replaceFirst("_b\\d+", ""))
+                        .map(store -> store.replaceFirst("_(b\\d+|byte|short|dword)", ""))
                         .distinct())
                 .hasSize(1);
         checkArms(compiled, 8, 16, 32);

@@ -59,10 +59,19 @@ record Compilation(Artifacts artifacts, PassLog log) {
 
     /** Compiles functions as they are written, with an optimizing back end. */
     static Compilation ofText(String functions, Backend backend) {
+        return on("", functions, backend);
+    }
+
+    static Compilation on(String processor, String functions) {
+        return on(processor, functions, new AmdgpuBackend());
+    }
+
+    static Compilation on(String processor, String functions, Backend backend) {
         IrModule module = IrReader.parse("target triple = \"amdgcn-amd-amdhsa\"\n" + functions);
         PassLog log = new PassLog();
         return new Compilation(
-                backend.compile(module, new CodegenOptions(2, "", true, true, true), log, Job.UNLIMITED, VERIFYING),
+                backend.compile(
+                        module, new CodegenOptions(2, processor, true, true, true), log, Job.UNLIMITED, VERIFYING),
                 log);
     }
 
@@ -96,7 +105,7 @@ record Compilation(Artifacts artifacts, PassLog log) {
     /** Like {@link #load}, if the text assembles to the same bytes. */
     CodeObject loadChecked() throws IOException {
         Path written = write(Sample.workFolder(), "module");
-        Reassembly.check(List.of(written));
+        Reassembly.check(List.of(written), assembly().split("amdhsa--|\"", -1)[2]);
         return CodeObject.load(List.of(written)).get(0);
     }
 

@@ -3,8 +3,8 @@ package dev.irmill.amdgpu;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.DynamicTest;
+import java.util.List;
+import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
 
 /** Runs seeded random kernels against the host. {@code -Dirmill.kernels=500} runs more. */
@@ -12,11 +12,11 @@ class GeneratedKernelsTest {
     private static final int COUNT = Integer.getInteger("irmill.kernels", 8);
 
     @TestFactory
-    Stream<DynamicTest> giveTheHostsBuffers() throws IOException {
+    List<DynamicNode> giveTheHostsBuffers() throws IOException {
         Path work = Sample.workFolder();
         for (int seed = 1; seed <= COUNT; seed++) {
             Files.writeString(work.resolve("seed" + seed + ".cl"), KernelGenerator.source("seed" + seed, seed));
         }
-        return Variants.tests(Sample.in(work));
+        return Variants.inOpenCl(work);
     }
 }

@@ -15,12 +15,12 @@ final class Reassembly {
     private Reassembly() {}
 
     /** Fails unless the text beside each code object assembles to the same code, descriptors and note. */
-    static void check(List<Path> objects) throws IOException {
+    static void check(List<Path> objects, String processor) throws IOException {
         Path folder = Sample.workFolder();
         List<Path> texts = objects.stream()
                 .map(object -> Path.of(object.toString().replace(".hsaco", ".s")))
                 .toList();
-        Sample.clang(folder, "-c", Sample.TARGET, texts);
+        Sample.clang(folder, "-c", Dialect.target(processor), texts);
         for (Path object : objects) {
             byte[] ours = Files.readAllBytes(object);
             byte[] theirs = Files.readAllBytes(

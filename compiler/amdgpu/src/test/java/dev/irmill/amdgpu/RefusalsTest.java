@@ -42,7 +42,8 @@ class RefusalsTest {
 
     @Test
     void theTablePlacesEveryNameThatTheIrKnows() {
-        assertThat(GpuDemands.tableFor(Processor.GFX1100).unplaced()).isEmpty();
+        assertThat(Processor.ALL)
+                .allMatch(processor -> GpuDemands.tableFor(processor).unplaced().isEmpty());
     }
 
     @ParameterizedTest
@@ -75,7 +76,6 @@ class RefusalsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            amdgpu_kernel | "target-cpu"="gfx942"                     | "target-cpu" = gfx942
             amdgpu_kernel | "target-features"="+wavefrontsize64"      | +wavefrontsize64
             amdgpu_kernel | "target-features"="+xnack"                | +xnack
             amdgpu_kernel | "target-features"="+precise-memory"       | +precise-memory

@@ -8,35 +8,54 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicContainer;
+import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.DynamicTest;
 
-/** Tests kernels at -O0 and -O2, from unoptimized IR and from LLVM's optimized IR, and without memory annotations. */
+/**
+ * Tests kernels at -O2. On the first processor, or on all under {@code -Dirmill.variants}, it also tests them at -O0,
+ * from LLVM's optimized IR, and without memory annotations.
+ */
 final class Variants {
+    private static final boolean EVERYWHERE = System.getProperty("irmill.variants") != null;
+
     private Variants() {}
 
-    static Stream<DynamicTest> tests(List<Sample> samples) throws IOException {
+    static List<DynamicNode> inOpenCl(Path folder) throws IOException {
+        List<DynamicNode> nodes = new ArrayList<>();
+        for (String processor : Dialect.PROCESSORS) {
+            nodes.add(tests(folder, Dialect.openCl(processor), nodes.isEmpty() || EVERYWHERE));
+        }
+        return nodes;
+    }
+
+    static DynamicNode tests(Path folder, Dialect dialect, boolean all) throws IOException {
         Path work = Sample.workFolder();
         List<Path> written = new ArrayList<>();
         List<DynamicTest> tests = new ArrayList<>();
-        for (Sample sample : samples) {
+        for (Sample sample : Sample.in(folder, dialect)) {
             tests.add(DynamicTest.dynamicTest(sample.name(), () -> {
-                List<Path> objects = compile(sample, work);
+                List<Path> objects = compile(sample, work, all);
                 written.addAll(objects);
                 CodeObject.load(objects).forEach(sample::check);
             }));
         }
-        tests.add(DynamicTest.dynamicTest("their text assembles to the same bytes", () -> Reassembly.check(written)));
-        return tests.stream();
+        tests.add(DynamicTest.dynamicTest(
+                "their text assembles to the same bytes", () -> Reassembly.check(written, dialect.processor())));
+        return DynamicContainer.dynamicContainer(dialect.toString(), tests);
     }
 
-    private static List<Path> compile(Sample sample, Path work) throws IOException {
-        String name = sample.name();
+    private static List<Path> compile(Sample sample, Path work, boolean all) throws IOException {
+        String name = sample.name() + "-" + sample.dialect().processor();
+        Path optimized = Compilation.of(sample.ir(), 2).write(work, name + "-O2");
+        if (!all) {
+            return List.of(optimized);
+        }
         Path byLlvm = work.resolve(name + ".ll");
         Command.run(Llvm.tool("opt"), "-O2", "-S", sample.ir(), "-o", byLlvm).succeeded();
         Compilation stripped = Compilation.of(Files.readAllBytes(sample.ir()), 2, Compilation.withoutAnnotations());
         return List.of(
-                Compilation.of(sample.ir(), 2).write(work, name + "-O2"),
+                optimized,
                 Compilation.of(sample.ir(), 0).write(work, name + "-O0"),
                 Compilation.of(byLlvm, 2).write(work, name + "-llvm-O2"),
                 Compilation.of(byLlvm, 0).write(work, name + "-llvm-O0"),

@@ -8,6 +8,8 @@ public enum Input {
     QUEUE_PTR("llvm.amdgcn.queue.ptr", "user_sgpr_queue_ptr"),
     KERNARG_PTR(KernelArguments.SEGMENT_POINTER, "user_sgpr_kernarg_segment_ptr"),
     DISPATCH_ID("llvm.amdgcn.dispatch.id", "user_sgpr_dispatch_id"),
+    /** Where the scratch of the queue starts, on a processor whose kernels set theirs up. */
+    SCRATCH_INIT("", "user_sgpr_flat_scratch_init"),
     GROUP_X("llvm.amdgcn.workgroup.id.x", "system_sgpr_workgroup_id_x"),
     GROUP_Y("llvm.amdgcn.workgroup.id.y", "system_sgpr_workgroup_id_y"),
     GROUP_Z("llvm.amdgcn.workgroup.id.z", "system_sgpr_workgroup_id_z"),
@@ -27,7 +29,7 @@ public enum Input {
     /** The input that an intrinsic of this name reads, if any. */
     public static @Nullable Input readBy(String name) {
         for (Input input : values()) {
-            if (input.intrinsic.equals(name)) {
+            if (input != SCRATCH_INIT && input.intrinsic.equals(name)) {
                 return input;
             }
         }

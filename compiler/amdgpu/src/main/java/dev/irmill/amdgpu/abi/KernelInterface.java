@@ -16,6 +16,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Value;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -31,6 +32,8 @@ public final class KernelInterface {
 
     /** With {@code A5} in the data layout, the optimizer may assume that no private object is at address 0. */
     private static final int FIRST_PRIVATE_ADDRESS = 4;
+
+    private static final int LEAST_INITIAL_SGPRS = 16;
 
     private final Function kernel;
     private final Processor processor;
@@ -56,6 +59,9 @@ public final class KernelInterface {
         this.arguments = arguments;
         this.refusals = refusals;
         this.layout = kernel.module().layout();
+        if (processor.generation().setsUpScratch()) {
+            inputs.add(Input.SCRATCH_INIT); // whether it is needed shows only once registers are allocated
+        }
         Set<GlobalVariable> shared = new LinkedHashSet<>();
         for (Block block : kernel.blocks()) {
             for (Instruction at : block) {
@@ -103,7 +109,7 @@ public final class KernelInterface {
         long address = DataLayout.alignUp(Math.max(privateBytes, FIRST_PRIVATE_ADDRESS), alloca.alignment());
         addresses.put(alloca, address);
         privateBytes = address + capped(layout.allocSize(alloca.sourceType())) * capped(count.unsigned());
-        checkLimit(privateBytes, processor.scratchPerLane(), "private memory");
+        checkLimit(privateBytes, processor.generation().scratchPerLane(), "private memory");
     }
 
     private static long capped(long size) {
@@ -130,7 +136,7 @@ public final class KernelInterface {
             addresses.put(variable.symbol(), address);
             ldsBytes = Math.max(ldsBytes, address + size);
         }
-        checkLimit(ldsBytes, processor.ldsPerGroup(), "LDS");
+        checkLimit(ldsBytes, processor.ldsBytes(), "LDS");
     }
 
     /** Where an earlier tool has put a variable: the start of the range in which its address must lie. */
@@ -155,7 +161,7 @@ public final class KernelInterface {
     public int reserveScratch(int words) {
         long address = DataLayout.alignUp(privateBytes, 4);
         privateBytes = address + 4L * words;
-        checkLimit(privateBytes, processor.scratchPerLane(), "private memory");
+        checkLimit(privateBytes, processor.generation().scratchPerLane(), "private memory");
         return (int) address;
     }
 
@@ -192,11 +198,29 @@ public final class KernelInterface {
     /** The user SGPRs, padded as the processor needs. The group ids follow them. */
     public int userSgprs() {
         int groupIds = count(Input.GROUP_X, Input.ITEM_X);
-        return Math.max(2 * count(Input.DISPATCH_PTR, Input.GROUP_X), processor.leastInitializedSgprs() - groupIds);
+        int least = processor.has(Processor.Erratum.FEW_INITIAL_SGPRS) ? LEAST_INITIAL_SGPRS - groupIds : 0;
+        return Math.max(2 * count(Input.DISPATCH_PTR, Input.GROUP_X), least);
     }
 
     public int initializedSgprs() {
+        return scratchOffsetRegister() + (uses(Input.SCRATCH_INIT) && privateBytes > 0 ? 1 : 0);
+    }
+
+    /** The SGPR that starts with the wave's offset from {@link Input#SCRATCH_INIT}. */
+    public int scratchOffsetRegister() {
         return registerOf(Input.ITEM_X);
+    }
+
+    /** The SGPR that is kept for the addresses of spill slots that an instruction's offset cannot reach. */
+    public int slotAddressRegister() {
+        return uses(Input.SCRATCH_INIT) ? registerOf(Input.SCRATCH_INIT) : settings.scalarLimit() - 1;
+    }
+
+    /** The SGPRs that no value may have. */
+    public BitSet reservedSgprs() {
+        BitSet reserved = new BitSet();
+        reserved.set(slotAddressRegister(), slotAddressRegister() + (uses(Input.SCRATCH_INIT) ? 2 : 1));
+        return reserved;
     }
 
     /** The first SGPR of an input. */

@@ -1,6 +1,7 @@
 package dev.irmill.amdgpu.abi;
 
 import dev.irmill.amdgpu.isa.FloatMode;
+import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Function;
@@ -13,11 +14,24 @@ import java.util.Objects;
  *
  * @param largestGroup the most work-items that a group may have
  * @param computeUnits how many a work-group may span: the two of a work-group processor, or one under {@code cumode}
- * @param vectorLimit the VGPRs that a wave may use
+ * @param scalarLimit the numbered SGPRs that a wave may use
+ * @param vectorLimit the VGPRs
+ * @param accumulatorLimit the AGPRs, which are there only when all VGPRs are
  * @param reservedLds the bytes at the start of LDS that an earlier tool has laid out
  */
-public record KernelSettings(FloatMode mode, int largestGroup, int computeUnits, int vectorLimit, int reservedLds) {
+public record KernelSettings(
+        FloatMode mode,
+        int largestGroup,
+        int computeUnits,
+        int scalarLimit,
+        int vectorLimit,
+        int accumulatorLimit,
+        int reservedLds) {
     private static final int LARGEST_GROUP = 1024;
+
+    /** The fewest registers of a bank that leave room for the widest instruction, with all its operands reloaded. */
+    private static final int FEWEST_REGISTERS = 32;
+
     private static final String GROUP_SIZE = "amdgpu-flat-work-group-size";
 
     public static KernelSettings of(Function kernel, Processor processor) {
@@ -28,16 +42,30 @@ public record KernelSettings(FloatMode mode, int largestGroup, int computeUnits,
         int largestGroup = sizes.isEmpty() ? LARGEST_GROUP : sizes.get(1).intValue();
         String features =
                 Objects.requireNonNullElse(kernel.attributes().function().string("target-features"), "");
-        int units = features.lastIndexOf("+cumode") > features.lastIndexOf("-cumode") ? 1 : 2;
-
-        int waves = Math.max(processor.wavesToHold(largestGroup, units), first(kernel, "amdgpu-waves-per-eu"));
-        int limit = processor.vectorLimit(Math.min(waves, processor.wavesPerSimd()));
-        int asked = first(kernel, "amdgpu-num-vgpr");
-        if (asked > 0) {
-            // No wave gets less than a granule, so a smaller number would save nothing.
-            limit = Math.min(limit, Math.max(asked, processor.vectorGranule()));
+        Generation generation = processor.generation();
+        int units = generation.isCdna() || features.lastIndexOf("+cumode") > features.lastIndexOf("-cumode") ? 1 : 2;
+        int wanted = Math.max(processor.wavesToHold(largestGroup, units), first(kernel, "amdgpu-waves-per-eu"));
+        int waves = Math.min(wanted, generation.wavesPerSimd());
+        int scalars = processor.scalarBudget(waves);
+        if (generation.isCdna()) {
+            scalars = bounded(scalars, first(kernel, "amdgpu-num-sgpr"), Processor.SPECIAL_SGPRS);
         }
-        return new KernelSettings(FloatMode.of(kernel), largestGroup, units, limit, first(kernel, "amdgpu-lds-size"));
+        int budget = bounded(processor.vectorBudget(waves), first(kernel, "amdgpu-num-vgpr"), 0);
+        int vectors = Math.min(budget, Processor.VECTOR_REGISTERS);
+        // KernelCode declares a register behind the last one that is used, which must fit too.
+        int spare = processor.has(Processor.Erratum.LAST_SHIFT_REGISTER) ? 1 : 0;
+        return new KernelSettings(
+                FloatMode.of(kernel, generation),
+                largestGroup,
+                units,
+                scalars,
+                vectors - spare,
+                budget - vectors,
+                first(kernel, "amdgpu-lds-size"));
+    }
+
+    private static int bounded(int budget, int asked, int reserved) {
+        return asked > 0 ? Math.min(budget, Math.max(asked - reserved, FEWEST_REGISTERS)) : budget;
     }
 
     /** The numbers that an attribute lists with commas; none if it is absent. */

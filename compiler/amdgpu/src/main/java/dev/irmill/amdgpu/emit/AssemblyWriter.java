@@ -1,5 +1,6 @@
 package dev.irmill.amdgpu.emit;
 
+import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Target;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.ir.Names;
@@ -13,23 +14,24 @@ public final class AssemblyWriter {
 
     private final StringBuilder text = new StringBuilder();
     private final ModuleData data;
+    private final Generation generation;
 
-    private AssemblyWriter(ModuleData data) {
+    private AssemblyWriter(ModuleData data, Generation generation) {
+        this.generation = generation;
         this.data = data;
     }
 
     public static byte[] write(List<KernelCode> kernels, ModuleData data, Target target) {
-        AssemblyWriter writer = new AssemblyWriter(data);
-        writer.line(".amdgcn_target \"" + target.processor().targetId() + "\"");
+        AssemblyWriter writer = new AssemblyWriter(data, target.processor().generation());
+        writer.line(".amdgcn_target \"" + target.id() + "\"");
         writer.line(".amdhsa_code_object_version " + target.version());
         writer.line(".text");
         for (int i = 0; i < kernels.size(); i++) {
             writer.kernel(kernels.get(i), i);
         }
-        writer.line(".p2alignl " + Integer.numberOfTrailingZeros(CodeObjectWriter.KERNEL_ALIGNMENT) + ", 0x"
-                + Integer.toHexString(Encoder.CODE_END));
-        writer.line(".fill " + CodeObjectWriter.PREFETCHED_BYTES / Integer.BYTES + ", 4, 0x"
-                + Integer.toHexString(Encoder.CODE_END));
+        writer.alignCode();
+        writer.line(".fill " + CodeObjectWriter.prefetchedBytes(writer.generation) / Integer.BYTES + ", 4, "
+                + writer.padding());
         writer.line(".rodata");
         kernels.forEach(writer::descriptor);
         for (ModuleData.Home home : ModuleData.Home.values()) {
@@ -40,13 +42,13 @@ public final class AssemblyWriter {
         }
         data.synonyms().forEach(writer::synonym);
         writer.line(".amdgpu_metadata");
-        writer.text.append(new RuntimeMetadata(kernels, target.processor()).yaml());
+        writer.text.append(new RuntimeMetadata(kernels, target).yaml());
         writer.line(".end_amdgpu_metadata");
         return Names.bytes(writer.text.toString());
     }
 
     static String quoted(String name) {
-        boolean register = name.matches("[vsa]\\d+|m0|null|off|scc|(vcc|exec|ttmp|src_).*");
+        boolean register = name.matches("[vsa]\\d+|m0|null|off|scc|(vcc|exec|ttmp|src_|flat_scratch|xnack_mask).*");
         if (name.matches("[A-Za-z_.][\\w.]*") && !register) {
             return name;
         }
@@ -55,6 +57,14 @@ public final class AssemblyWriter {
 
     private void line(String line) {
         text.append('\t').append(line).append('\n');
+    }
+
+    private String padding() {
+        return "0x" + Integer.toHexString(Encoder.padding(generation));
+    }
+
+    private void alignCode() {
+        line(".p2alignl " + Integer.numberOfTrailingZeros(CodeObjectWriter.KERNEL_ALIGNMENT) + ", " + padding());
     }
 
     private void define(String name, String type, boolean exported) {
@@ -72,9 +82,8 @@ public final class AssemblyWriter {
 
     private void kernel(KernelCode kernel, int number) {
         String name = quoted(kernel.name());
-        InstructionPrinter printer = new InstructionPrinter(kernel.code(), ".LBB" + number + "_", data);
-        line(".p2alignl " + Integer.numberOfTrailingZeros(CodeObjectWriter.KERNEL_ALIGNMENT) + ", 0x"
-                + Integer.toHexString(Encoder.CODE_END));
+        InstructionPrinter printer = new InstructionPrinter(kernel.code(), generation, ".LBB" + number + "_", data);
+        alignCode();
         define(name, "function", true);
         for (MachineBlock block : kernel.code().blocks()) {
             if (!block.predecessors().isEmpty()) {

@@ -1,6 +1,7 @@
 package dev.irmill.amdgpu.emit;
 
 import dev.irmill.amdgpu.emit.SharedObject.Part;
+import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Target;
 import dev.irmill.codegen.object.ByteSink;
 import dev.irmill.codegen.object.Elf;
@@ -19,9 +20,6 @@ import java.util.Objects;
 public final class CodeObjectWriter {
     static final int KERNEL_ALIGNMENT = 256;
 
-    /** The instruction cache fetches three lines ahead, and must not run off the segment. */
-    static final int PREFETCHED_BYTES = 384;
-
     private static final String NOTE_OWNER = "AMDGPU";
     private static final int NT_AMDGPU_METADATA = 32;
     private static final int R_AMDGPU_RELATIVE64 = 13;
@@ -39,15 +37,17 @@ public final class CodeObjectWriter {
 
     private final SharedObject file = new SharedObject();
     private final ModuleData data;
+    private final Generation generation;
     private final Map<String, Definition> definitions = new LinkedHashMap<>();
 
-    private CodeObjectWriter(ModuleData data) {
+    private CodeObjectWriter(ModuleData data, Generation generation) {
+        this.generation = generation;
         this.data = data;
     }
 
     public static byte[] write(List<KernelCode> kernels, ModuleData data, Target target) {
-        CodeObjectWriter writer = new CodeObjectWriter(data);
-        writer.note(new RuntimeMetadata(kernels, target.processor()).messagePack());
+        CodeObjectWriter writer = new CodeObjectWriter(data, target.processor().generation());
+        writer.note(new RuntimeMetadata(kernels, target).messagePack());
         writer.placeKernels(kernels);
         writer.placeVariables();
         // The tables hold addresses and also move them, so they are written once for their size and once for good.
@@ -56,6 +56,11 @@ public final class CodeObjectWriter {
         writer.tables();
         kernels.forEach(writer::link);
         return writer.file.write(target);
+    }
+
+    /** The instruction cache fetches 16 lines of 64 bytes ahead, or three of 128, and must not run off the segment. */
+    static int prefetchedBytes(Generation generation) {
+        return generation.isCdna() ? 1024 : 384;
     }
 
     private ByteSink bytes(Part part) {
@@ -101,13 +106,13 @@ public final class CodeObjectWriter {
             define(kernel.name(), Part.TEXT, KERNEL_ALIGNMENT, kernel.bytes().length, true);
             text.bytes(kernel.bytes());
             while (text.size() % KERNEL_ALIGNMENT != 0) {
-                text.u32(Encoder.CODE_END);
+                text.u32(Encoder.padding(generation));
             }
             define(kernel.name() + Descriptor.SUFFIX, Part.RODATA, Descriptor.SIZE, Descriptor.SIZE, true);
             bytes(Part.RODATA).fill(0, Descriptor.SIZE);
         }
-        for (int i = 0; i < PREFETCHED_BYTES; i += Integer.BYTES) {
-            text.u32(Encoder.CODE_END);
+        for (int i = 0; i < prefetchedBytes(generation); i += Integer.BYTES) {
+            text.u32(Encoder.padding(generation));
         }
     }
 
@@ -221,11 +226,11 @@ public final class CodeObjectWriter {
             long distance = addressOf(data.nameOf(reference.symbol())) - (place + Encoder.DISTANCE_ORIGIN);
             patch(
                     Part.TEXT,
-                    place + Encoder.DISTANCE_LOW,
+                    place + Encoder.distanceField(generation, false),
                     new ByteSink().u32(distance).toArray());
             patch(
                     Part.TEXT,
-                    place + Encoder.DISTANCE_HIGH,
+                    place + Encoder.distanceField(generation, true),
                     new ByteSink().u32(distance >> Integer.SIZE).toArray());
         }
     }

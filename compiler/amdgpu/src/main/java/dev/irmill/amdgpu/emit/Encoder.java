@@ -1,203 +1,131 @@
 package dev.irmill.amdgpu.emit;
 
 import dev.irmill.amdgpu.isa.Access;
-import dev.irmill.amdgpu.isa.Format;
+import dev.irmill.amdgpu.isa.Encoding;
+import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Relation;
-import dev.irmill.amdgpu.isa.Space;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.codegen.object.ByteSink;
 
-/** Encodes gfx11 instructions. */
+/** Encodes instructions for one generation. */
 public final class Encoder {
-    public static final int LONGEST_INSTRUCTION = 20;
+    public static final int LONGEST_INSTRUCTION = 32;
 
-    /**
-     * Where in the code for an address the two halves of the distance stand, and the point that it is measured from.
-     */
-    static final int DISTANCE_LOW = 8;
-
-    static final int DISTANCE_HIGH = 16;
+    /** Where in the code for an address the distance is measured from. */
     static final int DISTANCE_ORIGIN = 4;
-    static final int CODE_END = 0xbf800000 | Op.S_CODE_END.number() << 16;
 
     /** The fields of the two instructions that {@link Op#HALT} stands for. */
     static final int FATAL_HALT = 5;
 
     static final int BACK_TO_HALT = -2;
 
+    /** The field of the {@code s_wait_alu} that lets RDNA4 read what a scalar instruction has just written. */
+    static final int SCALAR_RESULTS = 0xff9e;
+
     private static final int SOP2 = 0x80000000;
     private static final int SOPK = 0xb0000000;
     private static final int SOP1 = 0xbe800000;
     private static final int SOPC = 0xbf000000;
     private static final int SOPP = 0xbf800000;
-    private static final int VOPC = 0x7c000000;
-    private static final int VOP1 = 0x7e000000;
-    private static final int VOP3 = 0xd4000000;
-    private static final int DS = 0xd8000000;
-    private static final int FLAT = 0xdc000000;
-    private static final int MUBUF = 0xe0000000;
-    private static final int SMEM = 0xf4000000;
-    private static final int VOP2_IN_VOP3 = 0x100;
-    private static final int VOP1_IN_VOP3 = 0x180;
-    private static final int S_GETPC_B64 = 0x47;
     private static final int NULL = Operand.index(Operands.NULL);
 
     private final MachineFunction code;
+    private final Generation generation;
     private final ByteSink out;
-    private long literal = Operands.NONE;
+    private final SourceFields sources;
 
-    Encoder(MachineFunction code, ByteSink out) {
+    Encoder(MachineFunction code, Generation generation, ByteSink out) {
         this.code = code;
+        this.generation = generation;
         this.out = out;
+        this.sources = new SourceFields(code, generation);
     }
 
-    public static int sizeOf(MachineFunction code, int instruction) {
+    public static int sizeOf(MachineFunction code, Generation generation, int instruction) {
         ByteSink bytes = new ByteSink();
-        new Encoder(code, bytes).encode(instruction);
+        new Encoder(code, generation, bytes).encode(instruction);
         return bytes.size();
     }
 
-    /** Whether a vector instruction fits 32 bits: no modifiers, a VGPR as second source, and any mask in VCC. */
-    static boolean isShort(MachineFunction code, int instruction) {
-        Op op = Op.of(code, instruction);
-        String kinds = op.results() + op.sources();
-        boolean fits = op.format() != Format.VOP3 && kinds.indexOf('h') < 0;
-        for (int i = 0; i < kinds.length(); i++) {
-            long operand = code.operand(instruction, i);
-            fits &= !Operand.isRegister(operand) || !Operand.has(operand, Operands.MODIFIERS);
-            if (kinds.charAt(i) == 'c' || kinds.charAt(i) == 'm') {
-                fits &= Operand.index(operand) == Operands.VCC;
-            } else if (i == op.results().length() + 1) {
-                fits &= Operands.isVgpr(operand);
-            }
-        }
-        return fits;
+    /** What fills the text between and behind kernels. */
+    static int padding(Generation generation) {
+        return SOPP
+                | (generation.isCdna() ? Op.S_NOP : Op.S_CODE_END)
+                                .on(generation)
+                                .number()
+                        << 16;
+    }
+
+    /** Where in the code for an address the low or the high half of the distance stands. */
+    static int distanceField(Generation generation, boolean high) {
+        return generation == Generation.RDNA4 ? (high ? 28 : 16) : (high ? 16 : 8);
     }
 
     /** Appends an instruction. Distances to blocks and symbols are left zero. */
     void encode(int instruction) {
         Op op = Op.of(code, instruction);
-        int number = op.number();
+        Encoding encoding = op.on(generation);
+        int number = encoding.number();
         if (op.sources().endsWith("r")) {
-            number = Relation.number(op, Operands.value(code.operand(instruction, code.operandCount(instruction) - 1)));
+            number = Relation.number(
+                    encoding, Operands.value(code.operand(instruction, code.operandCount(instruction) - 1)));
         }
-        literal = Operands.NONE;
-        switch (op.format()) {
-            case SOP1 -> out.u32(SOP1 | result(instruction) << 16 | number << 8 | source(instruction, 0));
-            case SOP2 ->
-                out.u32(SOP2
-                        | number << 23
-                        | result(instruction) << 16
-                        | source(instruction, 1) << 8
-                        | source(instruction, 0));
-            case SOPC -> out.u32(SOPC | number << 16 | source(instruction, 1) << 8 | source(instruction, 0));
-            case SOPK -> out.u32(SOPK | number << 23 | NULL << 16 | field(instruction));
-            case SOPP -> out.u32(SOPP | number << 16 | field(instruction));
-            case VOP1, VOP2, VOPC, VOP3 -> vector(instruction, op, number);
-            case SMEM, DS, FLAT -> access(op, Access.of(code, instruction));
-            case MUBUF -> out.u32(MUBUF | number << 18).u32(0);
+        sources.start(instruction);
+        switch (encoding.format()) {
+            case SOP1 -> out.u32(SOP1 | sources.result() << 16 | number << 8 | sources.of(0));
+            case SOP2 -> out.u32(SOP2 | number << 23 | sources.result() << 16 | sources.of(1) << 8 | sources.of(0));
+            case SOPC -> out.u32(SOPC | number << 16 | sources.of(1) << 8 | sources.of(0));
+            case SOPK -> withConstant(op, number);
+            case SOPP -> out.u32(SOPP | number << 16 | (op.isBranch() ? 0 : sources.of(0)));
+            case VOP1, VOP2, VOPC, VOP3, VOP3P ->
+                new VectorEncoder(code, generation, sources, out).encode(instruction, number);
+            case SMEM, DS, FLAT -> new MemoryEncoder(generation, out).access(encoding, Access.of(code, instruction));
+            case CACHE -> new MemoryEncoder(generation, out).cacheControl(number, sources.of(0));
             case PSEUDO -> {
                 if (op == Op.ADDRESS) {
-                    address(result(instruction));
+                    address(sources.result());
                 } else if (op == Op.HALT) {
-                    out.u32(SOPP | Op.S_SETHALT.number() << 16 | FATAL_HALT);
-                    out.u32(SOPP | Op.S_BRANCH.number() << 16 | (BACK_TO_HALT & 0xffff));
+                    control(Op.S_SETHALT, FATAL_HALT);
+                    control(Op.S_BRANCH, BACK_TO_HALT);
                 }
             }
         }
-        if (literal != Operands.NONE) {
-            out.u32(Operands.value(literal));
-        }
+        sources.writeLiteral(out);
     }
 
-    private int result(int instruction) {
-        return low(code.operand(instruction, 0));
-    }
-
-    /** A register's number within its bank. */
-    private static int low(long register) {
-        return register == Operands.NONE ? 0 : Operand.index(register) % Operands.FIRST_VGPR;
-    }
-
-    private int field(int instruction) {
-        return Op.of(code, instruction).sources().equals("k") ? Operands.value(code.operand(instruction, 0)) : 0;
-    }
-
-    private int source(int instruction, int index) {
-        Op op = Op.of(code, instruction);
-        long operand = code.operand(instruction, op.results().length() + index);
-        if (!Operand.isImmediate(operand)) {
-            return Operand.index(operand);
-        }
-        if (op.sources().charAt(index) == 'k') {
-            return Operands.value(operand);
-        }
-        int constant =
-                Operands.constantCode(Operands.value(operand), op.sources().charAt(index));
-        literal = constant == Operands.LITERAL ? operand : literal;
-        return constant;
-    }
-
-    private void vector(int instruction, Op op, int number) {
-        if (!isShort(code, instruction)) {
-            longVector(
-                    instruction,
-                    op,
-                    number
-                            + (op.format() == Format.VOP1
-                                    ? VOP1_IN_VOP3
-                                    : op.format() == Format.VOP2 ? VOP2_IN_VOP3 : 0));
-        } else if (op.format() == Format.VOP1) {
-            out.u32(VOP1 | result(instruction) << 17 | number << 9 | source(instruction, 0));
+    private void withConstant(Op op, int number) {
+        if (op == Op.S_SETREG_IMM32_B32) {
+            out.u32(SOPK | number << 23 | sources.of(0)).u32(sources.of(1));
         } else {
-            int head = op.format() == Format.VOPC ? VOPC | number << 17 : number << 25 | result(instruction) << 17;
-            out.u32(head | source(instruction, 1) % Operands.FIRST_VGPR << 9 | source(instruction, 0));
+            out.u32(SOPK | number << 23 | NULL << 16 | sources.of(0));
         }
     }
 
-    private void longVector(int instruction, Op op, int number) {
-        int first = VOP3 | number << 16 | result(instruction);
-        int second = 0;
-        if (op.results().length() > 1) {
-            first |= Operand.index(code.operand(instruction, 1)) << 8;
-        }
-        for (int i = 0; i < op.encodedSources(); i++) {
-            long operand = code.operand(instruction, op.results().length() + i);
-            second |= source(instruction, i) << (9 * i);
-            if (Operand.isRegister(operand)) {
-                first |= Operand.has(operand, Operands.ABSOLUTE) ? 1 << (8 + i) : 0;
-                second |= Operand.has(operand, Operands.NEGATED) ? 1 << (29 + i) : 0;
-            }
-        }
-        out.u32(first).u32(second);
+    private int numberOf(Op op) {
+        return op.on(generation).number();
     }
 
-    private void access(Op op, Access access) {
-        int registers = low(access.result()) << 24 | low(access.data()) << 8 | low(access.address());
-        if (op.format() == Format.SMEM) {
-            out.u32(SMEM | op.number() << 18 | low(access.result()) << 6 | low(access.base()) / 2);
-            out.u32(NULL << 25 | access.offset());
-        } else if (op.format() == Format.DS) {
-            out.u32(DS | op.number() << 18 | access.offset()).u32(registers | low(access.compared()) << 16);
-        } else {
-            int cache = ((access.cache() & Access.GLC) != 0 ? 1 << 14 : 0)
-                    | ((access.cache() & Access.DLC) != 0 ? 1 << 13 : 0)
-                    | ((access.cache() & Access.SLC) != 0 ? 1 << 15 : 0);
-            int base = access.base() == Operands.NONE ? NULL : low(access.base());
-            boolean scratchVgpr = access.space() == Space.SCRATCH && access.address() != Operands.NONE;
-            out.u32(FLAT | op.number() << 18 | access.space().ordinal() << 16 | cache | (access.offset() & 0x1fff));
-            out.u32(registers | base << 16 | (scratchVgpr ? 1 << 23 : 0));
-        }
+    private void control(Op op, int field) {
+        out.u32(SOPP | numberOf(op) << 16 | (field & 0xffff));
     }
 
+    /** RDNA4's program counter has 48 bits, and comes without their sign. */
     private void address(int pair) {
-        out.u32(SOP1 | pair << 16 | S_GETPC_B64 << 8);
-        out.u32(SOP2 | Op.S_ADD_U32.number() << 23 | pair << 16 | Operands.LITERAL << 8 | pair)
+        int high = pair + 1;
+        out.u32(SOP1 | pair << 16 | numberOf(Op.S_GETPC_B64) << 8);
+        if (generation == Generation.RDNA4) {
+            control(Op.S_WAITCNT_DEPCTR, SCALAR_RESULTS);
+            out.u32(SOP1 | high << 16 | numberOf(Op.S_SEXT_I32_I16) << 8 | high);
+        }
+        out.u32(SOP2 | numberOf(Op.S_ADD_U32) << 23 | pair << 16 | Operands.LITERAL << 8 | pair)
                 .u32(0);
-        out.u32(SOP2 | Op.S_ADDC_U32.number() << 23 | (pair + 1) << 16 | Operands.LITERAL << 8 | (pair + 1))
+        if (generation == Generation.RDNA4) {
+            control(Op.S_WAITCNT_DEPCTR, SCALAR_RESULTS);
+        }
+        out.u32(SOP2 | numberOf(Op.S_ADDC_U32) << 23 | high << 16 | Operands.LITERAL << 8 | high)
                 .u32(0);
     }
 }

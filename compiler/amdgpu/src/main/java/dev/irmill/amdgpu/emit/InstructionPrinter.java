@@ -1,7 +1,10 @@
 package dev.irmill.amdgpu.emit;
 
 import dev.irmill.amdgpu.isa.Access;
+import dev.irmill.amdgpu.isa.CacheBits;
+import dev.irmill.amdgpu.isa.Encoding;
 import dev.irmill.amdgpu.isa.Format;
+import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Relation;
@@ -10,6 +13,7 @@ import dev.irmill.amdgpu.isa.WaitField;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.ir.Symbol;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,13 +24,22 @@ final class InstructionPrinter {
     private static final List<String> INLINE_FLOATS =
             List.of("0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494");
     private static final Map<Integer, String> MESSAGES = Map.of(1, "MSG_INTERRUPT", 0x80, "MSG_RTN_GET_DOORBELL");
-    private static final Map<Integer, String> NAMED = Map.of(
+    private static final Map<Integer, String> ON_CDNA =
+            Map.of(Operands.FLAT_SCRATCH, "flat_scratch_lo", Operands.FLAT_SCRATCH + 1, "flat_scratch_hi");
+
+    private static final Map<Integer, String> SPECIAL = Map.of(
             Operands.VCC,
             "vcc_lo",
+            Operands.VCC + 1,
+            "vcc_hi",
+            Operands.EXEC,
+            "exec_lo",
+            Operand.index(Operands.TTMP7),
+            "ttmp7",
+            Operand.index(Operands.TTMP9),
+            "ttmp9",
             Operand.index(Operands.NULL),
             "null",
-            Operand.index(Operands.EXEC),
-            "exec_lo",
             Operand.index(Operands.M0),
             "m0",
             Operand.index(Operands.SHARED_BASE),
@@ -35,10 +48,12 @@ final class InstructionPrinter {
             "src_private_base");
 
     private final MachineFunction code;
+    private final Generation generation;
     private final String labelPrefix;
     private final ModuleData data;
 
-    InstructionPrinter(MachineFunction code, String labelPrefix, ModuleData data) {
+    InstructionPrinter(MachineFunction code, Generation generation, String labelPrefix, ModuleData data) {
+        this.generation = generation;
         this.code = code;
         this.labelPrefix = labelPrefix;
         this.data = data;
@@ -50,17 +65,27 @@ final class InstructionPrinter {
 
     String print(int instruction) {
         Op op = Op.of(code, instruction);
-        if (op.format().isAccess()) {
+        if (op.isAccess()) {
             return access(op, Access.of(code, instruction));
         }
+        if (op.on(generation).format() == Format.CACHE) {
+            return op.mnemonic() + CacheBits.text(Operands.value(code.operand(instruction, 0)), op, generation);
+        }
         return switch (op) {
+            case V_ACCVGPR_READ_B32 ->
+                op.mnemonic() + " " + register(code.operand(instruction, 0)) + ", a"
+                        + Operands.value(code.operand(instruction, 1));
+            case V_ACCVGPR_WRITE_B32 ->
+                op.mnemonic() + " a" + Operands.value(code.operand(instruction, 0)) + ", "
+                        + operand(code.operand(instruction, 1), 'i');
             case ADDRESS -> address(instruction);
             case HALT -> "s_sethalt " + Encoder.FATAL_HALT + "\n\ts_branch " + Encoder.BACK_TO_HALT;
-            case S_TRAP, S_DENORM_MODE -> op.mnemonic() + " " + Operands.value(code.operand(instruction, 0));
+            case S_TRAP, S_DENORM_MODE, S_NOP, S_BARRIER_WAIT ->
+                op.mnemonic() + " " + (short) Operands.value(code.operand(instruction, 0));
             case S_SENDMSG, S_SENDMSG_RTN_B32 -> message(op, instruction);
             case S_WAITCNT ->
                 op.mnemonic() + " "
-                        + WaitField.of(Operands.value(code.operand(instruction, 0)))
+                        + WaitField.of(Operands.value(code.operand(instruction, 0)), generation)
                                 .text();
             case S_WAITCNT_VSCNT -> op.mnemonic() + " null, " + Operands.value(code.operand(instruction, 0));
             default -> plain(op, instruction);
@@ -75,13 +100,14 @@ final class InstructionPrinter {
     }
 
     private String plain(Op op, int instruction) {
-        String mnemonic = op.mnemonic();
+        Format format = op.on(generation).format();
+        String mnemonic = op.on(generation).mnemonic();
         if (op.sources().endsWith("r")) {
             mnemonic = Relation.mnemonic(
                     op, Operands.value(code.operand(instruction, code.operandCount(instruction) - 1)));
         }
-        if (op.format().isVectorAlu() && op.format() != Format.VOP3 && op != Op.V_READFIRSTLANE_B32) {
-            mnemonic += Encoder.isShort(code, instruction) ? "_e32" : "_e64";
+        if (op.isVectorAlu() && format != Format.VOP3 && format != Format.VOP3P && op != Op.V_READFIRSTLANE_B32) {
+            mnemonic += VectorEncoder.isShort(code, generation, instruction) ? "_e32" : "_e64";
         }
         String kinds = op.results() + op.sources().substring(0, op.encodedSources());
         StringJoiner operands = new StringJoiner(", ", " ", "").setEmptyValue("");
@@ -104,25 +130,31 @@ final class InstructionPrinter {
             boolean integer = constant < Operands.FIRST_INLINE_FLOAT;
             return integer ? Short.toString((short) value) : INLINE_FLOATS.get(constant - Operands.FIRST_INLINE_FLOAT);
         }
-        String name = register(operand) + (kind == 'h' && Operands.isVgpr(operand) ? ".l" : "");
+        String name = register(operand)
+                + (kind == 'h' && generation == Generation.RDNA3 && Operands.isVgpr(operand) ? ".l" : "");
         String magnitude = Operand.has(operand, Operands.ABSOLUTE) ? "|" + name + "|" : name;
         return Operand.has(operand, Operands.NEGATED) ? "-" + magnitude : magnitude;
     }
 
-    private static String register(long operand) {
+    private String register(long operand) {
         if (operand == Operands.NONE) {
             return "off";
         }
         String bank = Operands.isVgpr(operand) ? "v" : "s";
         int first = Operand.index(operand) % Operands.FIRST_VGPR;
         int last = first + Operand.length(operand) - 1;
-        return NAMED.getOrDefault(
-                Operand.index(operand), first == last ? bank + first : bank + "[" + first + ":" + last + "]");
+        String special = SPECIAL.get(Operand.index(operand));
+        if (special != null) {
+            return first == last ? special : special.replace("_lo", "");
+        }
+        String numbered = first == last ? bank + first : bank + "[" + first + ":" + last + "]";
+        return generation.isCdna() ? ON_CDNA.getOrDefault(Operand.index(operand), numbered) : numbered;
     }
 
-    private static String access(Op op, Access access) {
-        if (op.format() == Format.SMEM) {
-            return op.mnemonic() + " " + register(access.result()) + ", " + register(access.base()) + ", 0x"
+    private String access(Op op, Access access) {
+        Encoding encoding = op.on(generation);
+        if (encoding.format() == Format.SMEM) {
+            return encoding.mnemonic() + " " + register(access.result()) + ", " + register(access.base()) + ", 0x"
                     + Integer.toHexString(access.offset());
         }
         boolean based = access.space() == Space.GLOBAL || access.space() == Space.SCRATCH;
@@ -131,7 +163,7 @@ final class InstructionPrinter {
             operands.add(register(access.result()));
         }
         operands.add(register(access.address()));
-        for (long data : new long[] {access.data(), access.compared()}) {
+        for (long data : new long[] {access.data(), access.second()}) {
             if (data != Operands.NONE) {
                 operands.add(register(data));
             }
@@ -139,12 +171,9 @@ final class InstructionPrinter {
         if (based) {
             operands.add(register(access.base()));
         }
-        return (op.format() == Format.FLAT ? access.space().name().toLowerCase(Locale.ROOT) + "_" : "")
-                + op.mnemonic() + " " + operands
-                + (access.offset() != 0 ? " offset:" + access.offset() : "")
-                + ((access.cache() & Access.GLC) != 0 ? " glc" : "")
-                + ((access.cache() & Access.SLC) != 0 ? " slc" : "")
-                + ((access.cache() & Access.DLC) != 0 ? " dlc" : "");
+        String prefix = encoding.format() == Format.FLAT ? access.space().name().toLowerCase(Locale.ROOT) + "_" : "";
+        String offset = access.offset() != 0 ? " offset:" + access.offset() : "";
+        return prefix + encoding.mnemonic() + " " + operands + offset + CacheBits.text(access.cache(), op, generation);
     }
 
     private String address(int instruction) {
@@ -152,10 +181,21 @@ final class InstructionPrinter {
         String symbol = AssemblyWriter.quoted(data.nameOf((Symbol) code.referent(code.operand(instruction, 1))));
         String low = "s" + Operand.index(pair);
         String high = "s" + (Operand.index(pair) + 1);
-        return "s_getpc_b64 " + register(pair)
-                + "\n\ts_add_u32 " + low + ", " + low + ", " + symbol + "@rel32@lo+"
-                + (Encoder.DISTANCE_LOW - Encoder.DISTANCE_ORIGIN)
-                + "\n\ts_addc_u32 " + high + ", " + high + ", " + symbol + "@rel32@hi+"
-                + (Encoder.DISTANCE_HIGH - Encoder.DISTANCE_ORIGIN);
+        String wait = "s_wait_alu 0x" + Integer.toHexString(Encoder.SCALAR_RESULTS);
+        List<String> lines = new ArrayList<>(List.of("s_getpc_b64 " + register(pair)));
+        if (generation == Generation.RDNA4) {
+            lines.addAll(List.of(wait, "s_sext_i32_i16 " + high + ", " + high));
+        }
+        lines.add(addDistance(Op.S_ADD_U32, low, symbol + "@rel32@lo", false));
+        if (generation == Generation.RDNA4) {
+            lines.add(wait);
+        }
+        lines.add(addDistance(Op.S_ADDC_U32, high, symbol + "@rel32@hi", true));
+        return String.join("\n\t", lines);
+    }
+
+    private String addDistance(Op add, String register, String relocation, boolean high) {
+        int addend = Encoder.distanceField(generation, high) - Encoder.DISTANCE_ORIGIN;
+        return add.on(generation).mnemonic() + " " + register + ", " + register + ", " + relocation + "+" + addend;
     }
 }

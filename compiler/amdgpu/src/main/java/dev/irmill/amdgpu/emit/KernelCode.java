@@ -13,6 +13,7 @@ import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.codegen.object.ByteSink;
 import dev.irmill.ir.CompileException;
+import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.StableHash;
 import dev.irmill.ir.Symbol;
 import java.util.ArrayList;
@@ -25,6 +26,8 @@ import java.util.TreeMap;
 
 /** A finished kernel: its blocks with the needless jumps gone, its bytes, and the registers that it names. */
 public final class KernelCode {
+    static final int ACCUMULATOR_ALIGNMENT = 4;
+
     private static final Map<Op, Op> OPPOSITES = Map.of(
             Op.S_CBRANCH_SCC0, Op.S_CBRANCH_SCC1,
             Op.S_CBRANCH_SCC1, Op.S_CBRANCH_SCC0,
@@ -71,7 +74,7 @@ public final class KernelCode {
     }
 
     private void encode() {
-        Encoder encoder = new Encoder(code, bytes);
+        Encoder encoder = new Encoder(code, processor.generation(), bytes);
         int[] starts = new int[code.blockCount()];
         Map<Integer, Long> branches = new HashMap<>();
         for (MachineBlock block : code.blocks()) {
@@ -98,6 +101,13 @@ public final class KernelCode {
     }
 
     private void noteRegisters(int instruction) {
+        Op op = Op.of(code, instruction);
+        boolean wideShift = op == Op.V_LSHLREV_B64 || op == Op.V_LSHRREV_B64 || op == Op.V_ASHRREV_I64;
+        if (wideShift
+                && processor.has(Processor.Erratum.LAST_SHIFT_REGISTER)
+                && Operands.isVgpr(code.operand(instruction, 1))) {
+            registers.set(Operand.index(code.operand(instruction, 1)) + 1);
+        }
         for (int i = 0; i < code.operandCount(instruction); i++) {
             long operand = code.operand(instruction, i);
             if (Operand.isPhysical(operand)) {
@@ -150,20 +160,32 @@ public final class KernelCode {
 
     /** One more than the highest numbered SGPR. */
     int numberedSgprs() {
-        return Math.max(registers.previousSetBit(Operands.VCC - 1) + 1, kernel.initializedSgprs());
+        return Math.max(
+                registers.previousSetBit(processor.generation().scalarRegisters() - 1) + 1, kernel.initializedSgprs());
     }
 
     int sgprs() {
-        return numberedSgprs() + (usesVcc() ? 2 : 0);
+        return numberedSgprs() + (processor.generation().isCdna() ? Processor.SPECIAL_SGPRS : usesVcc() ? 2 : 0);
     }
 
+    /** The VGPRs and AGPRs together. */
     int vgprs() {
+        return spills.accumulators() > 0 ? firstAccumulator() + spills.accumulators() : numberedVgprs();
+    }
+
+    /** Where the AGPRs start among a wave's vector registers. */
+    int firstAccumulator() {
+        return (int) DataLayout.alignUp(numberedVgprs(), ACCUMULATOR_ALIGNMENT);
+    }
+
+    private int numberedVgprs() {
         return Math.max(1, registers.length() - Operands.FIRST_VGPR);
     }
 
     private int occupancy() {
         KernelSettings settings = kernel.settings();
-        return processor.occupancy(vgprs(), kernel.ldsBytes(), settings.largestGroup(), settings.computeUnits());
+        return processor.occupancy(
+                sgprs(), vgprs(), kernel.ldsBytes(), settings.largestGroup(), settings.computeUnits());
     }
 
     /** What the pass log records of a kernel. */

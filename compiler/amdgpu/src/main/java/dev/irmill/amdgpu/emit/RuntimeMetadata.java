@@ -3,7 +3,7 @@ package dev.irmill.amdgpu.emit;
 import dev.irmill.amdgpu.abi.KernelArguments;
 import dev.irmill.amdgpu.abi.KernelInterface;
 import dev.irmill.amdgpu.abi.KernelSettings;
-import dev.irmill.amdgpu.isa.Processor;
+import dev.irmill.amdgpu.isa.Target;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.IrModule;
@@ -32,11 +32,11 @@ final class RuntimeMetadata {
 
     private final Map<String, Object> root = new TreeMap<>();
 
-    RuntimeMetadata(List<KernelCode> kernels, Processor processor) {
+    RuntimeMetadata(List<KernelCode> kernels, Target target) {
         root.put(
                 "amdhsa.kernels",
                 kernels.stream().map(RuntimeMetadata::describe).toList());
-        root.put("amdhsa.target", processor.targetId());
+        root.put("amdhsa.target", target.id());
         root.put("amdhsa.version", VERSION);
         List<String> formats = kernels.isEmpty()
                 ? List.of()
@@ -75,7 +75,11 @@ final class RuntimeMetadata {
         entry.put(".vgpr_spill_count", code.spills().vector());
         entry.put(".uses_dynamic_stack", false);
         entry.put(".wavefront_size", code.processor().waveSize());
-        entry.put(".workgroup_processor_mode", kernel.settings().spansProcessor() ? 1 : 0);
+        if (code.processor().generation().isCdna()) {
+            entry.put(".agpr_count", code.spills().accumulators());
+        } else {
+            entry.put(".workgroup_processor_mode", kernel.settings().spansProcessor() ? 1 : 0);
+        }
         describeSource(kernel.kernel(), entry);
         return entry;
     }

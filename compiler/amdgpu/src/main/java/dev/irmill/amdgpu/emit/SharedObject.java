@@ -108,7 +108,6 @@ final class SharedObject {
 
     byte[] write(Target target) {
         int abiVersion = target.version() - FIRST_VERSION;
-        return image.write(new ElfImage.Identity(
-                Elf.ET_DYN, EM_AMDGPU, OSABI_HSA, abiVersion, target.processor().elfFlags()));
+        return image.write(new ElfImage.Identity(Elf.ET_DYN, EM_AMDGPU, OSABI_HSA, abiVersion, target.elfFlags()));
     }
 }

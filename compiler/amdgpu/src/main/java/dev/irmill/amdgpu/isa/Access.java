@@ -7,20 +7,11 @@ import org.jspecify.annotations.Nullable;
  * The operands of a memory instruction, in their order. Those that it lacks are {@link Operands#NONE}.
  *
  * @param address one or two VGPRs; for a scalar load, an SGPR with a further offset
- * @param compared what an LDS compare-and-store expects
+ * @param second the second data operand of an LDS instruction
  * @param base the SGPRs that the address is relative to
- * @param cache {@link #GLC}, {@link #DLC} and {@link #SLC}
+ * @param cache {@link CacheBits}
  */
-public record Access(
-        long result, long address, long data, long compared, long base, int offset, Space space, int cache) {
-    /** On a load, goes past the first-level caches. On an atomic, returns the old value. */
-    public static final int GLC = 1;
-
-    /** Goes past the last-level cache. */
-    public static final int DLC = 2;
-
-    /** Lets the second-level cache give the line up first. */
-    public static final int SLC = 4;
+public record Access(long result, long address, long data, long second, long base, int offset, Space space, int cache) {
 
     private static final Space[] SPACES = Space.values();
 
@@ -65,15 +56,15 @@ public record Access(
     }
 
     public Access withResult(long register) {
-        return new Access(Operands.written(register), address, data, compared, base, offset, space, cache);
+        return new Access(Operands.written(register), address, data, second, base, offset, space, cache);
     }
 
-    public Access withData(long stored, long expected) {
-        return new Access(result, address, stored, expected, base, offset, space, cache);
+    public Access withData(long stored, long more) {
+        return new Access(result, address, stored, more, base, offset, space, cache);
     }
 
     public Access withCache(int bits) {
-        return new Access(result, address, data, compared, base, offset, space, bits);
+        return new Access(result, address, data, second, base, offset, space, bits);
     }
 
     public long[] operands() {
@@ -81,11 +72,15 @@ public record Access(
             result,
             address,
             data,
-            compared,
+            second,
             base,
             Operands.word(offset),
             Operands.word(space.ordinal()),
             Operands.word(cache)
         };
+    }
+
+    public Access withBase(long scalars) {
+        return new Access(result, address, data, second, scalars, offset, space, cache);
     }
 }

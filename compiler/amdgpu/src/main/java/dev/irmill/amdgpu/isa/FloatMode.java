@@ -20,12 +20,12 @@ public record FloatMode(int denormals, boolean ieee, boolean dx10Clamp) {
     private static final int OPERANDS = 1;
     private static final int RESULTS = 2;
 
-    /** The mode in which a kernel starts. */
-    public static FloatMode of(Function kernel) {
+    /** The mode in which a kernel starts. RDNA4 has no IEEE mode: its minimum and maximum ignore any NaN. */
+    public static FloatMode of(Function kernel, Generation generation) {
         AttributeSet attributes = kernel.attributes().function();
         return new FloatMode(
                 denormalsOf(kernel, KEEP_ALL),
-                !"false".equals(attributes.string("amdgpu-ieee")),
+                generation != Generation.RDNA4 && !"false".equals(attributes.string("amdgpu-ieee")),
                 !"false".equals(attributes.string("amdgpu-dx10-clamp")));
     }
 

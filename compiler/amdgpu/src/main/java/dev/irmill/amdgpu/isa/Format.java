@@ -13,18 +13,25 @@ public enum Format {
     VOP2,
     VOPC,
     VOP3,
+    /** Packed arithmetic, and what involves AGPRs. */
+    VOP3P,
     SMEM,
     DS,
     /** Flat, global and scratch accesses: an operand tells which. */
     FLAT,
-    MUBUF;
+    /** Invalidates caches or writes them back. Its one operand is {@link CacheBits}. */
+    CACHE;
 
     public boolean isVectorAlu() {
-        return this == VOP1 || this == VOP2 || this == VOPC || this == VOP3;
+        return this == VOP1 || this == VOP2 || this == VOPC || this == VOP3 || this == VOP3P;
     }
 
     /** Whether the operands are laid out as {@link Access} says. */
     public boolean isAccess() {
         return this == SMEM || this == DS || this == FLAT;
+    }
+
+    public boolean isScalarAlu() {
+        return this == SOP1 || this == SOP2 || this == SOPC || this == SOPK;
     }
 }

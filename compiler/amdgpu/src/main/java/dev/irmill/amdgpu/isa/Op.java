@@ -1,25 +1,13 @@
 package dev.irmill.amdgpu.isa;
 
-import static dev.irmill.amdgpu.isa.Format.DS;
-import static dev.irmill.amdgpu.isa.Format.FLAT;
-import static dev.irmill.amdgpu.isa.Format.MUBUF;
-import static dev.irmill.amdgpu.isa.Format.PSEUDO;
-import static dev.irmill.amdgpu.isa.Format.SMEM;
-import static dev.irmill.amdgpu.isa.Format.SOP1;
-import static dev.irmill.amdgpu.isa.Format.SOP2;
-import static dev.irmill.amdgpu.isa.Format.SOPC;
-import static dev.irmill.amdgpu.isa.Format.SOPK;
-import static dev.irmill.amdgpu.isa.Format.SOPP;
-import static dev.irmill.amdgpu.isa.Format.VOP1;
-import static dev.irmill.amdgpu.isa.Format.VOP2;
-import static dev.irmill.amdgpu.isa.Format.VOP3;
-import static dev.irmill.amdgpu.isa.Format.VOPC;
-
 import dev.irmill.codegen.mir.MachineFunction;
 import java.util.Locale;
+import java.util.Map;
 
 /**
- * The instructions that the back end uses, with their gfx11 names and numbers.
+ * The instructions that the back end uses, under their gfx11 names, with a column for each {@link Generation}. A cell
+ * has a format, a number, and the mnemonic if that differs; {@code =} repeats the cell before, and {@code -} says that
+ * the generation lacks the instruction.
  *
  * <p>A signature lists the operands as {@code results:sources:traits}, a letter for each.
  *
@@ -29,293 +17,330 @@ import java.util.Locale;
  *          r  a {@link Relation}     k  a field of the instruction     b  a block
  * traits   C  the first two sources commute     W R  writes or reads SCC     !  has a side effect
  *          T  runs on the transcendental unit   E  the result may not overlap a source   1  one scalar source at most
+ *          P  as E, under {@link Processor.Erratum#EARLY_PRODUCT}
  * </pre>
  *
  * Memory instructions have the operands of {@link Access}, and give the bytes that they touch instead.
  */
 public enum Op {
     /** One register from any operand. */
-    COPY(PSEUDO, 0, "v:i"),
+    COPY("v:i"),
     /** Says that a register has a value: the hardware's at the start of a kernel, or else any. */
-    DEFINE(PSEUDO, 0, "v:"),
+    DEFINE("v:"),
     /** A symbol's address, from the program counter. */
-    ADDRESS(PSEUDO, 0, "t:k:W"),
+    ADDRESS("t:k:W"),
     /** Waits for all of the wave's memory operations. */
-    DRAIN(PSEUDO, 0, "::!"),
+    DRAIN("::!"),
+    /** Waits for those that may lead to LDS. */
+    DRAIN_LDS("::!"),
     /** Halts the wave, and again whenever a debugger resumes it. */
-    HALT(PSEUDO, 0, "::!"),
+    HALT("::!"),
 
-    S_MOV_B32(SOP1, 0, "s:i"),
-    S_MOV_B64(SOP1, 1, "t:l"),
-    S_BREV_B32(SOP1, 4, "s:i"),
-    S_CTZ_I32_B32(SOP1, 8, "s:i"),
-    S_CLZ_I32_U32(SOP1, 10, "s:i"),
-    S_BCNT1_I32_B32(SOP1, 24, "s:i:W"),
-    S_AND_SAVEEXEC_B32(SOP1, 32, "s:i:W!"),
-    S_AND_NOT0_SAVEEXEC_B32(SOP1, 44, "s:i:W!"),
+    S_MOV_B32("s:i", "SOP1 0 | = | = | ="),
+    S_MOV_B64("t:l", "SOP1 1 | = | = | ="),
+    S_BREV_B32("s:i", "SOP1 8 | = | SOP1 4 | ="),
+    S_CTZ_I32_B32("s:i", "SOP1 16 s_ff1_i32_b32 | = | SOP1 8 | ="),
+    S_CLZ_I32_U32("s:i", "SOP1 18 s_flbit_i32_b32 | = | SOP1 10 | ="),
+    S_BCNT1_I32_B32("s:i:W", "SOP1 12 | = | SOP1 24 | ="),
+    S_SEXT_I32_I16("s:i", "SOP1 23 | = | SOP1 15 | ="),
+    S_AND_SAVEEXEC_B32("s:i:W!", "- | - | SOP1 32 | ="),
+    S_AND_SAVEEXEC_B64("t:l:W!", "SOP1 32 | = | SOP1 33 | ="),
+    S_AND_NOT0_SAVEEXEC_B32("s:i:W!", "- | - | SOP1 44 | ="),
+    S_AND_NOT0_SAVEEXEC_B64("t:l:W!", "SOP1 51 s_andn1_saveexec_b64 | = | SOP1 45 | ="),
+    S_GETPC_B64("t:", "SOP1 28 | = | SOP1 71 | ="),
     /** Its result returns like that of a scalar load. */
-    S_SENDMSG_RTN_B32(SOP1, 76, "s:k:!"),
-    S_ADD_U32(SOP2, 0, "s:ii:W"),
-    S_SUB_U32(SOP2, 1, "s:ii:W"),
-    S_ADDC_U32(SOP2, 4, "s:ii:WR"),
-    S_SUBB_U32(SOP2, 5, "s:ii:WR"),
-    S_LSHL_B32(SOP2, 8, "s:ii:W"),
-    S_LSHL_B64(SOP2, 9, "t:li:W"),
-    S_LSHR_B32(SOP2, 10, "s:ii:W"),
-    S_LSHR_B64(SOP2, 11, "t:li:W"),
-    S_ASHR_I32(SOP2, 12, "s:ii:W"),
-    S_ASHR_I64(SOP2, 13, "t:li:W"),
-    S_MIN_I32(SOP2, 18, "s:ii:W"),
-    S_MIN_U32(SOP2, 19, "s:ii:W"),
-    S_MAX_I32(SOP2, 20, "s:ii:W"),
-    S_MAX_U32(SOP2, 21, "s:ii:W"),
-    S_AND_B32(SOP2, 22, "s:ii:W"),
-    S_OR_B32(SOP2, 24, "s:ii:W"),
-    S_XOR_B32(SOP2, 26, "s:ii:W"),
-    S_AND_NOT1_B32(SOP2, 34, "s:ii:W"),
-    S_BFE_U32(SOP2, 38, "s:ii:W"),
-    S_BFE_I32(SOP2, 39, "s:ii:W"),
-    S_MUL_I32(SOP2, 44, "s:ii"),
-    S_MUL_HI_U32(SOP2, 45, "s:ii"),
-    S_MUL_HI_I32(SOP2, 46, "s:ii"),
-    S_CSELECT_B32(SOP2, 48, "s:ii:R"),
-    S_CMP_I32(SOPC, 0, ":iir:W"),
-    S_CMP_U32(SOPC, 6, ":iir:W"),
-    S_WAITCNT_VSCNT(SOPK, 24, ":k:!"),
-    S_SETHALT(SOPP, 2, ":k:!"),
-    S_SLEEP(SOPP, 3, ":k:!"),
-    S_DELAY_ALU(SOPP, 7, ":k:!"),
-    S_WAITCNT_DEPCTR(SOPP, 8, ":k:!"),
-    S_WAITCNT(SOPP, 9, ":k:!"),
-    S_TRAP(SOPP, 16, ":k:!"),
-    S_DENORM_MODE(SOPP, 18, ":k:!"),
-    S_CODE_END(SOPP, 31, "::!"),
-    S_BRANCH(SOPP, 32, ":b:!"),
-    S_CBRANCH_SCC0(SOPP, 33, ":b:R!"),
-    S_CBRANCH_SCC1(SOPP, 34, ":b:R!"),
-    S_CBRANCH_EXECZ(SOPP, 37, ":b:!"),
-    S_CBRANCH_EXECNZ(SOPP, 38, ":b:!"),
-    S_ENDPGM(SOPP, 48, "::!"),
-    S_SETPRIO(SOPP, 53, ":k:!"),
+    S_SENDMSG_RTN_B32("s:k:!", "- | - | SOP1 76 | ="),
+    S_ADD_U32("s:ii:W", "SOP2 0 | = | = | SOP2 0 s_add_co_u32"),
+    S_SUB_U32("s:ii:W", "SOP2 1 | = | = | SOP2 1 s_sub_co_u32"),
+    S_ADDC_U32("s:ii:WR", "SOP2 4 | = | = | SOP2 4 s_add_co_ci_u32"),
+    S_SUBB_U32("s:ii:WR", "SOP2 5 | = | = | SOP2 5 s_sub_co_ci_u32"),
+    S_LSHL_B32("s:ii:W", "SOP2 28 | = | SOP2 8 | ="),
+    S_LSHL_B64("t:li:W", "SOP2 29 | = | SOP2 9 | ="),
+    S_LSHR_B32("s:ii:W", "SOP2 30 | = | SOP2 10 | ="),
+    S_LSHR_B64("t:li:W", "SOP2 31 | = | SOP2 11 | ="),
+    S_ASHR_I32("s:ii:W", "SOP2 32 | = | SOP2 12 | ="),
+    S_ASHR_I64("t:li:W", "SOP2 33 | = | SOP2 13 | ="),
+    S_MIN_I32("s:ii:W", "SOP2 6 | = | SOP2 18 | ="),
+    S_MIN_U32("s:ii:W", "SOP2 7 | = | SOP2 19 | ="),
+    S_MAX_I32("s:ii:W", "SOP2 8 | = | SOP2 20 | ="),
+    S_MAX_U32("s:ii:W", "SOP2 9 | = | SOP2 21 | ="),
+    S_AND_B32("s:ii:W", "SOP2 12 | = | SOP2 22 | ="),
+    S_AND_B64("t:ll:W", "SOP2 13 | = | SOP2 23 | ="),
+    S_OR_B32("s:ii:W", "SOP2 14 | = | SOP2 24 | ="),
+    S_OR_B64("t:ll:W", "SOP2 15 | = | SOP2 25 | ="),
+    S_XOR_B32("s:ii:W", "SOP2 16 | = | SOP2 26 | ="),
+    S_XOR_B64("t:ll:W", "SOP2 17 | = | SOP2 27 | ="),
+    S_AND_NOT1_B32("s:ii:W", "SOP2 18 s_andn2_b32 | = | SOP2 34 | ="),
+    S_AND_NOT1_B64("t:ll:W", "SOP2 19 s_andn2_b64 | = | SOP2 35 | ="),
+    S_BFE_U32("s:ii:W", "SOP2 37 | = | SOP2 38 | ="),
+    S_BFE_I32("s:ii:W", "SOP2 38 | = | SOP2 39 | ="),
+    S_MUL_I32("s:ii", "SOP2 36 | = | SOP2 44 | ="),
+    S_MUL_HI_U32("s:ii", "SOP2 44 | = | SOP2 45 | ="),
+    S_MUL_HI_I32("s:ii", "SOP2 45 | = | SOP2 46 | ="),
+    S_CSELECT_B32("s:ii:R", "SOP2 10 | = | SOP2 48 | ="),
+    S_CSELECT_B64("t:ll:R", "SOP2 11 | = | SOP2 49 | ="),
+    S_CMP_I32(":iir:W", "SOPC 0 | = | = | ="),
+    S_CMP_U32(":iir:W", "SOPC 6 | = | = | ="),
+    S_WAITCNT_VSCNT(":k:!", "- | - | SOPK 24 | -"),
+    /** Sets a field of a hardware register to the word that follows the instruction. */
+    S_SETREG_IMM32_B32(":kk:!", "SOPK 20 | = | SOPK 19 | ="),
+    /** Lets one more slot pass than its field says. */
+    S_NOP(":k:!", "SOPP 0 | = | = | ="),
+    S_SETHALT(":k:!", "SOPP 13 | = | SOPP 2 | ="),
+    S_SLEEP(":k:!", "SOPP 14 | = | SOPP 3 | ="),
+    S_DELAY_ALU(":k:!", "- | - | SOPP 7 | ="),
+    S_WAITCNT_DEPCTR(":k:!", "- | - | SOPP 8 | SOPP 8 s_wait_alu"),
+    S_WAITCNT(":k:!", "SOPP 12 | = | SOPP 9 | ="),
+    S_WAIT_LOADCNT(":k:!", "- | - | - | SOPP 64"),
+    S_WAIT_STORECNT(":k:!", "- | - | - | SOPP 65"),
+    S_WAIT_SAMPLECNT(":k:!", "- | - | - | SOPP 66"),
+    S_WAIT_DSCNT(":k:!", "- | - | - | SOPP 70"),
+    S_WAIT_KMCNT(":k:!", "- | - | - | SOPP 71"),
+    S_WAIT_LOADCNT_DSCNT(":k:!", "- | - | - | SOPP 72"),
+    S_TRAP(":k:!", "SOPP 18 | = | SOPP 16 | ="),
+    S_DENORM_MODE(":k:!", "- | - | SOPP 18 | ="),
+    S_CODE_END("::!", "- | - | SOPP 31 | ="),
+    S_BRANCH(":b:!", "SOPP 2 | = | SOPP 32 | ="),
+    S_CBRANCH_SCC0(":b:R!", "SOPP 4 | = | SOPP 33 | ="),
+    S_CBRANCH_SCC1(":b:R!", "SOPP 5 | = | SOPP 34 | ="),
+    S_CBRANCH_EXECZ(":b:!", "SOPP 8 | = | SOPP 37 | ="),
+    S_CBRANCH_EXECNZ(":b:!", "SOPP 9 | = | SOPP 38 | ="),
+    S_ENDPGM("::!", "SOPP 1 | = | SOPP 48 | ="),
+    S_SETPRIO(":k:!", "SOPP 15 | = | SOPP 53 | ="),
     /** Sends M0. */
-    S_SENDMSG(SOPP, 54, ":k:!"),
-    S_BARRIER(SOPP, 61, "::!"),
+    S_SENDMSG(":k:!", "SOPP 16 | = | SOPP 54 | ="),
+    S_BARRIER("::!", "SOPP 10 | = | SOPP 61 | -"),
+    S_BARRIER_SIGNAL(":i:!", "- | - | - | SOP1 78"),
+    S_BARRIER_WAIT(":k:!", "- | - | - | SOPP 20"),
 
-    V_MOV_B32(VOP1, 1, "v:i"),
-    V_READFIRSTLANE_B32(VOP1, 2, "s:i"),
-    V_CVT_I32_F64(VOP1, 3, "v:d"),
-    V_CVT_F64_I32(VOP1, 4, "w:i"),
-    V_CVT_F32_I32(VOP1, 5, "v:i"),
-    V_CVT_F32_U32(VOP1, 6, "v:i"),
-    V_CVT_U32_F32(VOP1, 7, "v:f"),
-    V_CVT_I32_F32(VOP1, 8, "v:f"),
-    V_CVT_F16_F32(VOP1, 10, "h:f"),
-    V_CVT_F32_F16(VOP1, 11, "v:h"),
-    V_CVT_F32_F64(VOP1, 15, "v:d"),
-    V_CVT_F64_F32(VOP1, 16, "w:f"),
-    V_CVT_U32_F64(VOP1, 21, "v:d"),
-    V_CVT_F64_U32(VOP1, 22, "w:i"),
-    V_TRUNC_F64(VOP1, 23, "w:d"),
-    V_CEIL_F64(VOP1, 24, "w:d"),
-    V_RNDNE_F64(VOP1, 25, "w:d"),
-    V_FLOOR_F64(VOP1, 26, "w:d"),
-    V_FRACT_F32(VOP1, 32, "v:f"),
-    V_TRUNC_F32(VOP1, 33, "v:f"),
-    V_CEIL_F32(VOP1, 34, "v:f"),
-    V_RNDNE_F32(VOP1, 35, "v:f"),
-    V_FLOOR_F32(VOP1, 36, "v:f"),
-    V_EXP_F32(VOP1, 37, "v:f:T"),
-    V_LOG_F32(VOP1, 39, "v:f:T"),
-    V_RCP_F32(VOP1, 42, "v:f:T"),
-    V_RSQ_F32(VOP1, 46, "v:f:T"),
-    V_RCP_F64(VOP1, 47, "w:d:T"),
-    V_RSQ_F64(VOP1, 49, "w:d:T"),
-    V_SQRT_F32(VOP1, 51, "v:f:T"),
-    V_SIN_F32(VOP1, 53, "v:f:T"),
-    V_COS_F32(VOP1, 54, "v:f:T"),
-    V_BFREV_B32(VOP1, 56, "v:i"),
-    V_CLZ_I32_U32(VOP1, 57, "v:i"),
-    V_CTZ_I32_B32(VOP1, 58, "v:i"),
-    V_FREXP_EXP_I32_F64(VOP1, 60, "v:d"),
-    V_FREXP_MANT_F64(VOP1, 61, "w:d"),
-    V_FRACT_F64(VOP1, 62, "w:d"),
-    V_FREXP_EXP_I32_F32(VOP1, 63, "v:f"),
-    V_FREXP_MANT_F32(VOP1, 64, "v:f"),
-    V_CNDMASK_B32(VOP2, 1, "v:iim"),
-    V_ADD_F32(VOP2, 3, "v:ff:C"),
-    V_SUB_F32(VOP2, 4, "v:ff"),
-    V_MUL_F32(VOP2, 8, "v:ff:C"),
-    V_MUL_I32_I24(VOP2, 9, "v:ii:C"),
-    V_MUL_U32_U24(VOP2, 11, "v:ii:C"),
-    V_MIN_F32(VOP2, 15, "v:ff:C"),
-    V_MAX_F32(VOP2, 16, "v:ff:C"),
-    V_MIN_I32(VOP2, 17, "v:ii:C"),
-    V_MAX_I32(VOP2, 18, "v:ii:C"),
-    V_MIN_U32(VOP2, 19, "v:ii:C"),
-    V_MAX_U32(VOP2, 20, "v:ii:C"),
-    V_LSHLREV_B32(VOP2, 24, "v:ii"),
-    V_LSHRREV_B32(VOP2, 25, "v:ii"),
-    V_ASHRREV_I32(VOP2, 26, "v:ii"),
-    V_AND_B32(VOP2, 27, "v:ii:C"),
-    V_OR_B32(VOP2, 28, "v:ii:C"),
-    V_XOR_B32(VOP2, 29, "v:ii:C"),
-    V_ADD_CO_CI_U32(VOP2, 32, "vc:iim:C"),
-    V_SUB_CO_CI_U32(VOP2, 33, "vc:iim"),
-    V_ADD_NC_U32(VOP2, 37, "v:ii:C"),
-    V_SUB_NC_U32(VOP2, 38, "v:ii"),
-    V_ADD_F16(VOP2, 50, "h:hh"),
-    V_SUB_F16(VOP2, 51, "h:hh"),
-    V_MUL_F16(VOP2, 53, "h:hh"),
-    V_MAX_F16(VOP2, 57, "h:hh"),
-    V_MIN_F16(VOP2, 58, "h:hh"),
-    V_CMP_F16(VOPC, 0, "c:hhr"),
-    V_CMP_F32(VOPC, 16, "c:ffr"),
-    V_CMP_F64(VOPC, 32, "c:ddr"),
-    V_CMP_I32(VOPC, 64, "c:iir"),
-    V_CMP_U32(VOPC, 72, "c:iir"),
-    V_CMP_I64(VOPC, 80, "c:llr"),
-    V_CMP_U64(VOPC, 88, "c:llr"),
-    V_CMP_CLASS_F16(VOPC, 125, "c:hh"),
-    V_CMP_CLASS_F32(VOPC, 126, "c:fi"),
-    V_CMP_CLASS_F64(VOPC, 127, "c:di"),
-    V_MAD_I32_I24(VOP3, 522, "v:iii"),
-    V_MAD_U32_U24(VOP3, 523, "v:iii"),
-    V_BFE_U32(VOP3, 528, "v:iii"),
-    V_BFE_I32(VOP3, 529, "v:iii"),
-    V_BFI_B32(VOP3, 530, "v:iii"),
-    V_FMA_F32(VOP3, 531, "v:fff"),
-    V_FMA_F64(VOP3, 532, "w:ddd"),
-    V_ALIGNBIT_B32(VOP3, 534, "v:iii"),
-    V_DIV_FIXUP_F32(VOP3, 551, "v:fff"),
-    V_DIV_FIXUP_F64(VOP3, 552, "w:ddd"),
+    V_MOV_B32("v:i", "VOP1 1 | = | = | ="),
+    V_MOV_B64("w:l", "- | VOP1 56 | - | -"),
+    V_READFIRSTLANE_B32("s:i", "VOP1 2 | = | = | ="),
+    V_CVT_I32_F64("v:d", "VOP1 3 | = | = | ="),
+    V_CVT_F64_I32("w:i", "VOP1 4 | = | = | ="),
+    V_CVT_F32_I32("v:i", "VOP1 5 | = | = | ="),
+    V_CVT_F32_U32("v:i", "VOP1 6 | = | = | ="),
+    V_CVT_U32_F32("v:f", "VOP1 7 | = | = | ="),
+    V_CVT_I32_F32("v:f", "VOP1 8 | = | = | ="),
+    V_CVT_F16_F32("h:f", "VOP1 10 | = | = | ="),
+    V_CVT_F32_F16("v:h", "VOP1 11 | = | = | ="),
+    V_CVT_F32_F64("v:d", "VOP1 15 | = | = | ="),
+    V_CVT_F64_F32("w:f", "VOP1 16 | = | = | ="),
+    V_CVT_U32_F64("v:d", "VOP1 21 | = | = | ="),
+    V_CVT_F64_U32("w:i", "VOP1 22 | = | = | ="),
+    V_TRUNC_F64("w:d", "VOP1 23 | = | = | ="),
+    V_CEIL_F64("w:d", "VOP1 24 | = | = | ="),
+    V_RNDNE_F64("w:d", "VOP1 25 | = | = | ="),
+    V_FLOOR_F64("w:d", "VOP1 26 | = | = | ="),
+    V_FRACT_F32("v:f", "VOP1 27 | = | VOP1 32 | ="),
+    V_TRUNC_F32("v:f", "VOP1 28 | = | VOP1 33 | ="),
+    V_CEIL_F32("v:f", "VOP1 29 | = | VOP1 34 | ="),
+    V_RNDNE_F32("v:f", "VOP1 30 | = | VOP1 35 | ="),
+    V_FLOOR_F32("v:f", "VOP1 31 | = | VOP1 36 | ="),
+    V_EXP_F32("v:f:T", "VOP1 32 | = | VOP1 37 | ="),
+    V_LOG_F32("v:f:T", "VOP1 33 | = | VOP1 39 | ="),
+    V_RCP_F32("v:f:T", "VOP1 34 | = | VOP1 42 | ="),
+    V_RSQ_F32("v:f:T", "VOP1 36 | = | VOP1 46 | ="),
+    V_RCP_F64("w:d:T", "VOP1 37 | = | VOP1 47 | ="),
+    V_RSQ_F64("w:d:T", "VOP1 38 | = | VOP1 49 | ="),
+    V_SQRT_F32("v:f:T", "VOP1 39 | = | VOP1 51 | ="),
+    V_SIN_F32("v:f:T", "VOP1 41 | = | VOP1 53 | ="),
+    V_COS_F32("v:f:T", "VOP1 42 | = | VOP1 54 | ="),
+    V_BFREV_B32("v:i", "VOP1 44 | = | VOP1 56 | ="),
+    V_CLZ_I32_U32("v:i", "VOP1 45 v_ffbh_u32 | = | VOP1 57 | ="),
+    V_CTZ_I32_B32("v:i", "VOP1 46 v_ffbl_b32 | = | VOP1 58 | ="),
+    V_FREXP_EXP_I32_F64("v:d", "VOP1 48 | = | VOP1 60 | ="),
+    V_FREXP_MANT_F64("w:d", "VOP1 49 | = | VOP1 61 | ="),
+    V_FRACT_F64("w:d", "VOP1 50 | = | VOP1 62 | ="),
+    V_FREXP_EXP_I32_F32("v:f", "VOP1 51 | = | VOP1 63 | ="),
+    V_FREXP_MANT_F32("v:f", "VOP1 52 | = | VOP1 64 | ="),
+    V_CNDMASK_B32("v:iim", "VOP2 0 | = | VOP2 1 | ="),
+    V_ADD_F32("v:ff:C", "VOP2 1 | = | VOP2 3 | ="),
+    V_SUB_F32("v:ff", "VOP2 2 | = | VOP2 4 | ="),
+    V_MUL_F32("v:ff:C", "VOP2 5 | = | VOP2 8 | ="),
+    V_MUL_I32_I24("v:ii:C", "VOP2 6 | = | VOP2 9 | ="),
+    V_MUL_U32_U24("v:ii:C", "VOP2 8 | = | VOP2 11 | ="),
+    V_MIN_F32("v:ff:C", "VOP2 10 | = | VOP2 15 | VOP2 21 v_min_num_f32"),
+    V_MAX_F32("v:ff:C", "VOP2 11 | = | VOP2 16 | VOP2 22 v_max_num_f32"),
+    V_MIN_I32("v:ii:C", "VOP2 12 | = | VOP2 17 | ="),
+    V_MAX_I32("v:ii:C", "VOP2 13 | = | VOP2 18 | ="),
+    V_MIN_U32("v:ii:C", "VOP2 14 | = | VOP2 19 | ="),
+    V_MAX_U32("v:ii:C", "VOP2 15 | = | VOP2 20 | ="),
+    V_LSHLREV_B32("v:ii", "VOP2 18 | = | VOP2 24 | ="),
+    V_LSHRREV_B32("v:ii", "VOP2 16 | = | VOP2 25 | ="),
+    V_ASHRREV_I32("v:ii", "VOP2 17 | = | VOP2 26 | ="),
+    V_AND_B32("v:ii:C", "VOP2 19 | = | VOP2 27 | ="),
+    V_OR_B32("v:ii:C", "VOP2 20 | = | VOP2 28 | ="),
+    V_XOR_B32("v:ii:C", "VOP2 21 | = | VOP2 29 | ="),
+    V_ADD_CO_CI_U32("vc:iim:C", "VOP2 28 v_addc_co_u32 | = | VOP2 32 | ="),
+    V_SUB_CO_CI_U32("vc:iim", "VOP2 29 v_subb_co_u32 | = | VOP2 33 | ="),
+    V_ADD_NC_U32("v:ii:C", "VOP2 52 v_add_u32 | = | VOP2 37 | ="),
+    V_SUB_NC_U32("v:ii", "VOP2 53 v_sub_u32 | = | VOP2 38 | ="),
+    V_ADD_F16("h:hh", "VOP2 31 | = | VOP2 50 | ="),
+    V_SUB_F16("h:hh", "VOP2 32 | = | VOP2 51 | ="),
+    V_MUL_F16("h:hh", "VOP2 34 | = | VOP2 53 | ="),
+    V_MAX_F16("h:hh", "VOP2 45 | = | VOP2 57 | VOP2 49 v_max_num_f16"),
+    V_MIN_F16("h:hh", "VOP2 46 | = | VOP2 58 | VOP2 48 v_min_num_f16"),
+    V_CMP_F16("c:hhr", "VOPC 32 | = | VOPC 0 | ="),
+    V_CMP_F32("c:ffr", "VOPC 64 | = | VOPC 16 | ="),
+    V_CMP_F64("c:ddr", "VOPC 96 | = | VOPC 32 | ="),
+    V_CMP_I32("c:iir", "VOPC 192 | = | VOPC 64 | ="),
+    V_CMP_U32("c:iir", "VOPC 200 | = | VOPC 72 | ="),
+    V_CMP_I64("c:llr", "VOPC 224 | = | VOPC 80 | ="),
+    V_CMP_U64("c:llr", "VOPC 232 | = | VOPC 88 | ="),
+    V_CMP_CLASS_F16("c:hh", "VOPC 20 | = | VOPC 125 | ="),
+    V_CMP_CLASS_F32("c:fi", "VOPC 16 | = | VOPC 126 | ="),
+    V_CMP_CLASS_F64("c:di", "VOPC 18 | = | VOPC 127 | ="),
+    V_MAD_I32_I24("v:iii", "VOP3 450 | = | VOP3 522 | ="),
+    V_MAD_U32_U24("v:iii", "VOP3 451 | = | VOP3 523 | ="),
+    V_BFE_U32("v:iii", "VOP3 456 | = | VOP3 528 | ="),
+    V_BFE_I32("v:iii", "VOP3 457 | = | VOP3 529 | ="),
+    V_BFI_B32("v:iii", "VOP3 458 | = | VOP3 530 | ="),
+    V_FMA_F32("v:fff", "VOP3 459 | = | VOP3 531 | ="),
+    V_FMA_F64("w:ddd", "VOP3 460 | = | VOP3 532 | ="),
+    V_ALIGNBIT_B32("v:iii", "VOP3 462 | = | VOP3 534 | ="),
+    V_DIV_FIXUP_F32("v:fff", "VOP3 478 | = | VOP3 551 | ="),
+    V_DIV_FIXUP_F64("w:ddd", "VOP3 479 | = | VOP3 552 | ="),
     /** The mask of both is always VCC, and is neither encoded nor printed. */
-    V_DIV_FMAS_F32(VOP3, 567, "v:fffm"),
-    V_DIV_FMAS_F64(VOP3, 568, "w:dddm"),
-    V_XOR3_B32(VOP3, 576, "v:iii"),
-    V_PERM_B32(VOP3, 580, "v:iii"),
-    V_XAD_U32(VOP3, 581, "v:iii"),
-    V_LSHL_ADD_U32(VOP3, 582, "v:iii"),
-    V_ADD_LSHL_U32(VOP3, 583, "v:iii"),
-    V_FMA_F16(VOP3, 584, "h:hhh"),
-    V_ADD3_U32(VOP3, 597, "v:iii"),
-    V_LSHL_OR_B32(VOP3, 598, "v:iii"),
-    V_AND_OR_B32(VOP3, 599, "v:iii"),
-    V_OR3_B32(VOP3, 600, "v:iii"),
-    V_DIV_SCALE_F32(VOP3, 764, "vc:fff"),
-    V_DIV_SCALE_F64(VOP3, 765, "wc:ddd"),
-    /** gfx1100 forwards the low word of these two results to their own second step. */
-    V_MAD_U64_U32(VOP3, 766, "wc:iil:E"),
-    V_MAD_I64_I32(VOP3, 767, "wc:iil:E"),
-    V_ADD_CO_U32(VOP3, 768, "vc:ii"),
-    V_SUB_CO_U32(VOP3, 769, "vc:ii"),
-    V_LDEXP_F32(VOP3, 796, "v:fi"),
-    V_BCNT_U32_B32(VOP3, 798, "v:ii"),
-    V_MBCNT_LO_U32_B32(VOP3, 799, "v:ii"),
-    V_ADD_F64(VOP3, 807, "w:dd"),
-    V_MUL_F64(VOP3, 808, "w:dd"),
-    V_MIN_F64(VOP3, 809, "w:dd"),
-    V_MAX_F64(VOP3, 810, "w:dd"),
-    V_LDEXP_F64(VOP3, 811, "w:di"),
-    V_MUL_LO_U32(VOP3, 812, "v:ii"),
-    V_MUL_HI_U32(VOP3, 813, "v:ii"),
-    V_MUL_HI_I32(VOP3, 814, "v:ii"),
-    V_LSHLREV_B64(VOP3, 828, "w:il:1"),
-    V_LSHRREV_B64(VOP3, 829, "w:il:1"),
-    V_ASHRREV_I64(VOP3, 830, "w:il:1"),
-    V_READLANE_B32(VOP3, 864, "s:ii"),
-    V_WRITELANE_B32(VOP3, 865, "v:ii"),
+    V_DIV_FMAS_F32("v:fffm", "VOP3 482 | = | VOP3 567 | ="),
+    V_DIV_FMAS_F64("w:dddm", "VOP3 483 | = | VOP3 568 | ="),
+    V_XOR3_B32("v:iii", "- | - | VOP3 576 | ="),
+    V_PERM_B32("v:iii", "VOP3 493 | = | VOP3 580 | ="),
+    V_XAD_U32("v:iii", "VOP3 499 | = | VOP3 581 | ="),
+    V_LSHL_ADD_U32("v:iii", "VOP3 509 | = | VOP3 582 | ="),
+    /** The shift is by at most 4. */
+    V_LSHL_ADD_U64("w:lil", "- | VOP3 520 | - | -"),
+    V_ADD_LSHL_U32("v:iii", "VOP3 510 | = | VOP3 583 | ="),
+    V_FMA_F16("h:hhh", "VOP3 518 | = | VOP3 584 | ="),
+    V_ADD3_U32("v:iii", "VOP3 511 | = | VOP3 597 | ="),
+    V_LSHL_OR_B32("v:iii", "VOP3 512 | = | VOP3 598 | ="),
+    V_AND_OR_B32("v:iii", "VOP3 513 | = | VOP3 599 | ="),
+    V_OR3_B32("v:iii", "VOP3 514 | = | VOP3 600 | ="),
+    V_DIV_SCALE_F32("vc:fff", "VOP3 480 | = | VOP3 764 | ="),
+    V_DIV_SCALE_F64("wc:ddd", "VOP3 481 | = | VOP3 765 | ="),
 
-    BUFFER_GL0_INV(MUBUF, 43, "::!"),
-    BUFFER_GL1_INV(MUBUF, 44, "::!"),
-    S_LOAD_B32(SMEM, 0, 4),
-    S_LOAD_B64(SMEM, 1, 8),
-    S_LOAD_B128(SMEM, 2, 16),
-    S_LOAD_B256(SMEM, 3, 32),
-    LOAD_U8(FLAT, 16, 1),
-    LOAD_I8(FLAT, 17, 1),
-    LOAD_U16(FLAT, 18, 2),
-    LOAD_I16(FLAT, 19, 2),
-    LOAD_B32(FLAT, 20, 4),
-    LOAD_B64(FLAT, 21, 8),
-    LOAD_B96(FLAT, 22, 12),
-    LOAD_B128(FLAT, 23, 16),
-    STORE_B8(FLAT, 24, 1),
-    STORE_B16(FLAT, 25, 2),
-    STORE_B32(FLAT, 26, 4),
-    STORE_B64(FLAT, 27, 8),
-    STORE_B96(FLAT, 28, 12),
-    STORE_B128(FLAT, 29, 16),
-    ATOMIC_SWAP_B32(FLAT, 51, 4),
-    ATOMIC_CMPSWAP_B32(FLAT, 52, 4),
-    ATOMIC_ADD_U32(FLAT, 53, 4),
-    ATOMIC_SUB_U32(FLAT, 54, 4),
-    ATOMIC_MIN_I32(FLAT, 56, 4),
-    ATOMIC_MIN_U32(FLAT, 57, 4),
-    ATOMIC_MAX_I32(FLAT, 58, 4),
-    ATOMIC_MAX_U32(FLAT, 59, 4),
-    ATOMIC_AND_B32(FLAT, 60, 4),
-    ATOMIC_OR_B32(FLAT, 61, 4),
-    ATOMIC_XOR_B32(FLAT, 62, 4),
-    ATOMIC_INC_U32(FLAT, 63, 4),
-    ATOMIC_DEC_U32(FLAT, 64, 4),
-    ATOMIC_SWAP_B64(FLAT, 65, 8),
-    ATOMIC_CMPSWAP_B64(FLAT, 66, 8),
-    ATOMIC_ADD_U64(FLAT, 67, 8),
-    ATOMIC_SUB_U64(FLAT, 68, 8),
-    ATOMIC_MIN_I64(FLAT, 69, 8),
-    ATOMIC_MIN_U64(FLAT, 70, 8),
-    ATOMIC_MAX_I64(FLAT, 71, 8),
-    ATOMIC_MAX_U64(FLAT, 72, 8),
-    ATOMIC_AND_B64(FLAT, 73, 8),
-    ATOMIC_OR_B64(FLAT, 74, 8),
-    ATOMIC_XOR_B64(FLAT, 75, 8),
-    ATOMIC_INC_U64(FLAT, 76, 8),
-    ATOMIC_DEC_U64(FLAT, 77, 8),
-    DS_LOAD_U8(DS, 58, 1),
-    DS_LOAD_I8(DS, 57, 1),
-    DS_LOAD_U16(DS, 60, 2),
-    DS_LOAD_I16(DS, 59, 2),
-    DS_LOAD_B32(DS, 54, 4),
-    DS_LOAD_B64(DS, 118, 8),
-    DS_LOAD_B128(DS, 255, 16),
-    DS_STORE_B8(DS, 30, 1),
-    DS_STORE_B16(DS, 31, 2),
-    DS_STORE_B32(DS, 13, 4),
-    DS_STORE_B64(DS, 77, 8),
-    DS_STORE_B128(DS, 223, 16),
-    DS_BPERMUTE_B32(DS, 179, 4),
-    DS_ADD_RTN_U32(DS, 32, 4),
-    DS_SUB_RTN_U32(DS, 33, 4),
-    DS_INC_RTN_U32(DS, 35, 4),
-    DS_DEC_RTN_U32(DS, 36, 4),
-    DS_MIN_RTN_I32(DS, 37, 4),
-    DS_MAX_RTN_I32(DS, 38, 4),
-    DS_MIN_RTN_U32(DS, 39, 4),
-    DS_MAX_RTN_U32(DS, 40, 4),
-    DS_AND_RTN_B32(DS, 41, 4),
-    DS_OR_RTN_B32(DS, 42, 4),
-    DS_XOR_RTN_B32(DS, 43, 4),
-    DS_STOREXCHG_RTN_B32(DS, 45, 4),
-    DS_CMPSTORE_RTN_B32(DS, 48, 4),
-    DS_ADD_RTN_F32(DS, 121, 4),
-    DS_ADD_RTN_U64(DS, 96, 8),
-    DS_SUB_RTN_U64(DS, 97, 8),
-    DS_INC_RTN_U64(DS, 99, 8),
-    DS_DEC_RTN_U64(DS, 100, 8),
-    DS_MIN_RTN_I64(DS, 101, 8),
-    DS_MAX_RTN_I64(DS, 102, 8),
-    DS_MIN_RTN_U64(DS, 103, 8),
-    DS_MAX_RTN_U64(DS, 104, 8),
-    DS_AND_RTN_B64(DS, 105, 8),
-    DS_OR_RTN_B64(DS, 106, 8),
-    DS_XOR_RTN_B64(DS, 107, 8),
-    DS_STOREXCHG_RTN_B64(DS, 109, 8),
-    DS_CMPSTORE_RTN_B64(DS, 112, 8);
+    V_MAD_U64_U32("wc:iil:P", "VOP3 488 | = | VOP3 766 | VOP3 766 v_mad_co_u64_u32"),
+    V_MAD_I64_I32("wc:iil:P", "VOP3 489 | = | VOP3 767 | VOP3 767 v_mad_co_i64_i32"),
+    V_ADD_CO_U32("vc:ii", "VOP2 25 | = | VOP3 768 | ="),
+    V_SUB_CO_U32("vc:ii", "VOP2 26 | = | VOP3 769 | ="),
+    V_LDEXP_F32("v:fi", "VOP3 648 | = | VOP3 796 | ="),
+    V_BCNT_U32_B32("v:ii", "VOP3 651 | = | VOP3 798 | ="),
+    V_MBCNT_LO_U32_B32("v:ii", "VOP3 652 | = | VOP3 799 | ="),
+    V_MBCNT_HI_U32_B32("v:ii", "VOP3 653 | = | VOP3 800 | ="),
+    V_ADD_F64("w:dd", "VOP3 640 | = | VOP3 807 | VOP2 2"),
+    V_MUL_F64("w:dd", "VOP3 641 | = | VOP3 808 | VOP2 6"),
+    V_MIN_F64("w:dd", "VOP3 642 | = | VOP3 809 | VOP2 13 v_min_num_f64"),
+    V_MAX_F64("w:dd", "VOP3 643 | = | VOP3 810 | VOP2 14 v_max_num_f64"),
+    V_LDEXP_F64("w:di", "VOP3 644 | = | VOP3 811 | ="),
+    V_MUL_LO_U32("v:ii", "VOP3 645 | = | VOP3 812 | ="),
+    V_MUL_HI_U32("v:ii", "VOP3 646 | = | VOP3 813 | ="),
+    V_MUL_HI_I32("v:ii", "VOP3 647 | = | VOP3 814 | ="),
+    V_LSHLREV_B64("w:il:1", "VOP3 655 | = | VOP3 828 | VOP2 31"),
+    V_LSHRREV_B64("w:il:1", "VOP3 656 | = | VOP3 829 | ="),
+    V_ASHRREV_I64("w:il:1", "VOP3 657 | = | VOP3 830 | ="),
+    V_READLANE_B32("s:ii", "VOP3 649 | = | VOP3 864 | ="),
+    V_WRITELANE_B32("v:ii", "VOP3 650 | = | VOP3 865 | ="),
+    /** An AGPR is named by its number. */
+    V_ACCVGPR_READ_B32("v:k", "VOP3P 88 | = | - | -"),
+    V_ACCVGPR_WRITE_B32(":ki:!", "VOP3P 89 | = | - | -"),
+
+    BUFFER_GL0_INV(":k:!", "- | - | CACHE 43 | -"),
+    BUFFER_GL1_INV(":k:!", "- | - | CACHE 44 | -"),
+    BUFFER_WBINVL1_VOL(":k:!", "CACHE 63 | - | - | -"),
+    BUFFER_INVL2(":k:!", "CACHE 41 | - | - | -"),
+    BUFFER_INV(":k:!", "- | CACHE 41 | - | -"),
+    BUFFER_WBL2(":k:!", "CACHE 40 | = | - | -"),
+    GLOBAL_INV(":k:!", "- | - | - | CACHE 43"),
+    GLOBAL_WB(":k:!", "- | - | - | CACHE 44"),
+    S_LOAD_B32(4, "SMEM 0 s_load_dword | = | SMEM 0 | ="),
+    S_LOAD_B64(8, "SMEM 1 s_load_dwordx2 | = | SMEM 1 | ="),
+    S_LOAD_B128(16, "SMEM 2 s_load_dwordx4 | = | SMEM 2 | ="),
+    S_LOAD_B256(32, "SMEM 3 s_load_dwordx8 | = | SMEM 3 | ="),
+    LOAD_U8(1, "FLAT 16 load_ubyte | = | FLAT 16 | ="),
+    LOAD_I8(1, "FLAT 17 load_sbyte | = | FLAT 17 | ="),
+    LOAD_U16(2, "FLAT 18 load_ushort | = | FLAT 18 | ="),
+    LOAD_I16(2, "FLAT 19 load_sshort | = | FLAT 19 | ="),
+    LOAD_B32(4, "FLAT 20 load_dword | = | FLAT 20 | ="),
+    LOAD_B64(8, "FLAT 21 load_dwordx2 | = | FLAT 21 | ="),
+    LOAD_B96(12, "FLAT 22 load_dwordx3 | = | FLAT 22 | ="),
+    LOAD_B128(16, "FLAT 23 load_dwordx4 | = | FLAT 23 | ="),
+    STORE_B8(1, "FLAT 24 store_byte | = | FLAT 24 | ="),
+    STORE_B16(2, "FLAT 26 store_short | = | FLAT 25 | ="),
+    STORE_B32(4, "FLAT 28 store_dword | = | FLAT 26 | ="),
+    STORE_B64(8, "FLAT 29 store_dwordx2 | = | FLAT 27 | ="),
+    STORE_B96(12, "FLAT 30 store_dwordx3 | = | FLAT 28 | ="),
+    STORE_B128(16, "FLAT 31 store_dwordx4 | = | FLAT 29 | ="),
+    ATOMIC_SWAP_B32(4, "FLAT 64 atomic_swap | = | FLAT 51 | ="),
+    ATOMIC_CMPSWAP_B32(4, "FLAT 65 atomic_cmpswap | = | FLAT 52 | ="),
+    ATOMIC_ADD_U32(4, "FLAT 66 atomic_add | = | FLAT 53 | ="),
+    ATOMIC_SUB_U32(4, "FLAT 67 atomic_sub | = | FLAT 54 | ="),
+    ATOMIC_MIN_I32(4, "FLAT 68 atomic_smin | = | FLAT 56 | ="),
+    ATOMIC_MIN_U32(4, "FLAT 69 atomic_umin | = | FLAT 57 | ="),
+    ATOMIC_MAX_I32(4, "FLAT 70 atomic_smax | = | FLAT 58 | ="),
+    ATOMIC_MAX_U32(4, "FLAT 71 atomic_umax | = | FLAT 59 | ="),
+    ATOMIC_AND_B32(4, "FLAT 72 atomic_and | = | FLAT 60 | ="),
+    ATOMIC_OR_B32(4, "FLAT 73 atomic_or | = | FLAT 61 | ="),
+    ATOMIC_XOR_B32(4, "FLAT 74 atomic_xor | = | FLAT 62 | ="),
+    ATOMIC_INC_U32(4, "FLAT 75 atomic_inc | = | FLAT 63 | ="),
+    ATOMIC_DEC_U32(4, "FLAT 76 atomic_dec | = | FLAT 64 | ="),
+    ATOMIC_SWAP_B64(8, "FLAT 96 atomic_swap_x2 | = | FLAT 65 | ="),
+    ATOMIC_CMPSWAP_B64(8, "FLAT 97 atomic_cmpswap_x2 | = | FLAT 66 | ="),
+    ATOMIC_ADD_U64(8, "FLAT 98 atomic_add_x2 | = | FLAT 67 | ="),
+    ATOMIC_SUB_U64(8, "FLAT 99 atomic_sub_x2 | = | FLAT 68 | ="),
+    ATOMIC_MIN_I64(8, "FLAT 100 atomic_smin_x2 | = | FLAT 69 | ="),
+    ATOMIC_MIN_U64(8, "FLAT 101 atomic_umin_x2 | = | FLAT 70 | ="),
+    ATOMIC_MAX_I64(8, "FLAT 102 atomic_smax_x2 | = | FLAT 71 | ="),
+    ATOMIC_MAX_U64(8, "FLAT 103 atomic_umax_x2 | = | FLAT 72 | ="),
+    ATOMIC_AND_B64(8, "FLAT 104 atomic_and_x2 | = | FLAT 73 | ="),
+    ATOMIC_OR_B64(8, "FLAT 105 atomic_or_x2 | = | FLAT 74 | ="),
+    ATOMIC_XOR_B64(8, "FLAT 106 atomic_xor_x2 | = | FLAT 75 | ="),
+    ATOMIC_INC_U64(8, "FLAT 107 atomic_inc_x2 | = | FLAT 76 | ="),
+    ATOMIC_DEC_U64(8, "FLAT 108 atomic_dec_x2 | = | FLAT 77 | ="),
+    DS_LOAD_U8(1, "DS 58 ds_read_u8 | = | DS 58 | ="),
+    DS_LOAD_I8(1, "DS 57 ds_read_i8 | = | DS 57 | ="),
+    DS_LOAD_U16(2, "DS 60 ds_read_u16 | = | DS 60 | ="),
+    DS_LOAD_I16(2, "DS 59 ds_read_i16 | = | DS 59 | ="),
+    DS_LOAD_B32(4, "DS 54 ds_read_b32 | = | DS 54 | ="),
+    DS_LOAD_B64(8, "DS 118 ds_read_b64 | = | DS 118 | ="),
+    DS_LOAD_B128(16, "DS 255 ds_read_b128 | = | DS 255 | ="),
+    DS_STORE_B8(1, "DS 30 ds_write_b8 | = | DS 30 | ="),
+    DS_STORE_B16(2, "DS 31 ds_write_b16 | = | DS 31 | ="),
+    DS_STORE_B32(4, "DS 13 ds_write_b32 | = | DS 13 | ="),
+    DS_STORE_B64(8, "DS 77 ds_write_b64 | = | DS 77 | ="),
+    DS_STORE_B128(16, "DS 223 ds_write_b128 | = | DS 223 | ="),
+    DS_BPERMUTE_B32(4, "DS 63 | = | DS 179 | ="),
+    DS_ADD_RTN_U32(4, "DS 32 | = | = | ="),
+    DS_SUB_RTN_U32(4, "DS 33 | = | = | ="),
+    DS_INC_RTN_U32(4, "DS 35 | = | = | ="),
+    DS_DEC_RTN_U32(4, "DS 36 | = | = | ="),
+    DS_MIN_RTN_I32(4, "DS 37 | = | = | ="),
+    DS_MAX_RTN_I32(4, "DS 38 | = | = | ="),
+    DS_MIN_RTN_U32(4, "DS 39 | = | = | ="),
+    DS_MAX_RTN_U32(4, "DS 40 | = | = | ="),
+    DS_AND_RTN_B32(4, "DS 41 | = | = | ="),
+    DS_OR_RTN_B32(4, "DS 42 | = | = | ="),
+    DS_XOR_RTN_B32(4, "DS 43 | = | = | ="),
+    DS_STOREXCHG_RTN_B32(4, "DS 45 ds_wrxchg_rtn_b32 | = | DS 45 | ="),
+    DS_CMPSTORE_RTN_B32(4, "DS 48 ds_cmpst_rtn_b32 | = | DS 48 | ="),
+    DS_ADD_RTN_F32(4, "DS 53 | = | DS 121 | ="),
+    DS_ADD_RTN_U64(8, "DS 96 | = | = | ="),
+    DS_SUB_RTN_U64(8, "DS 97 | = | = | ="),
+    DS_INC_RTN_U64(8, "DS 99 | = | = | ="),
+    DS_DEC_RTN_U64(8, "DS 100 | = | = | ="),
+    DS_MIN_RTN_I64(8, "DS 101 | = | = | ="),
+    DS_MAX_RTN_I64(8, "DS 102 | = | = | ="),
+    DS_MIN_RTN_U64(8, "DS 103 | = | = | ="),
+    DS_MAX_RTN_U64(8, "DS 104 | = | = | ="),
+    DS_AND_RTN_B64(8, "DS 105 | = | = | ="),
+    DS_OR_RTN_B64(8, "DS 106 | = | = | ="),
+    DS_XOR_RTN_B64(8, "DS 107 | = | = | ="),
+    DS_STOREXCHG_RTN_B64(8, "DS 109 ds_wrxchg_rtn_b64 | = | DS 109 | ="),
+    DS_CMPSTORE_RTN_B64(8, "DS 112 ds_cmpst_rtn_b64 | = | DS 112 | =");
 
     private static final Op[] ALL = values();
 
+    private final Map<Generation, Encoding> encodings;
     private final Format format;
-    private final int number;
     private final int bytes;
     private final String results;
     private final String sources;
@@ -324,17 +349,21 @@ public enum Op {
     private final boolean obeysFloatMode =
             mnemonic.contains("_f16") || mnemonic.contains("_f32") || mnemonic.contains("_f64");
 
-    Op(Format format, int number, String signature) {
-        this(format, number, 0, signature.split(":", -1));
+    Op(String signature) {
+        this(signature, "PSEUDO 0 | = | = | =");
     }
 
-    Op(Format format, int number, int bytes) {
-        this(format, number, bytes, "", "");
+    Op(String signature, String columns) {
+        this(0, columns, signature.split(":", -1));
     }
 
-    Op(Format format, int number, int bytes, String... signature) {
-        this.format = format;
-        this.number = number;
+    Op(int bytes, String columns) {
+        this(bytes, columns, "", "");
+    }
+
+    Op(int bytes, String columns, String... signature) {
+        this.encodings = Encoding.parse(columns, mnemonic);
+        this.format = encodings.values().iterator().next().format();
         this.bytes = bytes;
         this.results = signature[0];
         this.sources = signature[1];
@@ -345,12 +374,29 @@ public enum Op {
         return ALL[code.opcode(instruction)];
     }
 
-    public Format format() {
-        return format;
+    public boolean existsOn(Generation generation) {
+        return encodings.containsKey(generation);
     }
 
-    public int number() {
-        return number;
+    public Encoding on(Generation generation) {
+        Encoding encoding = encodings.get(generation);
+        if (encoding == null) {
+            throw new IllegalStateException(generation + " has no " + mnemonic);
+        }
+        return encoding;
+    }
+
+    public boolean isVectorAlu() {
+        return format.isVectorAlu();
+    }
+
+    public boolean isScalarAlu() {
+        return format.isScalarAlu();
+    }
+
+    /** Whether the operands are laid out as {@link Access} says. */
+    public boolean isAccess() {
+        return format.isAccess();
     }
 
     public String mnemonic() {
@@ -401,13 +447,13 @@ public enum Op {
         return obeysFloatMode;
     }
 
-    public boolean clobbersEarly() {
-        return has('E');
+    public boolean clobbersEarly(Processor processor) {
+        return has('E') || (has('P') && processor.has(Processor.Erratum.EARLY_PRODUCT));
     }
 
     /** How many SGPRs and literals a vector instruction can read: they share the constant bus. */
-    public int scalarSourceLimit() {
-        return has('1') ? 1 : 2;
+    public int scalarSourceLimit(Generation generation) {
+        return has('1') || generation.isCdna() ? 1 : 2;
     }
 
     public boolean isBranch() {

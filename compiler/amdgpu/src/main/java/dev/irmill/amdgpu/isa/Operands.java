@@ -5,11 +5,12 @@ import dev.irmill.codegen.mir.Operand;
 /**
  * This target's use of the machine IR's operands.
  *
- * <p>Physical registers have the numbers that encode them as sources. An immediate is a signed 32-bit word: for a
+ * <p>Physical registers have the numbers that encode them as sources on RDNA. An immediate is a signed 32-bit word: for a
  * 64-bit integer source it is sign-extended, and for a double it is the high word above zeros.
  */
 public final class Operands {
     public static final int VCC = 106;
+    public static final int EXEC = 126;
     public static final int FIRST_VGPR = 256;
     public static final int REGISTER_FILE = 512;
 
@@ -17,11 +18,18 @@ public final class Operands {
     public static final long ZERO = Operand.immediate(0);
     public static final long ALL_ONES = Operand.immediate(-1);
 
-    /** Reads as zero, and discards what is written. */
+    /** Reads as zero, and discards what is written. Only RDNA has it. */
     public static final long NULL = Operand.physical(124, Operand.USE);
 
     public static final long M0 = Operand.physical(125, Operand.USE);
-    public static final long EXEC = Operand.physical(126, Operand.USE);
+
+    /** The two words of the address of a wave's scratch, where a kernel sets that up. */
+    public static final int FLAT_SCRATCH = 102;
+
+    /** Where RDNA4 keeps the id of the work-group along x, and those along y and z in two halves. */
+    public static final long TTMP9 = Operand.physical(117, Operand.USE);
+
+    public static final long TTMP7 = Operand.physical(115, Operand.USE);
 
     /** 64-bit sources whose high words are those of the flat addresses of LDS and of scratch. */
     public static final long SHARED_BASE = Operand.physical(235, Operand.USE);
@@ -82,6 +90,16 @@ public final class Operands {
     /** Another register in this operand's roles. */
     public static long rename(long operand, long register, int lane, int length) {
         return Operand.part(register, lane, length) | (operand & ROLES);
+    }
+
+    /** Physical registers, as a source. */
+    public static long physical(int first, int length) {
+        return Operand.part(Operand.physical(first, Operand.USE), 0, length);
+    }
+
+    /** Whether the operand names numbered SGPRs or VCC. */
+    public static boolean isSgpr(long physical) {
+        return Operand.isPhysical(physical) && Operand.index(physical) <= VCC + 1;
     }
 
     public static boolean isVgpr(long physical) {

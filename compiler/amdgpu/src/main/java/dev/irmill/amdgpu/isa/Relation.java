@@ -32,14 +32,14 @@ public final class Relation {
     }
 
     /** The opcode's number once the relation is folded into it. */
-    public static int number(Op compare, int relation) {
+    public static int number(Encoding compare, int relation) {
         return compare.number()
                 + (compare.format() == Format.SOPC ? SCALAR_ORDER.indexOf(NAMES.get(relation)) : relation);
     }
 
     public static String mnemonic(Op compare, int relation) {
-        boolean vectorInteger = compare.format() == Format.VOPC
-                && !Operands.isFloat(compare.sources().charAt(0));
+        boolean vectorInteger =
+                compare.isVectorAlu() && !Operands.isFloat(compare.sources().charAt(0));
         String name = vectorInteger && relation == NOT_EQUAL ? "ne" : NAMES.get(relation);
         return compare.mnemonic().replace("_cmp_", "_cmp_" + name + "_");
     }

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 /** Holds an allocated instruction to the signature in its row of {@link Op}. */
 public final class RowCheck {
     private static final String VECTOR_RESULTS = "vwh";
-    private static final String PAIRS = "wt";
 
     private RowCheck() {}
 
@@ -19,6 +18,9 @@ public final class RowCheck {
         if (op == Op.COPY || op == Op.DEFINE) {
             return "it should not have outlived allocation";
         }
+        if (!wave.processor().has(op)) {
+            return wave.processor() + " lacks it";
+        }
         if (op.bytes() > 0) {
             return null; // a memory access, whose operands are those of Access
         }
@@ -27,25 +29,25 @@ public final class RowCheck {
             return "it lacks an operand";
         }
         for (int i = 0; i < results; i++) {
-            if (!fitsResult(code.operand(instruction, i), op.results().charAt(i))) {
+            if (!fitsResult(wave, code.operand(instruction, i), op.results().charAt(i))) {
                 return "result " + i + " is no '" + op.results().charAt(i) + "'";
             }
         }
         long[] sources = new long[op.sources().length()];
         Arrays.setAll(sources, i -> code.operand(instruction, results + i));
-        if (!op.format().isVectorAlu() && Arrays.stream(sources).anyMatch(RowCheck::isVgpr)) {
+        if (!op.isVectorAlu() && Arrays.stream(sources).anyMatch(RowCheck::isVgpr)) {
             return "the scalar unit cannot read a VGPR";
         }
         return wave.excessSource(op, sources) < 0 ? null : "it has too many scalar sources or literals";
     }
 
-    private static boolean fitsResult(long operand, char type) {
+    private static boolean fitsResult(WaveCode wave, long operand, char type) {
         if (Operand.isPhysical(operand) && Operand.index(operand) == Operand.index(Operands.NULL)) {
-            return true;
+            return !wave.generation().isCdna();
         }
         return Operand.isDef(operand)
                 && isVgpr(operand) == (VECTOR_RESULTS.indexOf(type) >= 0)
-                && Operand.length(operand) == (PAIRS.indexOf(type) >= 0 ? 2 : 1);
+                && Operand.length(operand) == wave.wordsOf(type);
     }
 
     private static boolean isVgpr(long operand) {

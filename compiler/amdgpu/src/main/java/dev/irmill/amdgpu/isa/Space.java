@@ -4,28 +4,20 @@ import dev.irmill.ir.PointerType;
 import dev.irmill.ir.Type;
 import org.jspecify.annotations.Nullable;
 
-/** A kind of memory, with the byte offsets that its instructions can hold. */
+/** A kind of memory, as its instructions tell it from others. */
 public enum Space {
-    FLAT(0, 4095),
-    SCRATCH(-4096, 4095),
-    GLOBAL(-4096, 4095),
-    LDS(0, 65_535),
+    FLAT,
+    SCRATCH,
+    GLOBAL,
+    LDS,
     /** Global memory read through the scalar cache. */
-    SCALAR(0, 0xfffff);
+    SCALAR;
 
     public static final int FLAT_ADDRESS_SPACE = 0;
     public static final int GLOBAL_ADDRESS_SPACE = 1;
     public static final int LDS_ADDRESS_SPACE = 3;
     public static final int CONSTANT_ADDRESS_SPACE = 4;
     public static final int PRIVATE_ADDRESS_SPACE = 5;
-
-    private final int leastOffset;
-    private final int greatestOffset;
-
-    Space(int leastOffset, int greatestOffset) {
-        this.leastOffset = leastOffset;
-        this.greatestOffset = greatestOffset;
-    }
 
     /** Where a pointer of this type leads; null for an address space that is not supported. */
     public static @Nullable Space of(Type pointer) {
@@ -36,11 +28,6 @@ public enum Space {
             case PRIVATE_ADDRESS_SPACE -> SCRATCH;
             default -> null;
         };
-    }
-
-    /** As much of an offset as an instruction can hold. What is left is the same for neighbouring offsets. */
-    public int foldable(long offset) {
-        return (int) (offset >= leastOffset && offset <= greatestOffset ? offset : offset & greatestOffset);
     }
 
     /** Whether addresses have 32 bits, and the language's null is all ones. */

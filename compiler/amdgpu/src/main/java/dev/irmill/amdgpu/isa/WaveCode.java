@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * A kernel's machine code, with its two control-flow graphs.
@@ -19,6 +20,24 @@ import java.util.Map;
  * stand for phis and for waiting lanes are written on each way in.
  */
 public final class WaveCode {
+    private static final Map<Op, Op> FOR_64_LANES = Map.of(
+            Op.S_MOV_B32,
+            Op.S_MOV_B64,
+            Op.S_AND_B32,
+            Op.S_AND_B64,
+            Op.S_OR_B32,
+            Op.S_OR_B64,
+            Op.S_XOR_B32,
+            Op.S_XOR_B64,
+            Op.S_AND_NOT1_B32,
+            Op.S_AND_NOT1_B64,
+            Op.S_CSELECT_B32,
+            Op.S_CSELECT_B64,
+            Op.S_AND_SAVEEXEC_B32,
+            Op.S_AND_SAVEEXEC_B64,
+            Op.S_AND_NOT0_SAVEEXEC_B32,
+            Op.S_AND_NOT0_SAVEEXEC_B64);
+
     private final MachineFunction code;
     private final Processor processor;
     private final Map<MachineBlock, List<MachineBlock>> lanePredecessors = new HashMap<>();
@@ -35,6 +54,50 @@ public final class WaveCode {
 
     public Processor processor() {
         return processor;
+    }
+
+    public Generation generation() {
+        return processor.generation();
+    }
+
+    /** The SGPRs that hold a bit for each lane. */
+    public int maskWords() {
+        return processor.waveSize() / Integer.SIZE;
+    }
+
+    /** The registers that a letter of a signature stands for. */
+    public int wordsOf(char type) {
+        return switch (type) {
+            case 'c', 'm' -> maskWords();
+            case 'w', 't', 'l', 'd' -> 2;
+            default -> 1;
+        };
+    }
+
+    /** The form of a 32-bit scalar instruction that works on lane masks. */
+    public Op onMasks(Op op) {
+        return maskWords() == 1 ? op : Objects.requireNonNull(FOR_64_LANES.get(op));
+    }
+
+    public long exec() {
+        return Operands.physical(Operands.EXEC, maskWords());
+    }
+
+    public long newMask() {
+        return newRegister(false, maskWords());
+    }
+
+    /** Where a mask goes that nothing reads. */
+    public long newDiscard() {
+        return generation().isCdna() ? newMask() : Operands.NULL;
+    }
+
+    /** Tuples of SGPRs start at multiples of their length, up to four. */
+    public int alignmentOf(int width, boolean vector) {
+        if (vector) {
+            return generation().isCdna() ? Math.min(width, 2) : 1;
+        }
+        return width > 2 ? 4 : width;
     }
 
     /** A new virtual register, as an operand that reads all of it. */
@@ -83,7 +146,7 @@ public final class WaveCode {
 
     /** The first source that must move to a register for the instruction to be encodable, or -1. */
     public int excessSource(Op op, long[] sources) {
-        int limit = op.format().isVectorAlu() ? op.scalarSourceLimit() : Integer.MAX_VALUE;
+        int limit = op.isVectorAlu() ? op.scalarSourceLimit(generation()) : Integer.MAX_VALUE;
         int taken = op.sources().indexOf('m') >= 0 ? 1 : 0;
         boolean literalTaken = false;
         for (int i = 0; i < sources.length; i++) {
@@ -93,12 +156,27 @@ public final class WaveCode {
             if ("mrkb".indexOf(type) >= 0 || !(literal || scalar) || isRepeated(op, sources, i)) {
                 continue;
             }
-            if (++taken > limit || (literal && literalTaken)) {
+            if (++taken > limit || (literal && (literalTaken || !takesLiteral(op, sources, i)))) {
                 return i;
             }
             literalTaken |= literal;
         }
         return -1;
+    }
+
+    /** On CDNA a vector instruction has one only if it is sure to be short, whatever registers it is given. */
+    private boolean takesLiteral(Op op, long[] sources, int index) {
+        if (!generation().isCdna() || !op.isVectorAlu()) {
+            return true;
+        }
+        Format format = op.on(generation()).format();
+        if (format != Format.VOP2) {
+            return format == Format.VOP1;
+        }
+        return index == 0
+                && op.results().length() == 1
+                && isVector(sources[1])
+                && !Operand.has(sources[1], Operands.MODIFIERS);
     }
 
     private static boolean isRepeated(Op op, long[] sources, int index) {

@@ -9,6 +9,7 @@ import dev.irmill.codegen.mir.IntList;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.MemoryAnnotation;
+import dev.irmill.codegen.mir.Operand;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -74,7 +75,7 @@ public final class AccessMerger {
         Op op = Op.of(code, instruction);
         MemoryAnnotation annotation = code.annotation(instruction);
         if (annotation == null) {
-            if (op.hasSideEffect() || op.format().isAccess()) {
+            if (op.hasSideEffect() || op.isAccess()) {
                 closeIf(family -> true);
             }
             return;
@@ -133,8 +134,8 @@ public final class AccessMerger {
         int bytes = first.bytes;
         for (int i = start + 1; i < members.size() && bytes < WIDEST; i++) {
             Member next = members.get(i);
-            // A pair of SGPRs starts at an even one.
-            boolean misplaced = family.space == Space.SCALAR && bytes % next.bytes != 0;
+            boolean misplaced =
+                    family.space == Space.SCALAR && bytes % next.bytes != 0; // a pair starts at an even SGPR
             if (next.access.offset() != first.access.offset() + bytes || misplaced) {
                 break;
             }
@@ -169,6 +170,9 @@ public final class AccessMerger {
         Access access = family.load ? lowest.withResult(tuple) : lowest.withData(tuple, Operands.NONE);
         int merged = wave.create(
                 Objects.requireNonNull(Access.transfer(family.space, family.load, bytes)), access.operands());
+        if (family.load) {
+            code.setOperand(merged, 0, access.result() | (lowest.result() & Operand.EARLY));
+        }
         code.setAnnotation(merged, new MemoryAnnotation(run.get(0).annotation.alignment(), invariant, null));
         IntList home = Objects.requireNonNull(replacements.get(position));
         home.insert(family.load ? 0 : home.size(), merged);

@@ -68,7 +68,7 @@ public final class BranchRelays {
                 relays.add(new LinkedHashMap<>());
             }
             for (int instruction : block.code().toArray()) {
-                offset += Encoder.sizeOf(code, instruction);
+                offset += Encoder.sizeOf(code, wave.generation(), instruction);
             }
         }
         for (MachineBlock block : code.blocks()) {

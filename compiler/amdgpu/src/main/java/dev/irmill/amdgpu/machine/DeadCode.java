@@ -50,12 +50,14 @@ public final class DeadCode {
             Op op = Op.of(code, instruction);
             sccWriters[instruction] = sccWriter;
             sccWriter = op.writesScc() ? instruction : sccWriter;
-            if (op.format().isAccess() ? Access.hasSideEffect(code, instruction) : op.hasSideEffect()) {
+            if (op.isAccess() ? Access.hasSideEffect(code, instruction) : op.hasSideEffect()) {
                 mark(instruction);
             }
             for (int i = 0; i < code.operandCount(instruction); i++) {
                 long operand = code.operand(instruction, i);
-                if (operand == Operands.written(Operands.EXEC) || operand == Operands.written(Operands.M0)) {
+                if (Operand.isPhysical(operand)
+                        && Operand.isDef(operand)
+                        && Operand.index(operand) != Operand.index(Operands.NULL)) {
                     mark(instruction);
                 } else if (Operand.isVirtual(operand) && Operand.isDef(operand)) {
                     noteWriter(operand, instruction);

@@ -1,6 +1,5 @@
 package dev.irmill.amdgpu.machine;
 
-import dev.irmill.amdgpu.isa.Format;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.WaveCode;
@@ -10,6 +9,9 @@ import dev.irmill.codegen.mir.Operand;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Joins two vector instructions of a block into one with three sources. The first is left for {@link DeadCode}. */
 public final class Fusion {
@@ -28,6 +30,9 @@ public final class Fusion {
             new Rule(Op.V_XOR_B32, Op.V_XOR_B32, Op.V_XOR3_B32),
             new Rule(Op.V_LSHLREV_B32, Op.V_ADD_NC_U32, Op.V_ADD_LSHL_U32),
             new Rule(Op.V_AND_B32, Op.V_LSHRREV_B32, Op.V_BFE_U32));
+
+    private static final Set<Op> PARTS =
+            RULES.stream().flatMap(rule -> Stream.of(rule.outer, rule.inner)).collect(Collectors.toSet());
 
     private final WaveCode wave;
     private final MachineFunction code;
@@ -63,7 +68,7 @@ public final class Fusion {
         candidates.clear();
         for (int i = 0; i < block.code().size(); i++) {
             int instruction = block.code().get(i);
-            if (Op.of(code, instruction).format() != Format.VOP2) {
+            if (!PARTS.contains(Op.of(code, instruction))) {
                 continue;
             }
             int fused = fuse(instruction);
@@ -86,7 +91,7 @@ public final class Fusion {
                 // Those that do not commute are the shifts, which take the amount first.
                 int first = rule.inner.commutes() ? 1 : 2;
                 long[] sources = {code.operand(inner, first), code.operand(inner, 3 - first), third};
-                if (wave.excessSource(rule.fused, sources) < 0) {
+                if (wave.processor().has(rule.fused) && wave.excessSource(rule.fused, sources) < 0) {
                     return wave.create(rule.fused, code.operand(outer, 0), sources[0], sources[1], sources[2]);
                 }
             }

@@ -49,7 +49,7 @@ public final class LoadClusters {
     private void visit(int instruction) {
         Op op = Op.of(code, instruction);
         output.add(instruction);
-        if (op.format().isAccess() ? Access.hasSideEffect(code, instruction) : op.hasSideEffect()) {
+        if (op.isAccess() ? Access.hasSideEffect(code, instruction) : op.hasSideEffect()) {
             words = MOST_WORDS;
         } else if (op.isLoad()) {
             long result = Access.of(code, instruction).result();

@@ -1,13 +1,44 @@
 package dev.irmill.amdgpu.machine;
 
+import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Operands;
+import dev.irmill.amdgpu.isa.WaitField;
 import dev.irmill.codegen.mir.Operand;
 import java.util.BitSet;
+import java.util.stream.Stream;
 
 /** The memory operations that may still be under way at one point of the code. */
 final class Outstanding {
-    /** The largest count that a wait can name, which waits for nothing. */
-    static final int NO_WAIT = 63;
+    static final int NO_WAIT = WaitField.ANY;
+
+    /** The sorts of operation that RDNA4 counts apart. Older generations count several of them together. */
+    enum Sort {
+        LOAD,
+        STORE,
+        SAMPLE,
+        LDS,
+        SCALAR;
+
+        /** The sort whose counter counts this one. */
+        Sort countedAs(Generation generation) {
+            if (generation == Generation.RDNA4) {
+                return this;
+            }
+            return switch (this) {
+                case LOAD, SAMPLE -> LOAD;
+                case STORE -> generation.isCdna() ? LOAD : STORE;
+                case LDS, SCALAR -> LDS;
+            };
+        }
+
+        /** The largest count that still waits for something. */
+        int largestCount(Generation generation) {
+            if (this == LDS && generation.isCdna()) {
+                return 14;
+            }
+            return this == SCALAR ? 30 : NO_WAIT - 1;
+        }
+    }
 
     /** One hardware counter. */
     static final class Counter {
@@ -74,20 +105,19 @@ final class Outstanding {
         }
     }
 
-    /** Vector memory instructions that return data. */
-    final Counter vm = new Counter();
+    private final Counter[] counters =
+            Stream.generate(Counter::new).limit(Sort.values().length).toArray(Counter[]::new);
 
-    /** Vector memory instructions that return none. */
-    final Counter vs = new Counter();
-
-    /** LDS and scalar memory instructions. */
-    final Counter lgkm = new Counter();
+    Counter counter(Sort sort) {
+        return counters[sort.ordinal()];
+    }
 
     /** Allows for another path as well. True if that changes anything. */
     boolean include(Outstanding other) {
-        boolean changed = vm.include(other.vm);
-        changed |= vs.include(other.vs);
-        changed |= lgkm.include(other.lgkm);
+        boolean changed = false;
+        for (int i = 0; i < counters.length; i++) {
+            changed |= counters[i].include(other.counters[i]);
+        }
         return changed;
     }
 }

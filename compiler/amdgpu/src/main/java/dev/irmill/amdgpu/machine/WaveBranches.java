@@ -1,6 +1,7 @@
 package dev.irmill.amdgpu.machine;
 
 import dev.irmill.amdgpu.emit.Encoder;
+import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.codegen.branch.BranchTarget;
 import dev.irmill.codegen.mir.MachineFunction;
@@ -10,6 +11,12 @@ import dev.irmill.codegen.mir.MachineFunction;
  * wave is one thread, and two identical instructions do the same whichever lanes are active.
  */
 public final class WaveBranches implements BranchTarget {
+    private final Generation generation;
+
+    public WaveBranches(Generation generation) {
+        this.generation = generation;
+    }
+
     @Override
     public int jumpOpcode() {
         return Op.S_BRANCH.ordinal();
@@ -23,12 +30,12 @@ public final class WaveBranches implements BranchTarget {
 
     @Override
     public int size(MachineFunction code, int instruction) {
-        return Encoder.sizeOf(code, instruction);
+        return Encoder.sizeOf(code, generation, instruction);
     }
 
     @Override
     public boolean mayMerge(MachineFunction code, int instruction) {
-        return Op.of(code, instruction) != Op.S_BARRIER;
+        return !Op.of(code, instruction).mnemonic().startsWith("s_barrier");
     }
 
     /** Nothing but scalar code goes before a test of {@code exec}: vector code would then run without lanes. */

@@ -40,7 +40,7 @@ public final class Flattener {
     /** Returns whether there was anything to inline. */
     public boolean flatten(Function kernel) {
         measure(kernel);
-        int denormals = FloatMode.of(kernel).denormals();
+        int denormals = FloatMode.denormalsOf(kernel, FloatMode.KEEP_ALL);
         boolean changed = false;
         for (List<Instruction> calls = callsOf(kernel); !calls.isEmpty(); calls = callsOf(kernel)) {
             modes.encloseCalls(kernel, denormals);

@@ -37,8 +37,8 @@ public final class Allocator {
     /** The registers that the choice of spills keeps free for reloads, so that one round is usually enough. */
     private static final int HEADROOM = 12;
 
-    /** How many words of each bank were spilled. */
-    public record Spills(int scalar, int vector) {}
+    /** How many words of each bank were spilled, and how many of the vector ones went to AGPRs. */
+    public record Spills(int scalar, int vector, int accumulators) {}
 
     private final WaveCode wave;
     private final KernelInterface kernel;
@@ -46,6 +46,7 @@ public final class Allocator {
     private final int registers;
     private final BitSet reserved;
     private int spilled;
+    private int accumulators;
 
     private Allocator(WaveCode wave, KernelInterface kernel, boolean vector, int registers, BitSet reserved) {
         this.wave = wave;
@@ -58,14 +59,16 @@ public final class Allocator {
     /** Leaves no copy and no virtual register. */
     public static Spills run(WaveCode wave, KernelInterface kernel, Job job) {
         Processor processor = wave.processor();
-        int scalar = new Allocator(wave, kernel, false, Spiller.addressRegister(processor), new BitSet()).allocate(job);
+        int scalar = new Allocator(wave, kernel, false, kernel.settings().scalarLimit(), kernel.reservedSgprs())
+                .allocate(job);
         BitSet lanes = new BitSet();
         lanes.set(
                 Spiller.FIRST_LANE_REGISTER,
                 Spiller.FIRST_LANE_REGISTER + Processor.divideUp(scalar, processor.waveSize()));
-        int vector = new Allocator(wave, kernel, true, kernel.settings().vectorLimit(), lanes).allocate(job);
+        Allocator vectors = new Allocator(wave, kernel, true, kernel.settings().vectorLimit(), lanes);
+        int vector = vectors.allocate(job);
         wave.code().blocks().forEach(block -> lowerCopies(wave, block));
-        return new Spills(scalar, vector);
+        return new Spills(scalar, vector, vectors.accumulators);
     }
 
     private int allocate(Job job) {
@@ -81,7 +84,7 @@ public final class Allocator {
                 return spilled;
             }
             left.forEach(this::giveSlots);
-            new Spiller(wave, coalescer).rewrite();
+            new Spiller(wave, coalescer, kernel.slotAddressRegister()).rewrite();
         }
     }
 
@@ -94,7 +97,7 @@ public final class Allocator {
             queue.add(new Ranked(bundle, rank.applyAsDouble(bundle)));
         }
         queue.sort(Comparator.comparing((Ranked entry) -> entry.bundle.pin < 0).thenComparingDouble(Ranked::rank));
-        RegisterFile file = new RegisterFile(vector, registers, reserved);
+        RegisterFile file = new RegisterFile(wave, vector, registers, reserved);
         List<Bundle> left = new ArrayList<>();
         for (Ranked entry : queue) {
             if (!file.place(entry.bundle, entry.bundle.spillable ? headroom : 0)) {
@@ -109,7 +112,12 @@ public final class Allocator {
             throw CompileException.limit(
                     "the kernel " + kernel.kernel() + " spills more SGPRs than its VGPRs can hold");
         }
-        bundle.slot = vector ? kernel.reserveScratch(bundle.width()) / Integer.BYTES : spilled;
+        if (vector && accumulators + bundle.width() <= kernel.settings().accumulatorLimit()) {
+            bundle.slot = Spiller.FIRST_ACCUMULATOR + accumulators;
+            accumulators += bundle.width();
+        } else {
+            bundle.slot = vector ? kernel.reserveScratch(bundle.width()) / Integer.BYTES : spilled;
+        }
         spilled += bundle.width();
     }
 

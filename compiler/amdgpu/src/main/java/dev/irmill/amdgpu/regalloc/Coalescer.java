@@ -48,11 +48,6 @@ final class Coalescer {
         }
     }
 
-    /** Scalar tuples start at multiples of their length, up to four. */
-    static int alignment(int width, boolean vector) {
-        return vector ? 1 : Math.min(width, 4);
-    }
-
     boolean covers(long operand) {
         return liveness.covers(operand);
     }
@@ -96,7 +91,8 @@ final class Coalescer {
         Bundle.Place wider = to.bundle().width() > from.bundle().width() ? to : from;
         Bundle.Place narrower = to.bundle().width() > from.bundle().width() ? from : to;
         int offset = wider.offset() - narrower.offset();
-        if (to.bundle() != from.bundle() && offset % alignment(narrower.bundle().width(), vector) == 0) {
+        if (to.bundle() != from.bundle()
+                && offset % wave.alignmentOf(narrower.bundle().width(), vector) == 0) {
             wider.bundle().absorb(narrower.bundle(), offset);
         }
     }

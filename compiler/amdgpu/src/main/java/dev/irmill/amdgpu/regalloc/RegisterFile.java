@@ -1,18 +1,21 @@
 package dev.irmill.amdgpu.regalloc;
 
 import dev.irmill.amdgpu.isa.Operands;
+import dev.irmill.amdgpu.isa.WaveCode;
 import java.util.Arrays;
 import java.util.BitSet;
 
 /** The positions at which each physical register of one bank is taken. */
 final class RegisterFile {
     private final BitSet[] taken = new BitSet[Operands.REGISTER_FILE];
+    private final WaveCode wave;
     private final boolean vector;
     private final int first;
     private final int end;
     private final BitSet reserved;
 
-    RegisterFile(boolean vector, int count, BitSet reserved) {
+    RegisterFile(WaveCode wave, boolean vector, int count, BitSet reserved) {
+        this.wave = wave;
         this.vector = vector;
         this.first = vector ? Operands.FIRST_VGPR : 0;
         this.end = first + count;
@@ -36,10 +39,10 @@ final class RegisterFile {
             return bundle.pin;
         }
         // Only with its mask in VCC has a compare, a select or a carry the short encoding.
-        if (bundle.holdsMask && bundle.width() == 1 && isFree(bundle, Operands.VCC)) {
+        if (bundle.holdsMask && bundle.width() == wave.maskWords() && isFree(bundle, Operands.VCC)) {
             return Operands.VCC;
         }
-        int alignment = Coalescer.alignment(bundle.width(), vector);
+        int alignment = wave.alignmentOf(bundle.width(), vector);
         for (Bundle.Place hint : bundle.hints) {
             int wanted = hint.bundle().assigned + hint.offset();
             boolean possible = wanted >= first && wanted + bundle.width() <= limit && wanted % alignment == 0;

@@ -3,7 +3,6 @@ package dev.irmill.amdgpu.regalloc;
 import dev.irmill.amdgpu.isa.Access;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
-import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.amdgpu.isa.Space;
 import dev.irmill.amdgpu.isa.WaveCode;
 import dev.irmill.codegen.mir.IntList;
@@ -16,26 +15,26 @@ import java.util.Objects;
 
 /**
  * Rewrites the code for bundles that got slots in place of registers: a reload before each read, a store after each
- * write. VGPRs go to scratch, under the active lanes' mask. SGPRs go to the lanes of reserved VGPRs, which
+ * write. VGPRs go to AGPRs or scratch, under the active lanes' mask. SGPRs go to the lanes of reserved VGPRs, which
  * {@code v_writelane} and {@code v_readlane} reach whatever that mask is. Neither touches SCC.
  */
 final class Spiller {
     /** v0 starts with the work-item ids. */
     static final int FIRST_LANE_REGISTER = Operands.FIRST_VGPR + 1;
 
+    /** The slots from this one on are AGPRs. No scratch is as large. */
+    static final int FIRST_ACCUMULATOR = 1 << 24;
+
     private final WaveCode wave;
     private final MachineFunction code;
     private final Coalescer bundles;
+    private final int addressRegister;
 
-    Spiller(WaveCode wave, Coalescer bundles) {
+    Spiller(WaveCode wave, Coalescer bundles, int addressRegister) {
+        this.addressRegister = addressRegister;
         this.wave = wave;
         this.code = wave.code();
         this.bundles = bundles;
-    }
-
-    /** The SGPR that is kept for the addresses of slots that an instruction's offset cannot reach. */
-    static int addressRegister(Processor processor) {
-        return processor.scalarRegisters() - 1;
     }
 
     void rewrite() {
@@ -93,6 +92,10 @@ final class Spiller {
     }
 
     private void transfer(long register, int slot, boolean load, IntList output) {
+        if (slot >= FIRST_ACCUMULATOR) {
+            throughAccumulators(register, slot - FIRST_ACCUMULATOR, load, output);
+            return;
+        }
         if (wave.isVector(register)) {
             throughScratch(register, slot, load, output);
             return;
@@ -109,12 +112,23 @@ final class Spiller {
         }
     }
 
+    private void throughAccumulators(long register, int first, boolean load, IntList output) {
+        for (int i = 0; i < Operand.length(register); i++) {
+            long word = Operands.slice(register, i, 1);
+            long holder = Operands.word(first + i);
+            output.add(
+                    load
+                            ? wave.create(Op.V_ACCVGPR_READ_B32, Operands.written(word), holder)
+                            : wave.create(Op.V_ACCVGPR_WRITE_B32, holder, word));
+        }
+    }
+
     private void throughScratch(long register, int slot, boolean load, IntList output) {
         int address = Integer.BYTES * slot;
-        int offset = Space.SCRATCH.foldable(address);
+        int offset = wave.generation().foldable(Space.SCRATCH, address);
         long base = Operands.NONE;
         if (offset != address) {
-            base = Operand.physical(addressRegister(wave.processor()), Operand.USE);
+            base = Operand.physical(addressRegister, Operand.USE);
             output.add(wave.create(Op.S_MOV_B32, Operands.written(base), Operands.word(address - offset)));
         }
         Access access =

@@ -31,6 +31,7 @@ public final class WaveAllocationChecker {
     // Places that are no registers. A register's place is its number.
     private static final long LANES = 1L << 32;
     private static final long SCRATCH = 2L << 32;
+    private static final long ACCUMULATORS = 3L << 32;
 
     private final WaveCode wave;
     private final MachineFunction code;
@@ -202,12 +203,20 @@ public final class WaveAllocationChecker {
                 holdings.set(place(instruction, 0, 0), Set.of());
             }
             case V_READLANE_B32 -> holdings.set(place(instruction, 0, 0), holdings.get(lane(instruction, 1)));
+            case V_ACCVGPR_WRITE_B32 ->
+                holdings.set(accumulator(instruction, 0), holdings.get(place(instruction, 1, 0)));
+            case V_ACCVGPR_READ_B32 ->
+                holdings.set(place(instruction, 0, 0), holdings.get(accumulator(instruction, 1)));
             case S_MOV_B32 -> {
                 farAddress = Operands.value(code.operand(instruction, 1));
                 holdings.set(place(instruction, 0, 0), Set.of());
             }
             default -> throughScratch(instruction, holdings);
         }
+    }
+
+    private long accumulator(int instruction, int index) {
+        return ACCUMULATORS + Operands.value(code.operand(instruction, index));
     }
 
     private long lane(int instruction, int holder) {

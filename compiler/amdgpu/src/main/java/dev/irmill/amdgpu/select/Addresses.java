@@ -128,7 +128,7 @@ final class Addresses {
     /** The operands of an access so many bytes past an address. For a scalar load the address must be uniform. */
     Access access(Parts parts, Space space, long displacement) {
         long constant = parts.constant + displacement;
-        int offset = space.foldable(constant);
+        int offset = emit.generation().foldable(space, constant);
         Words base = addConstant(space == Space.SCALAR ? withIndex(parts) : parts.base, constant - offset);
         long vectorPart = NONE;
         long scalarPart = NONE;

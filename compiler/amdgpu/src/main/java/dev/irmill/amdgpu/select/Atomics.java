@@ -3,6 +3,7 @@ package dev.irmill.amdgpu.select;
 import static dev.irmill.amdgpu.isa.Operands.NONE;
 
 import dev.irmill.amdgpu.isa.Access;
+import dev.irmill.amdgpu.isa.CacheBits;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Relation;
 import dev.irmill.amdgpu.isa.Space;
@@ -103,7 +104,11 @@ public final class Atomics {
             return swapUnshared(access, expected, desired);
         }
         if (space == Space.LDS) {
-            return issue(swap, op, access.withData(emit.register(desired, true), emit.register(expected, true)));
+            long stored = emit.register(desired, true);
+            long compared = emit.register(expected, true);
+            boolean comparedFirst = emit.generation().isCdna();
+            return issue(
+                    swap, op, comparedFirst ? access.withData(compared, stored) : access.withData(stored, compared));
         }
         return issue(swap, op, access.withData(emit.gather(true, desired, expected), NONE));
     }
@@ -138,10 +143,12 @@ public final class Atomics {
 
     private Words issue(Instruction atomic, Op op, Access access) {
         long old = emit.wave().newRegister(true, op.bytes() / Integer.BYTES);
-        Access returning = access.withResult(old).withCache(access.space() == Space.LDS ? 0 : Access.GLC);
+        int cache = model.cacheBits(atomic, access.space());
+        Access returning =
+                access.withResult(old).withCache(access.space() == Space.LDS ? 0 : cache | CacheBits.RETURNS);
         boolean silent = atomic.isUnused() && access.space() != Space.LDS;
         model.before(atomic);
-        emit.append(op, (silent ? access : returning).operands());
+        emit.append(op, (silent ? access.withCache(cache) : returning).operands());
         model.after(atomic);
         return Words.split(old);
     }

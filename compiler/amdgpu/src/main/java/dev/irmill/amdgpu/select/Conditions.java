@@ -6,13 +6,13 @@ import static dev.irmill.amdgpu.isa.Operands.ZERO;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Relation;
+import dev.irmill.amdgpu.isa.WaveCode;
 import dev.irmill.codegen.mir.Operand;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.LongBinaryOperator;
 
 /**
  * Compares and selects. A condition is a lane mask, or an immediate of all zeros or ones; the bits of inactive lanes
@@ -54,7 +54,7 @@ final class Conditions {
         }
         Comparison comparison = new Comparison(signed ? Op.S_CMP_I32 : Op.S_CMP_U32, a, b, relation);
         issue(comparison);
-        long condition = emit.here(Op.S_CSELECT_B32, ALL_ONES, ZERO);
+        long condition = emit.here(emit.wave().onMasks(Op.S_CSELECT_B32), ALL_ONES, ZERO);
         scalarCompares.put(condition, comparison);
         return markUniform(condition);
     }
@@ -78,10 +78,41 @@ final class Conditions {
         return emit.op(op, b, a, Operands.word(Relation.swapped(relation)));
     }
 
-    /** A bitwise operation on two conditions. */
-    long combine(LongBinaryOperator operation, long a, long b) {
-        long result = operation.applyAsLong(a, b);
+    long and(long a, long b) {
+        if (a == ZERO || b == ALL_ONES) {
+            return a;
+        }
+        return b == ZERO || a == ALL_ONES ? b : combine(Op.S_AND_B32, a, b);
+    }
+
+    long or(long a, long b) {
+        if (a == ZERO || b == ALL_ONES) {
+            return b;
+        }
+        return b == ZERO || a == ALL_ONES ? a : combine(Op.S_OR_B32, a, b);
+    }
+
+    long xor(long a, long b) {
+        if (a == ZERO || b == ZERO) {
+            return a == ZERO ? b : a;
+        }
+        return a == b ? ZERO : combine(Op.S_XOR_B32, a, b);
+    }
+
+    /** The first, and not the second. */
+    long andNot(long a, long b) {
+        return combine(Op.S_AND_NOT1_B32, a, b);
+    }
+
+    private long combine(Op op, long a, long b) {
+        long result = emit.op(emit.wave().onMasks(op), a, b);
         return uniform.contains(a) && uniform.contains(b) ? markUniform(result) : result;
+    }
+
+    /** The active lanes for which a condition holds. */
+    Words lanesOf(long condition) {
+        return Words.split(emit.op(
+                emit.wave().onMasks(Op.S_AND_B32), condition, emit.wave().exec()));
     }
 
     long select(long condition, long ifTrue, long ifFalse) {
@@ -108,7 +139,8 @@ final class Conditions {
         if (comparison != null) {
             issue(comparison);
         } else {
-            emit.append(Op.S_AND_B32, Operands.written(Operands.NULL), condition, Operands.EXEC);
+            WaveCode wave = emit.wave();
+            emit.append(wave.onMasks(Op.S_AND_B32), Operands.written(wave.newDiscard()), condition, wave.exec());
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.irmill.amdgpu.select;
 
 import dev.irmill.amdgpu.isa.FloatMode;
+import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.WaveCode;
@@ -15,6 +16,9 @@ import java.util.function.Supplier;
 
 /** Appends instructions to a block, makes their sources encodable, and reuses results within the block. */
 final class Emitter {
+    /** Four bits from bit 4 of hardware register 1, which is the mode. */
+    private static final int DENORMAL_FIELD = 3 << 11 | 4 << 6 | 1;
+
     private final WaveCode wave;
     private final Map<List<Long>, Words> results = new HashMap<>();
     private final FloatMode mode;
@@ -38,6 +42,14 @@ final class Emitter {
 
     WaveCode wave() {
         return wave;
+    }
+
+    Generation generation() {
+        return wave.generation();
+    }
+
+    boolean has(Op op) {
+        return wave.processor().has(op);
     }
 
     void enter(MachineBlock next) {
@@ -69,7 +81,11 @@ final class Emitter {
 
     private void switchTo(int denormals) {
         if (denormals != denormalsInForce) {
-            append(Op.S_DENORM_MODE, Operands.word(denormals));
+            if (has(Op.S_DENORM_MODE)) {
+                append(Op.S_DENORM_MODE, Operands.word(denormals));
+            } else {
+                append(Op.S_SETREG_IMM32_B32, Operands.word(DENORMAL_FIELD), Operands.word(denormals));
+            }
             denormalsInForce = denormals;
         }
     }
@@ -86,6 +102,16 @@ final class Emitter {
 
     void copy(long destination, long source) {
         append(Op.COPY, Operands.written(destination), source);
+    }
+
+    void copyMask(long destination, long source) {
+        if (!Operand.isVirtual(source)) {
+            append(wave.onMasks(Op.S_MOV_B32), Operands.written(destination), source);
+            return;
+        }
+        for (int i = 0; i < wave.maskWords(); i++) {
+            copy(Operands.slice(destination, i, 1), Operands.slice(source, i, 1));
+        }
     }
 
     /** The result of an operation that depends on its sources alone. A carry is discarded. */
@@ -123,7 +149,7 @@ final class Emitter {
         long[] sources = given.clone();
         for (int i = wave.excessSource(op, sources); i >= 0; i = wave.excessSource(op, sources)) {
             sources[i] =
-                    toRegister(sources[i], op.sources().charAt(i), op.format().isVectorAlu());
+                    toRegister(sources[i], op.sources().charAt(i), op.isVectorAlu() && !fitsAsSgpr(op, sources, i));
         }
         int count = op.results().length();
         long[] operands = new long[count + sources.length];
@@ -132,12 +158,18 @@ final class Emitter {
         for (int i = 0; i < count; i++) {
             char kind = op.results().charAt(i);
             boolean vector = kind == 'v' || kind == 'w' || kind == 'h';
-            made[i] =
-                    i > 0 && !keepCarry ? Operands.NULL : wave.newRegister(vector, kind == 'w' || kind == 't' ? 2 : 1);
-            operands[i] = Operands.written(made[i]) | (op.clobbersEarly() ? Operand.EARLY : 0);
+            made[i] = i > 0 && !keepCarry ? wave.newDiscard() : wave.newRegister(vector, wave.wordsOf(kind));
+            operands[i] = Operands.written(made[i]) | (op.clobbersEarly(wave.processor()) ? Operand.EARLY : 0);
         }
         append(op, operands);
         return new Words(made[0], made[1]);
+    }
+
+    /** Whether a constant that an instruction cannot hold can come from the scalar unit, which loads it for less. */
+    private boolean fitsAsSgpr(Op op, long[] sources, int index) {
+        long[] changed = sources.clone();
+        changed[index] = Operands.M0;
+        return Operand.isImmediate(sources[index]) && wave.excessSource(op, changed) < 0;
     }
 
     private long toRegister(long source, char type, boolean vector) {
@@ -168,7 +200,7 @@ final class Emitter {
     long register(Words value, boolean vector) {
         long low = value.low();
         if (Operand.isVirtual(low) && isVector(low) == vector) {
-            boolean aligned = vector || Operand.lane(low) % 2 == 0;
+            boolean aligned = Operand.lane(low) % wave.alignmentOf(2, vector) == 0;
             if (!value.isWide() || (aligned && value.high() == Operands.slice(low, 1, 1))) {
                 return Operands.slice(low, 0, value.count());
             }

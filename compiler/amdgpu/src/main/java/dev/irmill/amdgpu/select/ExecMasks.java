@@ -1,6 +1,5 @@
 package dev.irmill.amdgpu.select;
 
-import static dev.irmill.amdgpu.isa.Operands.EXEC;
 import static dev.irmill.amdgpu.isa.Operands.ZERO;
 import static dev.irmill.amdgpu.isa.Operands.written;
 
@@ -23,11 +22,12 @@ final class ExecMasks {
     private final Conditions conditions;
     private final WaveFlow flow;
     private final MachineFunction code;
+    private final long exec;
     private final List<Block> blocks;
     private final MachineBlock[] gates;
     private final MachineBlock[] bodies;
 
-    /** For each position, the SGPR for the lanes that are parked there. */
+    /** For each position, the mask of the lanes that are parked there. */
     private final long[] parked;
 
     ExecMasks(Units units, WaveFlow flow) {
@@ -35,6 +35,7 @@ final class ExecMasks {
         this.conditions = units.conditions();
         this.flow = flow;
         this.code = emit.wave().code();
+        this.exec = emit.wave().exec();
         this.blocks = flow.order().blocks();
         this.gates = new MachineBlock[blocks.size()];
         this.bodies = new MachineBlock[blocks.size()];
@@ -45,7 +46,7 @@ final class ExecMasks {
             bodies[position].setLoopDepth(flow.order().loops().depth(block));
             gates[position] = flow.mayBeEmpty(block) ? code.newBlock() : bodies[position];
             gates[position].setLoopDepth(bodies[position].loopDepth());
-            parked[position] = emit.wave().newRegister(false, 1);
+            parked[position] = emit.wave().newMask();
         }
     }
 
@@ -65,9 +66,9 @@ final class ExecMasks {
             start(gates[position]);
         }
         if (needsLanes(block) && flow.isEnteredDirectly(block)) {
-            emit.append(Op.S_OR_B32, written(EXEC), EXEC, parked[position]);
+            write(Op.S_OR_B32, exec, exec, parked[position]);
         } else if (needsLanes(block)) {
-            emit.append(Op.S_MOV_B32, written(EXEC), parked[position]);
+            write(Op.S_MOV_B32, exec, parked[position]);
         }
         if (flow.mayBeEmpty(block)) {
             BitSet waiting = flow.waiting(block);
@@ -107,11 +108,14 @@ final class ExecMasks {
         long mask = parked[position(further)];
         if (!waiting.get(position(further)) && flow.order().rejoins(block, further)) {
             // The lanes that go on will come there too, so it does no harm to park them as well.
-            emit.append(nearer == 0 ? Op.S_AND_SAVEEXEC_B32 : Op.S_AND_NOT0_SAVEEXEC_B32, written(mask), condition);
+            write(nearer == 0 ? Op.S_AND_SAVEEXEC_B32 : Op.S_AND_NOT0_SAVEEXEC_B32, mask, condition);
             waiting.set(position(further));
         } else {
-            park(further, emit.here(nearer == 0 ? Op.S_AND_NOT1_B32 : Op.S_AND_B32, EXEC, condition), waiting);
-            emit.append(nearer == 0 ? Op.S_AND_B32 : Op.S_AND_NOT1_B32, written(EXEC), EXEC, condition);
+            park(
+                    further,
+                    emit.here(emit.wave().onMasks(nearer == 0 ? Op.S_AND_NOT1_B32 : Op.S_AND_B32), exec, condition),
+                    waiting);
+            write(nearer == 0 ? Op.S_AND_B32 : Op.S_AND_NOT1_B32, exec, exec, condition);
         }
         jump(block.successor(nearer), waiting);
     }
@@ -143,9 +147,9 @@ final class ExecMasks {
     private void jump(Block wanted, BitSet waiting) {
         Block next = flow.next(wanted, waiting);
         if (next != wanted) {
-            park(wanted, EXEC, waiting);
+            park(wanted, exec, waiting);
             if (flow.isEnteredDirectly(next)) {
-                emit.append(Op.S_MOV_B32, written(EXEC), ZERO);
+                write(Op.S_MOV_B32, exec, ZERO);
             }
         }
         clearUnusedMasks(next, waiting);
@@ -155,9 +159,9 @@ final class ExecMasks {
     private void park(Block target, long lanes, BitSet waiting) {
         long mask = parked[position(target)];
         if (waiting.get(position(target))) {
-            emit.append(Op.S_OR_B32, written(mask), mask, lanes);
+            write(Op.S_OR_B32, mask, mask, lanes);
         } else {
-            emit.copy(mask, lanes);
+            emit.copyMask(mask, lanes);
         }
         waiting.set(position(target));
     }
@@ -168,11 +172,18 @@ final class ExecMasks {
         expected.set(position(next), flow.gathers(next));
         expected.andNot(waiting);
         for (int position = expected.nextSetBit(0); position >= 0; position = expected.nextSetBit(position + 1)) {
-            emit.copy(parked[position], ZERO);
+            emit.copyMask(parked[position], ZERO);
         }
     }
 
     private long gate(Block block) {
         return Operand.block(gates[position(block)]);
+    }
+
+    private void write(Op op, long mask, long... sources) {
+        long[] operands = new long[1 + sources.length];
+        operands[0] = written(mask);
+        System.arraycopy(sources, 0, operands, 1, sources.length);
+        emit.append(emit.wave().onMasks(op), operands);
     }
 }

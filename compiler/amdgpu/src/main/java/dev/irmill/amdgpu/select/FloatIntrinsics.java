@@ -4,6 +4,7 @@ import static dev.irmill.amdgpu.isa.Operands.NEGATED;
 import static dev.irmill.amdgpu.isa.Operands.ZERO;
 import static dev.irmill.amdgpu.isa.Operands.word;
 
+import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Relation;
 import dev.irmill.ir.Flags;
@@ -115,10 +116,10 @@ final class FloatIntrinsics {
         return magnitude.withTop(ints.or(ints.and(magnitude.top(), rest), ints.and(signed, word(precision.signBit()))));
     }
 
-    /** Outside IEEE mode no instruction quiets a NaN, so the bit is set by hand. */
+    /** Before RDNA4, outside IEEE mode no instruction quiets a NaN, so the bit is set by hand. */
     private Words canonical(long source, Precision precision) {
         Words flushed = Words.split(quieted(source, precision));
-        if (emit.mode().ieee()) {
+        if (emit.mode().ieee() || emit.generation() == Generation.RDNA4) {
             return flushed;
         }
         long nan = conditions.vectorCompare(precision.compare, Relation.UNORDERED, source, source);

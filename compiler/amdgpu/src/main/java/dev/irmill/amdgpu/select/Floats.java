@@ -159,8 +159,8 @@ final class Floats {
         }
         emit.useDenormals(around);
 
-        long vcc = emit.wave().newPinned(Operands.VCC, 1);
-        emit.copy(vcc, dividend.high());
+        long vcc = emit.wave().newPinned(Operands.VCC, emit.wave().maskWords());
+        emit.copyMask(vcc, dividend.high());
         long rounded = emit.op(precision.pick(Op.V_DIV_FMAS_F32, Op.V_DIV_FMAS_F64), residue, inverse, estimate, vcc);
         return emit.op(precision.pick(Op.V_DIV_FIXUP_F32, Op.V_DIV_FIXUP_F64), rounded, denominator, numerator);
     }

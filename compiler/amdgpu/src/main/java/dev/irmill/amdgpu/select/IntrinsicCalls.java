@@ -8,6 +8,7 @@ import dev.irmill.amdgpu.abi.Input;
 import dev.irmill.amdgpu.abi.KernelInterface;
 import dev.irmill.amdgpu.flow.ModeSwitches;
 import dev.irmill.amdgpu.isa.Access;
+import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Relation;
@@ -30,6 +31,7 @@ public final class IntrinsicCalls {
     private static final String PREFIX = "llvm.amdgcn.";
     private static final Pattern OVERLOADS = Pattern.compile("(\\.([fi](16|32|64)|i1|i8|p\\d+))+$");
     private static final int ITEM_ID_BITS = 10;
+    private static final int GROUP_BARRIER = -1;
     private static final Words NOTHING = Words.of(ZERO);
 
     /** Those that are one instruction on their operands, by their full name. */
@@ -58,7 +60,7 @@ public final class IntrinsicCalls {
 
     /** The others, by their name without its types. */
     private static final Map<String, Lowering> LOWERINGS = Map.ofEntries(
-            row("s.barrier", (calls, call) -> calls.effect(Op.S_BARRIER)),
+            row("s.barrier", (calls, call) -> calls.barrier()),
             row("s.waitcnt", (calls, call) -> calls.effect(Op.DRAIN)),
             row("wave.barrier", (calls, call) -> calls.effect(Op.DRAIN)),
             row("s.sleep", (calls, call) -> calls.effect(Op.S_SLEEP, calls.field(call))),
@@ -73,7 +75,7 @@ public final class IntrinsicCalls {
             row("class", (calls, call) -> Words.of(calls.reals.classify(call))),
             row("frexp.mant", (calls, call) -> calls.frexpPart(call, 0, call.type())),
             row("frexp.exp", (calls, call) -> calls.frexpPart(call, 1, call.type())),
-            row("mbcnt.hi", (calls, call) -> calls.values.of(call.operand(1))),
+            row("mbcnt.hi", IntrinsicCalls::countUpperLanes),
             row("ballot", IntrinsicCalls::ballot),
             row("readfirstlane", (calls, call) -> calls.acrossLanes(call, calls.emit::scalar)),
             row("readlane", (calls, call) -> calls.acrossLanes(call, word -> calls.readLane(word, call.operand(1)))),
@@ -100,7 +102,7 @@ public final class IntrinsicCalls {
         this.integers = new IntegerIntrinsics(units, values);
         this.reals = new FloatIntrinsics(units, values, floats);
         for (Input input : Input.values()) {
-            if (kernel.uses(input) && input.compareTo(Input.ITEM_X) <= 0) {
+            if (kernel.uses(input) && hasOwnRegister(input)) {
                 int physical = input.isItemId() ? Operands.FIRST_VGPR : kernel.registerOf(input);
                 long register = emit.wave().newPinned(physical, input.isUserSgpr() ? 2 : 1);
                 emit.append(Op.DEFINE, Operands.written(register));
@@ -108,6 +110,14 @@ public final class IntrinsicCalls {
             }
         }
         inputs.replaceAll((input, words) -> Words.split(emit.gather(input.isItemId(), words)));
+    }
+
+    private boolean hasOwnRegister(Input input) {
+        return input != Input.SCRATCH_INIT && input.compareTo(Input.ITEM_X) <= 0 && !isInTrapRegister(input);
+    }
+
+    private boolean isInTrapRegister(Input input) {
+        return emit.generation() == Generation.RDNA4 && !input.isUserSgpr() && !input.isItemId();
     }
 
     /** Whether the selector takes this call of an intrinsic, whose types are legal. */
@@ -203,7 +213,30 @@ public final class IntrinsicCalls {
         return units.ints().extend(values.word(call.operand(0)), Short.SIZE, false);
     }
 
+    /** RDNA4 splits a barrier into an arrival and a wait. */
+    private Words barrier() {
+        if (emit.has(Op.S_BARRIER)) {
+            return effect(Op.S_BARRIER);
+        }
+        effect(Op.S_BARRIER_SIGNAL, word(GROUP_BARRIER));
+        return effect(Op.S_BARRIER_WAIT, word(GROUP_BARRIER & 0xffff));
+    }
+
+    private Words countUpperLanes(Instruction call) {
+        long sum = values.word(call.operand(1));
+        return Words.of(
+                waveSize() == Integer.SIZE ? sum : emit.op(Op.V_MBCNT_HI_U32_B32, values.word(call.operand(0)), sum));
+    }
+
     private Words read(Input input) {
+        if (isInTrapRegister(input)) {
+            return Words.of(
+                    switch (input) {
+                        case GROUP_X -> Operands.TTMP9;
+                        case GROUP_Y -> units.ints().extend(Operands.TTMP7, Short.SIZE, false);
+                        default -> units.ints().shiftRight(Operands.TTMP7, word(Short.SIZE), false);
+                    });
+        }
         Words words = Objects.requireNonNull(inputs.get(input.isItemId() ? Input.ITEM_X : input));
         if (!input.isItemId()) {
             return words;
@@ -225,8 +258,8 @@ public final class IntrinsicCalls {
     }
 
     private Words ballot(Instruction call) {
-        Words lanes = Words.of(emit.op(Op.S_AND_B32, values.word(call.operand(0)), Operands.EXEC));
-        return units.longs().resize(lanes, Integer.SIZE, call.type().scalarBits(), false);
+        Words lanes = units.conditions().lanesOf(values.word(call.operand(0)));
+        return units.longs().resize(lanes, waveSize(), call.type().scalarBits(), false);
     }
 
     private Words acrossLanes(Instruction call, LongUnaryOperator move) {
@@ -242,7 +275,7 @@ public final class IntrinsicCalls {
             return word;
         }
         long lane = values.word(laneNumber);
-        long index = Operand.isImmediate(lane) ? word(Operands.value(lane) % waveSize() & 0x1f) : emit.scalar(lane);
+        long index = Operand.isImmediate(lane) ? word(Operands.value(lane) & (waveSize() - 1)) : emit.scalar(lane);
         return emit.op(Op.V_READLANE_B32, word, index);
     }
 

@@ -27,6 +27,10 @@ final class Longs {
             return Words.constant(a.bits() + b.bits());
         }
         boolean vector = emit.isVector(a) || emit.isVector(b);
+        if (vector && emit.has(Op.V_LSHL_ADD_U64)) {
+            // Where this exists, a carry takes two idle slots on its way from one instruction to the next.
+            return Words.split(emit.op(Op.V_LSHL_ADD_U64, emit.wide(a), ZERO, emit.wide(b)));
+        }
         return vector
                 ? vectorChain(Op.V_ADD_CO_U32, Op.V_ADD_CO_CI_U32, a, b)
                 : scalarChain(Op.S_ADD_U32, Op.S_ADDC_U32, a, b);

@@ -42,7 +42,7 @@ final class Phis {
 
     Words read(Instruction phi) {
         Words value = Words.split(emit.gather(isVector(phi), registerOf(phi)));
-        return phi.type().isInt(1) && isVector(phi) ? value.map(conditions::isNonZero) : value;
+        return phi.type().isInt(1) ? value.map(conditions::isNonZero) : value;
     }
 
     /** Writes what the phis of a block's successors get from it. */

@@ -5,7 +5,6 @@ import dev.irmill.amdgpu.flow.Divergence;
 import dev.irmill.amdgpu.flow.ModeSwitches;
 import dev.irmill.amdgpu.flow.WaveFlow;
 import dev.irmill.amdgpu.isa.FloatMode;
-import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.amdgpu.isa.Relation;
@@ -162,9 +161,9 @@ public final class Selector {
         long a = values.word(at.operand(0));
         long b = values.word(at.operand(1));
         return switch (at.opcode()) {
-            case AND -> conditions.combine(ints::and, a, b);
-            case OR -> conditions.combine(ints::or, a, b);
-            case XOR -> conditions.combine(ints::xor, a, b);
+            case AND -> conditions.and(a, b);
+            case OR -> conditions.or(a, b);
+            case XOR -> conditions.xor(a, b);
             default -> throw values.unsupported(at.opcode().keyword() + " on i1");
         };
     }
@@ -224,8 +223,8 @@ public final class Selector {
         }
         long otherwise = ifTrue.low() == Operands.ALL_ONES || ifFalse.low() == Operands.ZERO
                 ? ifFalse.low()
-                : emit.op(Op.S_AND_NOT1_B32, ifFalse.low(), condition);
-        return Words.of(ints.or(ints.and(condition, ifTrue.low()), otherwise));
+                : conditions.andNot(ifFalse.low(), condition);
+        return Words.of(conditions.or(conditions.and(condition, ifTrue.low()), otherwise));
     }
 
     /**

@@ -10,6 +10,7 @@ import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.amdgpu.isa.Space;
 import dev.irmill.codegen.mir.MemoryAnnotation;
+import dev.irmill.codegen.mir.Operand;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.DataLayout;
@@ -195,8 +196,12 @@ final class Transfers {
     }
 
     private void issue(Op op, Access access, Instruction source, int displacement) {
-        int instruction = emit.append(
-                op, access.withCache(model.cacheBits(source, access.space())).operands());
+        long[] operands =
+                access.withCache(model.cacheBits(source, access.space())).operands();
+        if (access.space() == Space.SCALAR && emit.generation().isCdna()) {
+            operands[0] |= Operand.EARLY; // a part may return before another faults, and the replay needs the address
+        }
+        int instruction = emit.append(op, operands);
         if (source.isSimpleAccess()) {
             long alignment = DataLayout.alignmentAt(source.alignment(), displacement);
             boolean invariant = op.isLoad() && (access.space() == Space.SCALAR || isInvariant(source));

@@ -68,8 +68,11 @@ final class Values {
     /** Notes a refusal, and gives registers without a value, so that selection can go on to other causes. */
     Words refused(CompileException refusal, Type type) {
         refusals.add(refusal);
+        if (type.isInt(1)) {
+            return Words.of(units.emit().wave().newMask());
+        }
         boolean wide = type.isSized() && layout.sizeInBits(type) > Integer.SIZE;
-        return Words.split(units.emit().wave().newRegister(!type.isInt(1), wide ? 2 : 1));
+        return Words.split(units.emit().wave().newRegister(true, wide ? 2 : 1));
     }
 
     Space spaceOf(Type pointer) {

@@ -37,6 +37,7 @@ public final class CodeObject {
 
     final List<Segment> segments = new ArrayList<>();
     final ByteBuffer image;
+    final Chip chip;
     private final Path path;
     private final Map<Long, Long> dynamic = new HashMap<>();
     private final Map<String, Integer> symbols = new HashMap<>();
@@ -62,7 +63,7 @@ public final class CodeObject {
                 file.get(7) == 64 && (file.get(8) == 3 || file.get(8) == 4),
                 "not an HSA code object of version 5 or 6");
         Fault.unless(file.getShort(16) == 3 && file.getShort(18) == 224, "not an AMDGPU shared object");
-        Fault.unless(file.getInt(48) == 0x41, "not for gfx1100");
+        chip = Chip.of(file.getInt(48));
         List<ByteBuffer> headers = new ArrayList<>();
         long end = 0;
         for (int i = 0; i < file.getShort(56); i++) {
@@ -110,7 +111,9 @@ public final class CodeObject {
         byte[] packed = new byte[file.getInt(offset + 4)];
         file.get(offset + 20, packed);
         Map<String, Value> note = fields(MessagePack.newDefaultUnpacker(packed).unpackValue());
-        Fault.unless(note.get("amdhsa.target").toString().equals("amdgcn-amd-amdhsa--gfx1100"), "wrong target");
+        Fault.unless(
+                note.get("amdhsa.target").toString().matches("amdgcn-amd-amdhsa--" + chip.name() + "(:.*)?"),
+                "wrong target");
         for (Value kernel : note.get("amdhsa.kernels").asArrayValue()) {
             kernels.put(fields(kernel).get(".name").toString(), fields(kernel));
         }

@@ -11,6 +11,7 @@ final class Counters {
     enum Kind {
         VECTOR_LOAD,
         VECTOR_STORE,
+        SAMPLE,
         LDS,
         SCALAR,
         FLAT_LOAD,
@@ -37,17 +38,29 @@ final class Counters {
         }
     }
 
-    final Deque<Event> vmcnt = new ArrayDeque<>();
-    final Deque<Event> vscnt = new ArrayDeque<>();
-    final Deque<Event> lgkmcnt = new ArrayDeque<>();
+    /** The five counters of gfx12. On older processors several of them are one. */
+    final Deque<Event> loads = new ArrayDeque<>();
+
+    final Deque<Event> lds = new ArrayDeque<>();
+    final Deque<Event> stores;
+    final Deque<Event> samples;
+    final Deque<Event> scalars;
+
+    Counters(Chip chip) {
+        stores = chip.isGfx9() ? loads : new ArrayDeque<>();
+        samples = chip.isGfx12() ? new ArrayDeque<>() : loads;
+        scalars = chip.isGfx12() ? new ArrayDeque<>() : lds;
+    }
 
     void issue(Event event) {
         List<Deque<Event>> queues = switch (event.kind) {
-            case VECTOR_LOAD -> List.of(vmcnt);
-            case VECTOR_STORE -> List.of(vscnt);
-            case LDS, SCALAR -> List.of(lgkmcnt);
-            case FLAT_LOAD -> List.of(vmcnt, lgkmcnt);
-            case FLAT_STORE -> List.of(vscnt, lgkmcnt);
+            case VECTOR_LOAD -> List.of(loads);
+            case VECTOR_STORE -> List.of(stores);
+            case SAMPLE -> List.of(samples);
+            case LDS -> List.of(lds);
+            case SCALAR -> List.of(scalars);
+            case FLAT_LOAD -> List.of(loads, lds);
+            case FLAT_STORE -> List.of(stores, lds);
         };
         event.held = queues.size();
         queues.forEach(queue -> queue.addFirst(event));
@@ -69,6 +82,6 @@ final class Counters {
     }
 
     static boolean isOrdered(Kind kind) {
-        return kind == Kind.VECTOR_LOAD || kind == Kind.VECTOR_STORE || kind == Kind.LDS;
+        return kind != Kind.SCALAR && kind != Kind.FLAT_LOAD && kind != Kind.FLAT_STORE;
     }
 }

@@ -30,6 +30,8 @@ public final class Dispatch {
     private final ByteBuffer descriptor;
     private final Memory memory = new Memory();
     private final Map<Long, Statement> statements;
+    private final Chip chip;
+    private final Tally tally = new Tally();
     private int ldsBytes;
     private long kernarg;
     private long packet;
@@ -37,6 +39,7 @@ public final class Dispatch {
 
     public Dispatch(CodeObject object, String kernel, Shape shape) {
         this.object = object;
+        this.chip = object.chip;
         this.kernel = kernel;
         this.shape = shape;
         this.descriptor = object.descriptor(kernel);
@@ -45,7 +48,7 @@ public final class Dispatch {
     }
 
     /** Runs the grid. A {@code byte[]} is a buffer or, by the note, a struct's bytes; a number is passed by value. */
-    public void run(Object... arguments) {
+    public Tally run(Object... arguments) {
         checkDescriptor();
         for (CodeObject.Segment segment : object.segments) {
             byte[] bytes = new byte[(segment.end() - segment.start() + 3) & ~3];
@@ -58,13 +61,20 @@ public final class Dispatch {
             int rest = group / shape.groups(0);
             runGroup(new int[] {group % shape.groups(0), rest % shape.groups(1), rest / shape.groups(1)});
         }
+        return tally;
     }
 
     private void checkDescriptor() {
         int items = shape.group.get(0) * shape.group.get(1) * shape.group.get(2);
         Fault.unless(items <= object.number(kernel, ".max_flat_workgroup_size"), "the group is too large");
-        Fault.unless((descriptor.getShort(56) & 0x400) != 0, "the descriptor does not ask for wave32");
-        Fault.unless(object.number(kernel, ".wavefront_size") == Wave.LANES, "the note does not ask for wave32");
+        Fault.unless(
+                ((descriptor.getShort(56) & 0x400) != 0) == (chip.lanes() == 32),
+                "the descriptor has another wave size");
+        Fault.unless(object.number(kernel, ".wavefront_size") == chip.lanes(), "the note has another wave size");
+        if (chip.isGfx9()) {
+            int wavesPerSimd = (object.number(kernel, ".max_flat_workgroup_size") + 255) / 256;
+            Fault.unless(wavesPerSimd * allocatedVectors() <= 512, "the group's registers do not fit a compute unit");
+        }
         Fault.unless((descriptor.getInt(48) >> 12 & 0xf) == 0, "not round-to-nearest");
         Fault.unless(
                 descriptor.getInt(0) <= object.number(kernel, ".group_segment_fixed_size")
@@ -128,21 +138,37 @@ public final class Dispatch {
         Arrays.setAll(
                 size, axis -> Math.min(shape.group.get(axis), shape.grid.get(axis) - id[axis] * shape.group.get(axis)));
         Memory.Region lds = Memory.Region.uninitialized("LDS", ldsBytes);
-        List<Wave> waves = new ArrayList<>();
-        for (int first = 0; first < size[0] * size[1] * size[2]; first += Wave.LANES) {
-            waves.add(id[0] % 2 == 0 ? waves.size() : 0, launch(id, size, first, lds));
+        List<Runner> waves = new ArrayList<>();
+        for (int first = 0; first < size[0] * size[1] * size[2]; first += chip.lanes()) {
+            waves.add(id[0] % 2 == 0 ? waves.size() : 0, new Runner(launch(id, size, first, lds)));
         }
         while (!waves.isEmpty()) {
-            waves.forEach(this::runToBarrier);
-            waves.removeIf(wave -> wave.ended);
+            waves.forEach(Runner::runToBarrier);
+            waves.removeIf(runner -> runner.wave.ended);
         }
+    }
+
+    private int allocatedVectors() {
+        return ((descriptor.getInt(48) & 63) + 1) * 8;
+    }
+
+    /** The lesser of what the descriptor and the note say. */
+    private Wave.Resources resources() {
+        int scalars = object.number(kernel, ".sgpr_count");
+        int vectors = Math.max(1, Math.min(allocatedVectors(), object.number(kernel, ".vgpr_count")));
+        int scratch = (descriptor.getInt(52) & 1) != 0 ? descriptor.getInt(4) : 0;
+        if (!chip.isGfx9()) {
+            return new Wave.Resources(scalars, vectors, 0, scratch);
+        }
+        boolean hasScratchRegisters = !chip.isGfx90a() || (scratch > 0 && (descriptor.getShort(56) & 0x20) != 0);
+        int numbered = Math.min(scalars, ((descriptor.getInt(48) >> 6 & 15) + 1) * 8) - (hasScratchRegisters ? 6 : 4);
+        int firstAccumulator = ((descriptor.getInt(44) & 63) + 1) * 4;
+        return new Wave.Resources(numbered, Math.min(vectors, firstAccumulator), vectors - firstAccumulator, scratch);
     }
 
     private Wave launch(int[] id, int[] size, int firstItem, Memory.Region lds) {
         int resources = descriptor.getInt(52);
-        int vectors = Math.min(((descriptor.getInt(48) & 63) + 1) * 8, object.number(kernel, ".vgpr_count"));
-        int scratch = (resources & 1) != 0 ? descriptor.getInt(4) : 0;
-        Wave wave = new Wave(memory, lds, object.number(kernel, ".sgpr_count"), Math.max(vectors, 1), scratch);
+        Wave wave = new Wave(chip, memory, lds, resources());
         wave.pc = object.descriptorAddress(kernel) + descriptor.getLong(16);
         Fault.unless(wave.pc % 256 == 0, "the entry is not aligned to 256 bytes");
         Fault.unless(
@@ -150,63 +176,92 @@ public final class Dispatch {
                 "the entry is not executable");
         wave.denormals = descriptor.getInt(48) >> 16 & 0xf;
         wave.ieee = (descriptor.getInt(48) >> 23 & 1) != 0;
+        initializeScalars(wave, id);
+        int lanes = Math.min(chip.lanes(), size[0] * size[1] * size[2] - firstItem);
+        wave.writeScalar(wave.execRegister, -1L >>> -lanes);
+        int idBits = 10 * ((resources >> 11 & 3) + 1);
+        for (int lane = 0; lane < lanes; lane++) {
+            int item = firstItem + lane;
+            int packed = (item % size[0]) | (item / size[0] % size[1]) << 10 | (item / size[0] / size[1]) << 20;
+            wave.words(Term.parse("v0"), 0)[lane] = packed & ((1 << idBits) - 1);
+        }
+        return wave;
+    }
+
+    private void initializeScalars(Wave wave, int[] id) {
+        int resources = descriptor.getInt(52);
         int next = 0;
-        long[] pointers = {packet, 0, kernarg, 0};
-        for (int i = 0; i < pointers.length; i++) {
-            if ((descriptor.getShort(56) >> (i + 1) & 1) != 0) {
-                wave.scalars[next++] = (int) pointers[i];
-                wave.scalars[next++] = (int) (pointers[i] >> 32);
+        long[][] inputs = {{Memory.QUEUE_SCRATCH, 0}, {packet}, {0}, {kernarg}, {0}, {Memory.QUEUE_SCRATCH}};
+        for (int i = 0; i < inputs.length; i++) {
+            for (int part = 0; (descriptor.getShort(56) >> i & 1) != 0 && part < inputs[i].length; part++) {
+                wave.scalars[next++] = (int) inputs[i][part];
+                wave.scalars[next++] = (int) (inputs[i][part] >> 32);
             }
         }
         Fault.unless(next <= (resources >> 1 & 31), "too few user SGPRs");
         next = resources >> 1 & 31;
         for (int axis = 0; axis < 3; axis++) {
-            if ((resources >> (7 + axis) & 1) != 0) {
+            if ((resources >> (7 + axis) & 1) == 0) {
+                continue;
+            }
+            if (!chip.isGfx12()) {
                 wave.scalars[next++] = id[axis];
+            } else if (axis == 0) {
+                wave.scalars[Term.TTMP + 9] = id[axis];
+            } else {
+                wave.scalars[Term.TTMP + 7] = id[1] | id[2] << 16;
             }
         }
-        Fault.unless(next >= 16, "hazard: in wave32, gfx1100 needs 16 initialized SGPRs");
-        int lanes = Math.min(Wave.LANES, size[0] * size[1] * size[2] - firstItem);
-        wave.scalars[Term.EXEC] = (int) ((1L << lanes) - 1);
-        int idBits = 10 * ((resources >> 11 & 3) + 1);
-        for (int lane = 0; lane < lanes; lane++) {
-            int item = firstItem + lane;
-            int packed = (item % size[0]) | (item / size[0] % size[1]) << 10 | (item / size[0] / size[1]) << 20;
-            wave.vectors[0][lane] = packed & ((1 << idBits) - 1);
+        if (chip.isGfx90a() && (resources & 1) != 0) {
+            wave.scalars[next++] = Memory.WAVE_SCRATCH_OFFSET;
         }
-        return wave;
+        Fault.unless(next >= 16 || !chip.needs16InitialSgprs(), "hazard: the processor needs 16 initialized SGPRs");
     }
 
-    private void runToBarrier(Wave wave) {
-        ScalarUnit scalar = new ScalarUnit(wave);
-        VectorUnit vector = new VectorUnit(wave);
-        MemoryUnit transfers = new MemoryUnit(wave);
-        wave.atBarrier = false;
-        while (!wave.ended && !wave.atBarrier) {
-            Statement statement = statements.get(wave.pc);
-            Fault.unless(statement != null, "a jump leads to no instruction");
-            Fault.unless(++steps < MOST_STEPS, "the kernel does not end");
-            wave.pc += statement.size();
-            String name = statement.mnemonic();
-            try {
-                if (name.startsWith("v_")) {
-                    vector.execute(statement);
-                } else if (name.equals("s_waitcnt_depctr")) {
-                    if (statement.modifier("depctr_va_vdst", 1) == 0) {
-                        vector.drain();
-                    }
-                } else if (name.startsWith("s_load")) {
-                    transfers.execute(statement);
-                } else if (name.startsWith("s_")) {
-                    scalar.execute(statement);
-                } else {
-                    vector.drain();
-                    transfers.execute(statement);
+    /** A wave with the units that execute it. */
+    private final class Runner {
+        private final Wave wave;
+        private final ScalarUnit scalar;
+        private final VectorUnit vector;
+        private final MemoryUnit transfers;
+        private final Pipeline pipeline;
+
+        Runner(Wave wave) {
+            this.wave = wave;
+            this.scalar = new ScalarUnit(wave);
+            this.vector = new VectorUnit(wave);
+            this.transfers = new MemoryUnit(wave);
+            this.pipeline = Pipeline.of(wave);
+        }
+
+        void runToBarrier() {
+            wave.atBarrier = false;
+            while (!wave.ended && !wave.atBarrier) {
+                Statement statement = statements.get(wave.pc);
+                Fault.unless(statement != null, "a jump leads to no instruction");
+                Fault.unless(++steps < MOST_STEPS, "the kernel does not end");
+                wave.pc += statement.size();
+                try {
+                    execute(statement);
+                } catch (Fault fault) {
+                    throw new Fault(String.format(
+                            "%s, in %s at %x: %s", fault.getMessage(), object, statement.address(), statement.text()));
                 }
-            } catch (Fault fault) {
-                throw new Fault(String.format(
-                        "%s, in %s at %x: %s", fault.getMessage(), object, statement.address(), statement.text()));
             }
+        }
+
+        private void execute(Statement statement) {
+            wave.read.clear();
+            wave.written.clear();
+            if (statement.isVector()) {
+                vector.execute(statement);
+            } else if (statement.mnemonic().startsWith("s_") && !statement.isScalarLoad()) {
+                scalar.execute(statement);
+            } else {
+                transfers.execute(statement);
+            }
+            pipeline.observe(statement);
+            tally.count(wave, statement);
         }
     }
 }

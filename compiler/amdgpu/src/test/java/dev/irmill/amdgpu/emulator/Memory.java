@@ -9,6 +9,11 @@ final class Memory {
     static final long SHARED_APERTURE = 0x0001_0000_0000_0000L;
     static final long PRIVATE_APERTURE = 0x0002_0000_0000_0000L;
 
+    /** Where the queue's scratch starts, and a wave's in that, for a processor whose kernels add them up. */
+    static final long QUEUE_SCRATCH = 0x7e00_ffff_0000L;
+
+    static final int WAVE_SCRATCH_OFFSET = 0x3_0000;
+
     /** A range of bytes, and for each word the last store to it. */
     static final class Region {
         final String name;

@@ -22,10 +22,8 @@ final class MemoryUnit {
         String name = statement.mnemonic();
         Matcher plain = PLAIN.matcher(name);
         Matcher atomic = ATOMIC.matcher(name);
-        if (name.startsWith("buffer_gl")) {
-            if (name.equals("buffer_gl0_inv")) {
-                wave.cached.clear();
-            }
+        if (name.contains("inv") || name.contains("_wb")) {
+            controlCache(statement);
         } else if (name.startsWith("s_load")) {
             scalarLoad(statement);
         } else if (name.equals("ds_bpermute_b32")) {
@@ -37,6 +35,31 @@ final class MemoryUnit {
         } else {
             throw new Fault("unknown instruction");
         }
+    }
+
+    /** Only the first-level cache is modelled. */
+    private void controlCache(Statement statement) {
+        String name = statement.mnemonic();
+        if (name.equals("buffer_gl0_inv") || (name.equals("global_inv") && statement.has("scope"))) {
+            wave.cached.clear();
+        }
+        if (name.startsWith("global_")) {
+            issue(statement, name.equals("global_inv"), false);
+        }
+    }
+
+    /** Whether it reaches scratch through a buffer, as LLVM's code for gfx90a does. */
+    static boolean isScratchBuffer(Wave wave, Statement statement) {
+        if (!statement.mnemonic().startsWith("buffer_") || statement.terms().size() < 4) {
+            return false;
+        }
+        return wave.scalars[statement.term(2).index() + 1] >> 8 == Memory.QUEUE_SCRATCH >> 40;
+    }
+
+    private static boolean returns(Statement statement) {
+        return statement.has("glc")
+                || statement.has("sc0")
+                || statement.modifiers().getOrDefault("th", "").contains("RETURN");
     }
 
     private Counters.Event issue(Statement statement, boolean returns, boolean atomic) {
@@ -55,14 +78,19 @@ final class MemoryUnit {
     private void scalarLoad(Statement statement) {
         long address = wave.scalar(statement.term(1), 'l') + wave.scalar(statement.term(2), 'i');
         address += statement.modifier("offset", 0);
-        Fault.unless(address % 4 == 0, "misaligned scalar load");
+        int bytes = Integer.parseInt(statement.mnemonic().substring("s_load_b".length())) / 8;
+        Fault.unless(address % Math.min(bytes, 4) == 0, "misaligned scalar load");
         Term destination = statement.term(0);
         Memory.Region region = wave.memory.regionOf(address);
-        int offset = region.offsetOf(address, 4 * destination.width());
+        int offset = region.offsetOf(address, bytes);
         wave.expect(destination, issue(statement, true, false));
         for (int i = 0; i < destination.width(); i++) {
             Fault.unless(region.stores[offset / 4 + i] == null, "the scalar cache does not see the kernel's stores");
-            wave.scalars[destination.index() + i] = (int) region.get(offset + 4 * i, 4);
+            wave.scalars[destination.index() + i] = (int) VectorTable.field(
+                    region.get(offset + 4 * i, Math.min(bytes, 4)),
+                    0,
+                    8L * bytes,
+                    statement.mnemonic().startsWith("s_load_i"));
         }
     }
 
@@ -70,10 +98,10 @@ final class MemoryUnit {
         long[] addresses = wave.read(statement.term(1), 'i');
         long[] data = wave.read(statement.term(2), 'i');
         wave.expect(statement.term(0), issue(statement, true, false));
-        for (int lane = 0; lane < Wave.LANES; lane++) {
-            int source = (int) ((addresses[lane] + statement.modifier("offset", 0)) / 4 % Wave.LANES);
+        for (int lane = 0; lane < wave.lanes; lane++) {
+            int source = (int) ((addresses[lane] + statement.modifier("offset", 0)) / 4 % wave.lanes);
             if (wave.isActive(lane)) {
-                words(statement.term(0), 0)[lane] = wave.isActive(source) ? (int) data[source] : 0;
+                wave.words(statement.term(0), 0)[lane] = wave.isActive(source) ? (int) data[source] : 0;
             }
         }
     }
@@ -85,8 +113,17 @@ final class MemoryUnit {
         boolean flat = name.startsWith("flat");
         Term last = statement.term(statement.terms().size() - 1);
         long base = flat || name.startsWith("ds_") ? 0 : wave.scalar(last, 'l');
-        Location[] locations = new Location[Wave.LANES];
-        for (int lane = 0; lane < Wave.LANES; lane++) {
+        if (isScratchBuffer(wave, statement)) {
+            checkScratchAddress(wave.scalar(statement.term(2).part(0, 2), 'l'));
+            base /= wave.lanes;
+        }
+        if (name.startsWith("scratch")) {
+            Fault.unless(
+                    offset >= 0 || !wave.chip.isGfx9() || last.index() == Term.OFF,
+                    "hazard: a negative scratch offset");
+        }
+        Location[] locations = new Location[wave.lanes];
+        for (int lane = 0; lane < wave.lanes; lane++) {
             if (!wave.isActive(lane)) {
                 continue;
             }
@@ -94,8 +131,15 @@ final class MemoryUnit {
             long aperture = flat ? addresses[lane] & ~0xffffffffL : 0;
             if (name.startsWith("ds_") || aperture == Memory.SHARED_APERTURE) {
                 locations[lane] = new Location(wave.lds, address & 0xffffffffL);
+            } else if (isScratchBuffer(wave, statement)) {
+                locations[lane] = new Location(wave.scratch[lane], (int) address);
             } else if (name.startsWith("scratch") || aperture == Memory.PRIVATE_APERTURE) {
-                locations[lane] = new Location(wave.scratch[lane], address - aperture);
+                if (wave.chip.isGfx90a()) {
+                    checkScratchAddress((long) wave.scalars[Term.FLAT_SCRATCH + 1] << 32
+                            | Integer.toUnsignedLong(wave.scalars[Term.FLAT_SCRATCH]));
+                }
+                locations[lane] =
+                        new Location(wave.scratch[lane], wave.chip.isGfx12() ? (int) address : address - aperture);
             } else {
                 locations[lane] = new Location(wave.memory.regionOf(address), address);
             }
@@ -103,31 +147,36 @@ final class MemoryUnit {
         return locations;
     }
 
+    private static void checkScratchAddress(long address) {
+        Fault.unless(address == Memory.QUEUE_SCRATCH + Memory.WAVE_SCRATCH_OFFSET, "the wave's scratch is not set up");
+    }
+
     private void transfer(Statement statement, Matcher form) {
         boolean load = form.group(1).equals("load");
         boolean paired = form.group(2) != null;
+        boolean dataFirst = load || statement.mnemonic().startsWith("buffer_");
         int size = Integer.parseInt(form.group(5)) / 8;
         int stride = form.group(3) != null ? 64 * size : size;
         Location[][] parts = new Location[paired ? 2 : 1][];
         for (int part = 0; part < parts.length; part++) {
             int offset = paired ? statement.modifier("offset" + part, 0) * stride : statement.modifier("offset", 0);
-            parts[part] = locate(statement, statement.term(load ? 1 : 0), offset);
+            parts[part] = locate(statement, statement.term(dataFirst ? 1 : 0), offset);
         }
         Counters.Event event = issue(statement, load, false);
         if (load) {
             wave.expect(statement.term(0), event);
         }
         for (int part = 0; part < parts.length; part++) {
-            Term data = statement.term(load ? 0 : 1 + part);
+            Term data = statement.term(dataFirst ? 0 : 1 + part);
             if (!load) {
-                wave.check(data, null);
+                wave.use(data);
             }
-            for (int lane = 0; lane < Wave.LANES; lane++) {
+            for (int lane = 0; lane < wave.lanes; lane++) {
                 Location location = parts[part][lane];
                 boolean shared = location != null && location.region == wave.lds;
                 Fault.unless(!shared || location.address % Math.min(size, 4) == 0, "misaligned LDS access");
                 for (int done = 0; location != null && done < size; done += 4) {
-                    int[] register = words(data, ((load ? part * size : 0) + done) / 4);
+                    int[] register = wave.words(data, ((load ? part * size : 0) + done) / 4);
                     Location piece = new Location(location.region, location.address + done);
                     if (load) {
                         register[lane] = loadPiece(statement, form, piece, register[lane]);
@@ -143,7 +192,11 @@ final class MemoryUnit {
     private int loadPiece(Statement statement, Matcher form, Location location, int old) {
         int bits = Math.min(Integer.parseInt(form.group(5)), 32);
         int offset = location.region.offsetOf(location.address, bits / 8);
-        checkFresh(location, offset, statement.modifier("glc", 0) != 0);
+        // The waves of a group of gfx9 share one cache, which takes their accesses in order.
+        checkFresh(
+                location,
+                offset,
+                wave.chip.isGfx9() ? location.region != wave.lds : statement.has("glc") || statement.has("scope"));
         int value = (int) VectorTable.field(
                 location.region.get(offset, bits / 8), 0, bits, form.group(4).equals("i"));
         String name = statement.mnemonic();
@@ -169,24 +222,24 @@ final class MemoryUnit {
     }
 
     private void atomic(Statement statement, Matcher form) {
-        boolean returns = form.group(2) != null || statement.modifier("glc", 0) != 0;
+        boolean returns = form.group(2) != null || returns(statement);
         int first = returns ? 1 : 0;
         int size = Integer.parseInt(form.group(4)) / 8;
         char type = size == 8 ? 'l' : 'i';
         Location[] locations = locate(statement, statement.term(first), statement.modifier("offset", 0));
         Term data = statement.term(first + 1);
-        long[] values = wave.read(data, type);
+        long[] values = wave.read(form.group(1).equals("cmpst") ? statement.term(first + 2) : data, type);
         long[] expected = switch (form.group(1)) {
             case "cmpstore" -> wave.read(statement.term(first + 2), type);
-            case "cmpswap" ->
-                wave.read(new Term(data.text(), data.index() + size / 4, size / 4, 0, false, false), type);
+            case "cmpst" -> wave.read(data, type);
+            case "cmpswap" -> wave.read(data.part(size / 4, size / 4), type);
             default -> values;
         };
         Counters.Event event = issue(statement, returns, true);
         if (returns) {
             wave.expect(statement.term(0), event);
         }
-        for (int lane = 0; lane < Wave.LANES; lane++) {
+        for (int lane = 0; lane < wave.lanes; lane++) {
             Location location = locations[lane];
             if (location == null) {
                 continue;
@@ -199,7 +252,7 @@ final class MemoryUnit {
             long old = location.region.get(location.region.offsetOf(location.address, size), size);
             store(location, size, combine(form, old, values[lane], expected[lane]), event);
             for (int i = 0; returns && i < size / 4; i++) {
-                words(statement.term(0), i)[lane] = (int) (old >> (32 * i));
+                wave.words(statement.term(0), i)[lane] = (int) (old >> (32 * i));
             }
         }
     }
@@ -208,7 +261,7 @@ final class MemoryUnit {
         String type = form.group(3) + form.group(4);
         return switch (form.group(1)) {
             case "swap", "storexchg" -> value;
-            case "cmpswap", "cmpstore" -> old == expected ? value : old;
+            case "cmpswap", "cmpstore", "cmpst" -> old == expected ? value : old;
             case "add" ->
                 type.equals("f32") ? VectorTable.find("v_add_f32").lane().apply(old, value, 0) : old + value;
             case "sub" -> old - value;
@@ -221,9 +274,5 @@ final class MemoryUnit {
             case "dec" -> old == 0 || VectorTable.compare("gt", type, old, value) ? value : old - 1;
             default -> throw new Fault("unknown instruction");
         };
-    }
-
-    private int[] words(Term tuple, int index) {
-        return wave.vectors[tuple.index() - Term.VGPR + index];
     }
 }

@@ -1,5 +1,6 @@
 package dev.irmill.amdgpu.emulator;
 
+import java.util.Deque;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongBinaryOperator;
@@ -17,7 +18,12 @@ final class ScalarUnit {
             Map.entry("mul_hi_u32", (a, b) -> (a * b) >>> 32),
             Map.entry("mul_hi_i32", (a, b) -> ((long) (int) a * (int) b) >> 32),
             Map.entry("pack_ll_b32_b16", (a, b) -> (a & 0xffff) | b << 16),
-            Map.entry("ctz_i32_b32", (a, b) -> a == 0 ? -1 : Long.numberOfTrailingZeros(a)),
+            Map.entry("pack_lh_b32_b16", (a, b) -> (a & 0xffff) | (b & 0xffff0000L)),
+            Map.entry("add_nc_u64", (a, b) -> a + b),
+            Map.entry("sub_nc_u64", (a, b) -> a - b),
+            Map.entry("bfm_b32", (a, b) -> ((1 << a) - 1) << b),
+            Map.entry("ctz_i32", (a, b) -> a == 0 ? -1 : Long.numberOfTrailingZeros(a)),
+            Map.entry("clz_i32_u64", (a, b) -> a == 0 ? -1 : Long.numberOfLeadingZeros(a)),
             Map.entry("clz_i32_u32", (a, b) -> a == 0 ? -1 : Integer.numberOfLeadingZeros((int) a)));
 
     /** Operations that set SCC if the result is not zero. */
@@ -31,7 +37,7 @@ final class ScalarUnit {
             Map.entry("and_not0", (a, b) -> ~a & b),
             Map.entry("or_not1", (a, b) -> a | ~b),
             Map.entry("abs", (a, b) -> Math.abs((long) (int) a)),
-            Map.entry("bcnt1_i32_b32", (a, b) -> Long.bitCount(a)),
+            Map.entry("bcnt1_i32", (a, b) -> Long.bitCount(a)),
             Map.entry("lshl_b32", (a, b) -> (int) a << b),
             Map.entry("lshr_b32", (a, b) -> (int) a >>> b),
             Map.entry("ashr_i32", (a, b) -> (int) a >> b),
@@ -39,18 +45,25 @@ final class ScalarUnit {
             Map.entry("lshr_b64", (a, b) -> a >>> b),
             Map.entry("ashr_i64", (a, b) -> a >> b),
             Map.entry("bfe_u32", (a, b) -> VectorTable.field(a, b & 31, b >> 16 & 127, false)),
+            Map.entry("bfe_i64", (a, b) -> a << (64 - (b & 63) - (b >> 16 & 127)) >> (64 - (b >> 16 & 127))),
             Map.entry("bfe_i32", (a, b) -> VectorTable.field(a, b & 31, b >> 16 & 127, true)));
 
-    private static final Set<String> HINTS =
-            Set.of("s_nop", "s_delay_alu", "s_clause", "s_set_inst_prefetch_distance", "s_setprio", "s_sleep");
+    private static final Set<String> HINTS = Set.of(
+            "s_nop",
+            "s_delay_alu",
+            "s_clause",
+            "s_set_inst_prefetch_distance",
+            "s_setprio",
+            "s_sleep",
+            "s_waitcnt_depctr",
+            "s_wait_bvhcnt",
+            "s_wait_expcnt");
 
     /** The number of the queue's doorbell, with other bits above it. */
     private static final int DOORBELL = 0x7000_0123;
 
-    private static final Term EXEC = Term.parse("exec_lo");
-    private static final Term VCC = Term.parse("vcc_lo");
-
     private final Wave wave;
+    private boolean signaled;
 
     ScalarUnit(Wave wave) {
         this.wave = wave;
@@ -59,25 +72,40 @@ final class ScalarUnit {
     void execute(Statement statement) {
         switch (statement.mnemonic()) {
             case "s_endpgm" -> wave.ended = true;
-            case "s_trap" -> {} // as for a wave with privileges
+            // A wave of gfx11 that has privileges goes on.
+            case "s_trap" -> Fault.unless(wave.chip.isGfx11() || source(statement, 0) != 2, "the queue is aborted");
             case "s_sendmsg_rtn_b32" -> askForDoorbell(statement);
             case "s_sendmsg" ->
                 wave.reportedAbort |= statement.text().contains("MSG_INTERRUPT") && wave.scalars[Term.M0] == 0x523;
             case "s_sethalt" -> throw new Fault(wave.reportedAbort ? "the queue is aborted" : "the wave hangs");
             case "s_denorm_mode" -> wave.denormals = (int) source(statement, 0);
+            case "s_setreg_imm32_b32" -> setMode(statement);
             case "s_barrier" -> wave.atBarrier = true;
-            case "s_waitcnt" -> {
-                Counters.await(wave.counters.vmcnt, statement.modifier("vmcnt", Integer.MAX_VALUE));
-                Counters.await(wave.counters.lgkmcnt, statement.modifier("lgkmcnt", Integer.MAX_VALUE));
+            case "s_barrier_signal" -> signaled = true;
+            case "s_barrier_wait" -> {
+                Fault.unless(signaled, "the wave waits at a barrier that it has not signaled");
+                signaled = false;
+                wave.atBarrier = true;
             }
-            case "s_waitcnt_vscnt" -> Counters.await(wave.counters.vscnt, (int) source(statement, 1));
+            case "s_waitcnt" -> {
+                Counters.await(wave.counters.loads, statement.modifier("vmcnt", Integer.MAX_VALUE));
+                Counters.await(wave.counters.lds, statement.modifier("lgkmcnt", Integer.MAX_VALUE));
+            }
+            case "s_waitcnt_vscnt" -> Counters.await(wave.counters.stores, (int) source(statement, 1));
+            case "s_wait_loadcnt" -> Counters.await(wave.counters.loads, (int) source(statement, 0));
+            case "s_wait_storecnt" -> Counters.await(wave.counters.stores, (int) source(statement, 0));
+            case "s_wait_samplecnt" -> Counters.await(wave.counters.samples, (int) source(statement, 0));
+            case "s_wait_dscnt" -> Counters.await(wave.counters.lds, (int) source(statement, 0));
+            case "s_wait_kmcnt" -> Counters.await(wave.counters.scalars, (int) source(statement, 0));
+            case "s_wait_loadcnt_dscnt" -> awaitWithLds(wave.counters.loads, (int) source(statement, 0));
+            case "s_wait_storecnt_dscnt" -> awaitWithLds(wave.counters.stores, (int) source(statement, 0));
             case "s_branch" -> branch(statement, true);
             case "s_cbranch_scc0" -> branch(statement, !wave.scc);
             case "s_cbranch_scc1" -> branch(statement, wave.scc);
             case "s_cbranch_execz" -> branch(statement, wave.exec() == 0);
             case "s_cbranch_execnz" -> branch(statement, wave.exec() != 0);
-            case "s_cbranch_vccz" -> branch(statement, wave.scalar(VCC, 'i') == 0);
-            case "s_cbranch_vccnz" -> branch(statement, wave.scalar(VCC, 'i') != 0);
+            case "s_cbranch_vccz" -> branch(statement, wave.scalar(wave.vccRegister, 'i') == 0);
+            case "s_cbranch_vccnz" -> branch(statement, wave.scalar(wave.vccRegister, 'i') != 0);
             case "s_getpc_b64" -> wave.writeScalar(statement.term(0), CodeObject.BASE + wave.pc);
             case "s_setpc_b64" -> wave.pc = source(statement, 0) - CodeObject.BASE;
             case "s_swappc_b64" -> {
@@ -86,13 +114,31 @@ final class ScalarUnit {
                 wave.pc = target - CodeObject.BASE;
             }
             default -> {
-                if (statement.mnemonic().startsWith("s_cmp_")) {
+                if (statement.mnemonic().startsWith("s_bitcmp")) {
+                    wave.scc = (source(statement, 0) >> (source(statement, 1) & 31) & 1)
+                            == statement.mnemonic().charAt(8) - '0';
+                } else if (statement.mnemonic().startsWith("s_cmp")) {
                     compare(statement);
                 } else if (!HINTS.contains(statement.mnemonic())) {
                     wave.writeScalar(statement.term(0), compute(statement));
                 }
             }
         }
+    }
+
+    private void awaitWithLds(Deque<Counters.Event> other, int field) {
+        Counters.await(other, field >> 8);
+        Counters.await(wave.counters.lds, field & 63);
+    }
+
+    /** Only the bits for subnormal numbers, from bit 4 on, may be set. */
+    private void setMode(Statement statement) {
+        String[] field = statement.term(0).text().split("[(), ]+", -1);
+        Fault.unless(field[1].endsWith("_MODE"), "unknown hardware register");
+        int shift = Integer.parseInt(field[2]) - 4;
+        int mask = ((1 << Integer.parseInt(field[3])) - 1) << shift;
+        Fault.unless(shift >= 0 && mask <= 15, "unknown mode bits");
+        wave.denormals = (wave.denormals & ~mask) | ((int) source(statement, 1) << shift & mask);
     }
 
     private void askForDoorbell(Statement statement) {
@@ -120,11 +166,40 @@ final class ScalarUnit {
 
     private void compare(Statement statement) {
         String[] parts = statement.mnemonic().split("_", -1);
-        wave.scc = VectorTable.compare(parts[2], parts[3], source(statement, 0), source(statement, 1));
+        if (parts[3].startsWith("f")) {
+            char type = VectorTable.letter(parts[3]);
+            wave.scc = VectorTable.compare(parts[2], parts[3], real(statement, 0, type), real(statement, 1, type));
+            return;
+        }
+        boolean shortSigned = parts[1].equals("cmpk") && parts[3].equals("i32");
+        long second = shortSigned ? (short) source(statement, 1) : source(statement, 1);
+        wave.scc = VectorTable.compare(parts[2], parts[3], source(statement, 0), second);
+    }
+
+    private long real(Statement statement, int index, char type) {
+        return wave.flushed(wave.read(statement.term(index), type), type, false)[0];
+    }
+
+    /** From gfx1150 on the scalar unit computes with floats, as the vector unit does. */
+    private long floatingPoint(Statement statement, String name) {
+        VectorTable.Entry entry = VectorTable.find("v_" + name);
+        long[] sources = new long[3];
+        for (int i = 0; i < entry.types().length(); i++) {
+            sources[i] = real(
+                    statement,
+                    i == 2 && name.startsWith("fmac") ? 0 : i + 1,
+                    entry.types().charAt(i));
+        }
+        long[] result = new long[wave.lanes];
+        result[0] = entry.lane().apply(sources[0], sources[1], sources[2]);
+        return wave.flushed(result, VectorTable.resultOf(name), true)[0];
     }
 
     private long compute(Statement statement) {
         String name = statement.mnemonic().substring(2);
+        if (name.contains("_f32") || name.contains("_f16")) {
+            return floatingPoint(statement, name);
+        }
         long a = source(statement, 1);
         long b = source(statement, 2);
         long carry = wave.scc ? 1 : 0;
@@ -138,6 +213,9 @@ final class ScalarUnit {
             case "sub_i32" -> overflowing((long) (int) a - (int) b);
             case "mulk_i32" -> source(statement, 0) * (short) a;
             case "bitset1_b32" -> source(statement, 0) | 1L << (a & 31);
+            case "bitset0_b32" -> source(statement, 0) & ~(1L << (a & 31));
+            case "lshl1_add_u32", "lshl2_add_u32", "lshl3_add_u32", "lshl4_add_u32" ->
+                carrying((a << (name.charAt(4) - '0')) + b);
             case "cselect_b32", "cselect_b64" -> wave.scc ? a : b;
             case "min_u32" -> choosing(a < b, a, b);
             case "max_u32" -> choosing(a >= b, a, b);
@@ -148,9 +226,9 @@ final class ScalarUnit {
     }
 
     private long lookUp(String name, long a, long b) {
-        if (name.endsWith("_saveexec_b32")) {
-            long saved = wave.scalar(EXEC, 'i');
-            wave.writeScalar(EXEC, lookUp(name.replace("_saveexec", ""), a, saved));
+        if (name.contains("_saveexec_")) {
+            long saved = wave.exec();
+            wave.writeScalar(wave.execRegister, lookUp(name.replace("_saveexec", ""), a, saved));
             return saved;
         }
         String stem = name.substring(0, name.lastIndexOf('_'));

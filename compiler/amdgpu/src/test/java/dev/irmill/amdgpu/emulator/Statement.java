@@ -4,14 +4,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
  * One line of the listing.
  *
- * @param mnemonic without its {@code _e32} or {@code _e64}
+ * @param mnemonic as {@link Spellings} has it
+ * @param modifiers the words behind the operands, each with its value or else with 1
  * @param partner the second half of a dual-issue instruction, or null
  */
 public record Statement(
@@ -20,12 +20,13 @@ public record Statement(
         String text,
         String mnemonic,
         List<Term> terms,
-        Map<String, Integer> modifiers,
+        Map<String, String> modifiers,
         Statement partner) {
+
     private static final Pattern LINE = Pattern.compile("\t(.*?)\\s*// ([0-9A-F]+):((?: [0-9A-F]{8})+).*");
-    private static final Pattern MODIFIER = Pattern.compile(
-            " (?:(glc|slc|dlc|clamp)|(offset[01]?):(\\S+)|op_sel:\\S+|(\\w*cnt|depctr_\\w+)\\((\\d+)\\))");
-    private static final Set<String> OPAQUE = Set.of("s_delay_alu", "s_sendmsg");
+    private static final Pattern WORD = Pattern.compile("((?:[^\\s,(\\[]|\\([^)]*\\)|\\[[^]]*])+)(,?)");
+    private static final Pattern MODIFIER = Pattern.compile("(\\w+)(?::(.*)|\\((.*)\\))?");
+    private static final Pattern NO_OPERAND = Pattern.compile("(\\w*cnt|depctr_\\w+|inst\\w+)\\(.*|sc[01]|scope:.*");
 
     /** The statement on a line of llvm-objdump's output; null for any other line. */
     static Statement parse(String line) {
@@ -40,23 +41,22 @@ public record Statement(
     }
 
     private static Statement parse(long address, int size, String text, Statement partner) {
-        Map<String, Integer> modifiers = new HashMap<>();
-        Matcher matcher = MODIFIER.matcher(text);
-        while (matcher.find()) {
-            if (matcher.group(1) != null) {
-                modifiers.put(matcher.group(1), 1);
-            } else if (matcher.group(2) != null) {
-                modifiers.put(matcher.group(2), Integer.decode(matcher.group(3)));
-            } else if (matcher.group(4) != null) {
-                modifiers.put(matcher.group(4), Integer.decode(matcher.group(5)));
-            }
-        }
-        String[] words = matcher.replaceAll("").split(",? ", -1);
+        Matcher words = WORD.matcher(text);
+        Fault.unless(words.find(), "an empty statement");
+        String mnemonic = Spellings.canonical(words.group(1));
         List<Term> terms = new ArrayList<>();
-        for (int i = 1; i < words.length && !OPAQUE.contains(words[0]); i++) {
-            terms.add(Term.parse(words[i]));
+        Map<String, String> modifiers = new HashMap<>();
+        boolean operand = true;
+        while (words.find()) {
+            Matcher modifier = MODIFIER.matcher(words.group(1));
+            if (operand && !NO_OPERAND.matcher(words.group(1)).matches()) {
+                terms.add(Term.parse(words.group(1)));
+            } else if (modifier.matches()) {
+                String value = modifier.group(2) != null ? modifier.group(2) : modifier.group(3);
+                modifiers.put(modifier.group(1), value == null ? "1" : value);
+            }
+            operand = !words.group(2).isEmpty();
         }
-        String mnemonic = words[0].replace("_e32", "").replace("_e64", "").replace("v_dual_", "v_");
         return new Statement(address, size, text, mnemonic, terms, modifiers, partner);
     }
 
@@ -69,7 +69,30 @@ public record Statement(
         return terms.get(index);
     }
 
+    boolean has(String modifier) {
+        return modifiers.containsKey(modifier);
+    }
+
     int modifier(String name, int absent) {
-        return modifiers.getOrDefault(name, absent);
+        return has(name) ? Integer.decode(modifiers.get(name)) : absent;
+    }
+
+    /** An entry of a modifier that is a list, such as {@code op_sel:[0,1]}. */
+    int entry(String name, int index, int absent) {
+        String list = modifiers.getOrDefault(name, "");
+        return 2 * index + 2 < list.length() ? list.charAt(2 * index + 1) - '0' : absent;
+    }
+
+    boolean isVector() {
+        return mnemonic.startsWith("v_");
+    }
+
+    boolean isScalarLoad() {
+        return mnemonic.startsWith("s_load");
+    }
+
+    /** Whether it goes through the vector caches. */
+    boolean isVectorMemory() {
+        return !isVector() && !mnemonic.startsWith("s_") && !mnemonic.startsWith("ds_");
     }
 }

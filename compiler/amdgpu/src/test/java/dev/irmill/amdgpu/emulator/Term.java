@@ -11,25 +11,36 @@ import java.util.regex.Pattern;
  * @param half 0 for whole registers, else {@link #LOW} or {@link #HIGH}
  */
 record Term(String text, int index, int width, int half, boolean negated, boolean absolute) {
+    static final int FLAT_SCRATCH = 102;
     static final int VCC = 106;
+    static final int TTMP = 108;
     static final int NULL = 124;
     static final int M0 = 125;
     static final int EXEC = 126;
     static final int VGPR = 256;
+    static final int AGPR = 512;
     static final int CONSTANT = -1;
     static final int OFF = -2;
     static final int LOW = 1;
     static final int HIGH = 2;
 
-    private static final Pattern REGISTER = Pattern.compile("([sv])(?:(\\d+)(\\.[lh])?|\\[(\\d+):(\\d+)])");
+    private static final Pattern REGISTER = Pattern.compile("([sva]|ttmp)(?:(\\d+)(\\.[lh])?|\\[(\\d+):(\\d+)])");
     private static final Pattern NUMBER = Pattern.compile("-?[\\d.]+");
-    private static final Map<String, Integer> NAMED =
-            Map.of("vcc_lo", VCC, "vcc_hi", VCC + 1, "null", NULL, "m0", M0, "exec_lo", EXEC, "off", OFF);
+    private static final Map<String, Integer> NAMED = Map.of(
+            "vcc", VCC, "exec", EXEC, "exec_hi", EXEC + 1, "vcc_lo", VCC, "vcc_hi", VCC + 1, "null", NULL, "m0", M0,
+            "exec_lo", EXEC, "off", OFF);
 
     static Term parse(String printed) {
         String text = printed.startsWith("lit(") ? printed.substring(4, printed.length() - 1) : printed;
         boolean negated = text.startsWith("-") && !NUMBER.matcher(text).matches();
         text = negated ? text.substring(1) : text;
+        if (text.startsWith("sext(")) {
+            Term inner = parse(text.substring(5, text.length() - 1));
+            return new Term(text, inner.index, 1, 0, false, false);
+        }
+        if (text.startsWith("flat_scratch_")) {
+            return new Term(text, FLAT_SCRATCH + (text.endsWith("hi") ? 1 : 0), 1, 0, false, false);
+        }
         if (text.startsWith("neg(")) {
             negated = true;
             text = text.substring(4, text.length() - 1);
@@ -38,13 +49,19 @@ record Term(String text, int index, int width, int half, boolean negated, boolea
         text = absolute ? text.substring(1, text.length() - 1) : text;
         Matcher register = REGISTER.matcher(text);
         if (!register.matches()) {
-            return new Term(text, NAMED.getOrDefault(text, CONSTANT), 1, 0, negated, absolute);
+            return new Term(
+                    text, NAMED.getOrDefault(text, CONSTANT), text.matches("vcc|exec") ? 2 : 1, 0, negated, absolute);
         }
-        int bank = register.group(1).equals("v") ? VGPR : 0;
+        int bank = switch (register.group(1)) {
+            case "v" -> VGPR;
+            case "a" -> AGPR;
+            case "ttmp" -> TTMP;
+            default -> 0;
+        };
         if (register.group(2) == null) {
             int first = Integer.parseInt(register.group(4));
             int width = Integer.parseInt(register.group(5)) - first + 1;
-            Fault.unless(bank == VGPR || first % Math.min(width, 4) == 0, "misaligned scalar tuple");
+            Fault.unless(bank >= VGPR || first % (width > 2 ? 4 : width) == 0, "misaligned scalar tuple");
             return new Term(text, bank + first, width, 0, negated, absolute);
         }
         int half = register.group(3) == null ? 0 : register.group(3).equals(".l") ? LOW : HIGH;
@@ -53,6 +70,20 @@ record Term(String text, int index, int width, int half, boolean negated, boolea
 
     boolean isVector() {
         return index >= VGPR;
+    }
+
+    /** Whether it is a numbered SGPR or VCC. */
+    boolean isScalarRegister() {
+        return index >= 0 && index < TTMP;
+    }
+
+    /** Some of the registers of a tuple. A constant stays itself. */
+    Term part(int first, int count) {
+        return index < 0 ? this : new Term(text, index + first, count, 0, false, false);
+    }
+
+    Term withHalf(int which) {
+        return new Term(text, index, width, which, negated, absolute);
     }
 
     boolean overlaps(Term other) {

@@ -4,6 +4,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.LongBinaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** What each vector instruction without a lane mask computes in one lane. */
 final class VectorTable {
@@ -19,6 +22,7 @@ final class VectorTable {
     /** An instruction, with a letter for each source's type as in {@link Term#constant}. */
     record Entry(String types, Lane lane) {}
 
+    private static final Pattern TYPE = Pattern.compile("_([fiub](16|24|32|64))");
     private static final Map<String, Entry> TABLE = new HashMap<>();
 
     static {
@@ -36,6 +40,14 @@ final class VectorTable {
         transcendental("log", x -> Math.log(x) / Math.log(2));
         transcendental("sin", x -> Math.sin(2 * Math.PI * x));
         transcendental("cos", x -> Math.cos(2 * Math.PI * x));
+        for (String name : List.of("mad", "mac", "madmk", "madak")) {
+            real(
+                    name,
+                    'f',
+                    3,
+                    (a, b, c) -> Floats.flush(
+                            (float) (Floats.flush((float) (Floats.flush(a) * Floats.flush(b))) + Floats.flush(c))));
+        }
         real("rcp", 'd', 1, (a, b, c) -> Floats.estimate(1 / a));
         real("rsq", 'd', 1, (a, b, c) -> Floats.estimate(1 / Math.sqrt(a)));
     }
@@ -58,6 +70,14 @@ final class VectorTable {
         define("subrev_nc_u32", "ii", (a, b, c) -> b - a);
         define("add_nc_u16", "ss", (a, b, c) -> a + b);
         define("sub_nc_u16", "ss", (a, b, c) -> a - b);
+        define("subrev_nc_u16", "ss", (a, b, c) -> b - a);
+        define("mad_u16", "sss", (a, b, c) -> a * b + c);
+        define("mad_legacy_u16", "sss", (a, b, c) -> a * b + c);
+        define("mad_u32_u16", "ssi", (a, b, c) -> a * b + c);
+        define("mad_i32_i16", "ssi", (a, b, c) -> (long) (short) a * (short) b + c);
+        define("lshl_add_u64", "lil", (a, b, c) -> b > 4 ? c : (a << b) + c);
+        define("mul_hi_u32_u24", "ii", (a, b, c) -> (field(a, 0, 24, false) * field(b, 0, 24, false)) >> 32);
+        define("mul_hi_i32_i24", "ii", (a, b, c) -> (field(a, 0, 24, true) * field(b, 0, 24, true)) >> 32);
         define("add3_u32", "iii", (a, b, c) -> a + b + c);
         define("xad_u32", "iii", (a, b, c) -> (a ^ b) + c);
         define("lshl_add_u32", "iii", (a, b, c) -> ((int) a << b) + c);
@@ -72,12 +92,22 @@ final class VectorTable {
         define("mad_i32_i24", "iii", (a, b, c) -> field(a, 0, 24, true) * field(b, 0, 24, true) + c);
         define("mad_u64_u32", "iil", (a, b, c) -> a * b + c);
         define("mad_i64_i32", "iil", (a, b, c) -> (long) (int) a * (int) b + c);
-        define("min_u32", "ii", (a, b, c) -> Math.min(a, b));
-        define("max_u32", "ii", (a, b, c) -> Math.max(a, b));
-        define("min_i32", "ii", (a, b, c) -> Math.min((int) a, (int) b));
-        define("max_i32", "ii", (a, b, c) -> Math.max((int) a, (int) b));
-        define("max_i16", "ss", (a, b, c) -> Math.max((short) a, (short) b));
-        define("min3_u32", "iii", (a, b, c) -> Math.min(a, Math.min(b, c)));
+        for (String type : List.of("u16", "i16", "u32", "i32")) {
+            String three = String.valueOf(letter(type)).repeat(3);
+            LongBinaryOperator least = (a, b) -> compare("lt", type, a, b) ? a : b;
+            LongBinaryOperator most = (a, b) -> compare("lt", type, a, b) ? b : a;
+            define("min_" + type, three.substring(1), (a, b, c) -> least.applyAsLong(a, b));
+            define("max_" + type, three.substring(1), (a, b, c) -> most.applyAsLong(a, b));
+            define("min3_" + type, three, (a, b, c) -> least.applyAsLong(least.applyAsLong(a, b), c));
+            define("max3_" + type, three, (a, b, c) -> most.applyAsLong(most.applyAsLong(a, b), c));
+            define("minmax_" + type, three, (a, b, c) -> most.applyAsLong(least.applyAsLong(a, b), c));
+            define("maxmin_" + type, three, (a, b, c) -> least.applyAsLong(most.applyAsLong(a, b), c));
+            define(
+                    "med3_" + type,
+                    three,
+                    (a, b, c) ->
+                            most.applyAsLong(least.applyAsLong(a, b), least.applyAsLong(most.applyAsLong(a, b), c)));
+        }
     }
 
     private static void bits() {
@@ -88,6 +118,14 @@ final class VectorTable {
             define("or_b" + size, type + type, (a, b, c) -> a | b);
             define("xor_b" + size, type + type, (a, b, c) -> a ^ b);
         }
+        define("mov_b64", "l", (a, b, c) -> a);
+        for (String move : List.of("read", "write", "mov")) {
+            define("accvgpr_" + move + "_b32", "i", (a, b, c) -> a);
+        }
+        define("xnor_b32", "ii", (a, b, c) -> ~(a ^ b));
+        define("lshrrev_b16", "ss", (a, b, c) -> b >>> (a & 15));
+        define("ashrrev_i16", "ss", (a, b, c) -> (short) b >> (a & 15));
+        define("pack_b32_f16", "hh", (a, b, c) -> a | b << 16);
         define("not_b32", "i", (a, b, c) -> ~a);
         define("or3_b32", "iii", (a, b, c) -> a | b | c);
         define("xor3_b32", "iii", (a, b, c) -> a ^ b ^ c);
@@ -216,6 +254,12 @@ final class VectorTable {
             result |= (selector < 8 ? bytes >> (8 * selector) & 255 : selector == 12 ? 0 : 255) << (8 * i);
         }
         return result;
+    }
+
+    /** The letter for what an instruction gives: the first type in its mnemonic. */
+    static char resultOf(String mnemonic) {
+        Matcher type = TYPE.matcher(mnemonic);
+        return type.find() && !type.group(2).equals("24") ? letter(type.group(1)) : 'i';
     }
 
     /** The letter for a mnemonic's type, such as {@code u16}. */

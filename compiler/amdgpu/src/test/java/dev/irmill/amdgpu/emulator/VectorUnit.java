@@ -1,60 +1,30 @@
 package dev.irmill.amdgpu.emulator;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** Executes vector arithmetic, and watches for the hazards that gfx1100 has in wave32. */
+/** Executes vector arithmetic. */
 final class VectorUnit {
-    private static final Pattern TRANSCENDENTAL = Pattern.compile("v_(rcp|rsq|sqrt|exp|log|sin|cos)_.*");
-    private static final Pattern TYPE = Pattern.compile("[fiub](16|32|64)");
-    private static final Term EXEC = Term.parse("exec_lo");
-    private static final Term VCC = Term.parse("vcc_lo");
-
-    /** A transcendental result, with the counts of instructions when it was issued. */
-    private record Recent(Term register, int issued, int transcendentals) {}
-
     private final Wave wave;
-    private final List<Recent> recent = new ArrayList<>();
-    private int issued;
-    private int transcendentals;
+    private final Parts parts;
 
     VectorUnit(Wave wave) {
         this.wave = wave;
-    }
-
-    /** All results are written: after a wait for them, or a memory instruction, which implies one. */
-    void drain() {
-        recent.clear();
+        this.parts = new Parts(wave);
     }
 
     void execute(Statement statement) {
-        recent.removeIf(result -> issued - result.issued > 5 || transcendentals - result.transcendentals > 1);
         long[] result = compute(statement);
         if (statement.partner() != null) {
             wave.write(statement.partner().term(0), compute(statement.partner()));
         }
         if (result != null) {
-            wave.write(statement.term(0), result);
-        }
-        issued++;
-        if (TRANSCENDENTAL.matcher(statement.mnemonic()).matches()) {
-            recent.add(new Recent(statement.term(0), issued, ++transcendentals));
+            parts.write(statement, result);
         }
     }
 
     private long[] read(Term term, char type) {
-        for (Recent result : recent) {
-            Fault.unless(!result.register.overlaps(term), "hazard: a transcendental result is read too soon");
-        }
         return wave.read(term, type);
-    }
-
-    /** What arithmetic sees of a source. */
-    private long[] operand(Term term, char type) {
-        return wave.flushed(read(term, type), type, false);
     }
 
     /** The values for the first operand; null if the instruction has written all that it writes. */
@@ -64,6 +34,9 @@ final class VectorUnit {
             compare(statement);
             return null;
         }
+        if (name.startsWith("v_pk_")) {
+            return new PackedUnit(wave).compute(statement);
+        }
         if (name.contains("_co_")) {
             return addWithCarry(statement);
         }
@@ -72,80 +45,115 @@ final class VectorUnit {
         }
         return switch (name) {
             case "v_readfirstlane_b32", "v_readlane_b32", "v_writelane_b32" -> moveLane(statement);
-            case "v_cndmask_b32" -> select(statement);
+            case "v_cndmask_b32", "v_cndmask_b16" -> select(statement);
+            case "v_bitop3_b32", "v_bitop3_b16" -> truthTable(statement);
             case "v_mbcnt_lo_u32_b32", "v_mbcnt_hi_u32_b32" -> countBelow(statement);
             default -> lookUp(statement);
         };
     }
 
     private long[] lookUp(Statement statement) {
-        VectorTable.Entry entry = VectorTable.find(statement.mnemonic());
+        String name = statement.mnemonic().replace("v_s_", "v_");
+        VectorTable.Entry entry = VectorTable.find(name);
         boolean wideProduct = entry.types().equals("iil");
-        long[][] sources = new long[3][Wave.LANES];
+        long[][] sources = new long[3][wave.lanes];
         for (int i = 0; i < entry.types().length(); i++) {
-            boolean accumulator = i == 2 && statement.mnemonic().startsWith("v_fmac");
+            char type = entry.types().charAt(i);
+            boolean accumulator = i == 2 && (name.startsWith("v_fmac") || name.startsWith("v_mac"));
             Term source = statement.term(accumulator ? 0 : wideProduct ? i + 2 : i + 1);
-            sources[i] = operand(source, entry.types().charAt(i));
-            if (wideProduct && source.overlaps(statement.term(0))) {
+            sources[i] = wave.flushed(parts.read(statement, source, i, type), type, false);
+            if (wideProduct && wave.chip.isEarlyGfx11() && source.overlaps(statement.term(0))) {
                 // LLVM lets the result overlap the high word of an addend that it has left undefined.
                 Fault.unless(
                         source.index() + 1 == statement.term(0).index(), "hazard: a 64-bit product overlaps a source");
                 Arrays.setAll(sources[i], lane -> sources[2][lane] ^ 0xbad00000000L);
             }
         }
-        Fault.unless(!wideProduct || statement.term(1).index() == Term.NULL, "the carry of a product is not emulated");
-        boolean clamp = statement.modifier("clamp", 0) != 0;
-        Fault.unless(!clamp || statement.mnemonic().endsWith("_nc_u32"), "this clamp is not emulated");
-        char type = entry.types().charAt(0);
-        boolean ignoresNan = !wave.ieee && statement.mnemonic().matches("v_(min|max)_f..");
-        long[] result = new long[Wave.LANES];
-        for (int lane = 0; lane < Wave.LANES; lane++) {
+        if (wideProduct) {
+            wave.writeScalar(statement.term(1), 0x5a5a_5a5a_5a5a_5a5aL); // no code here reads this carry
+        }
+        char type = VectorTable.resultOf(name);
+        boolean ignoresNan = !wave.ieee && (name.startsWith("v_min_f") || name.startsWith("v_max_f"));
+        long[] result = new long[wave.lanes];
+        for (int lane = 0; lane < wave.lanes; lane++) {
             long value = entry.lane().apply(sources[0][lane], sources[1][lane], sources[2][lane]);
             if (ignoresNan && Double.isNaN(Floats.decode(value, type))) {
-                value = sources[Double.isNaN(Floats.decode(sources[0][lane], type)) ? 1 : 0][lane];
+                long other = sources[Double.isNaN(Floats.decode(sources[0][lane], type)) ? 1 : 0][lane];
+                value = wave.chip.isGfx12() && Double.isNaN(Floats.decode(other, type)) ? value : other;
             }
-            result[lane] = clamp ? VectorTable.saturate(value) : value;
+            result[lane] = statement.modifiers().isEmpty() ? value : modified(statement, value, type);
         }
-        Matcher resultType = TYPE.matcher(statement.mnemonic());
-        return resultType.find() ? wave.flushed(result, VectorTable.letter(resultType.group()), true) : result;
+        return wave.flushed(result, type, true);
+    }
+
+    private static long modified(Statement statement, long value, char type) {
+        Fault.unless(!statement.has("mul") && !statement.has("div"), "output modifiers are not emulated");
+        if (!statement.has("clamp")) {
+            return value;
+        }
+        if ("hfd".indexOf(type) >= 0) {
+            double real = Floats.decode(value, type);
+            return Floats.encode(real > 0 ? Math.min(real, 1) : 0, type);
+        }
+        Fault.unless(statement.mnemonic().endsWith("_nc_u32"), "this clamp is not emulated");
+        return VectorTable.saturate(value);
+    }
+
+    private long[] truthTable(Statement statement) {
+        char type = VectorTable.resultOf(statement.mnemonic());
+        long[] result = new long[wave.lanes];
+        for (int row = 0; row < 8; row++) {
+            long[] matches = new long[wave.lanes];
+            Arrays.fill(matches, -(statement.modifier("bitop3", 0) >> row & 1));
+            for (int i = 0; i < 3; i++) {
+                long[] source = parts.read(statement, statement.term(i + 1), i, type);
+                long flip = (row >> (2 - i) & 1) - 1L;
+                Arrays.setAll(matches, lane -> matches[lane] & (source[lane] ^ flip));
+            }
+            Arrays.setAll(result, lane -> result[lane] | matches[lane]);
+        }
+        return result;
     }
 
     private void compare(Statement statement) {
-        String[] parts = statement.mnemonic().split("_", -1);
-        boolean toExec = parts[1].equals("cmpx");
-        char type = VectorTable.letter(parts[3]);
-        long[] a = read(statement.term(toExec ? 0 : 1), type);
-        long[] b = read(statement.term(toExec ? 1 : 2), parts[2].equals("class") ? 'i' : type);
-        if (!parts[2].equals("class")) {
+        String[] words = statement.mnemonic().split("_", -1);
+        boolean toExec = words[1].equals("cmpx");
+        char type = VectorTable.letter(words[3]);
+        long[] a = parts.read(statement, statement.term(toExec ? 0 : 1), 0, type);
+        long[] b = parts.read(statement, statement.term(toExec ? 1 : 2), 1, words[2].equals("class") ? 'i' : type);
+        if (!words[2].equals("class")) {
             wave.flushed(a, type, false);
             wave.flushed(b, type, false);
         }
-        int mask = 0;
-        for (int lane = 0; lane < Wave.LANES; lane++) {
-            mask |= VectorTable.compare(parts[2], parts[3], a[lane], b[lane]) ? 1 << lane : 0;
+        long mask = 0;
+        for (int lane = 0; lane < wave.lanes; lane++) {
+            mask |= VectorTable.compare(words[2], words[3], a[lane], b[lane]) ? 1L << lane : 0;
         }
-        wave.writeScalar(toExec ? EXEC : statement.term(0), mask & wave.exec());
+        wave.writeScalar(toExec ? wave.execRegister : statement.term(0), mask & wave.exec());
     }
 
     private long[] select(Statement statement) {
-        long[] ifClear = read(statement.term(1), 'f');
-        long[] ifSet = read(statement.term(2), 'f');
-        long mask = wave.scalar(statement.terms().size() > 3 ? statement.term(3) : VCC, 'i');
-        long[] result = new long[Wave.LANES];
+        char type = statement.mnemonic().endsWith("16") ? 'h' : 'f';
+        long[] ifClear = parts.read(statement, statement.term(1), 0, type);
+        long[] ifSet = parts.read(statement, statement.term(2), 1, type);
+        long mask = wave.scalar(statement.terms().size() > 3 ? statement.term(3) : wave.vccRegister, 'l');
+        long[] result = new long[wave.lanes];
         Arrays.setAll(result, lane -> (mask >> lane & 1) != 0 ? ifSet[lane] : ifClear[lane]);
         return result;
     }
 
     private long[] addWithCarry(Statement statement) {
         boolean reversed = statement.mnemonic().startsWith("v_subrev");
-        long[] a = read(statement.term(reversed ? 3 : 2), 'i');
-        long[] b = read(statement.term(reversed ? 2 : 3), 'i');
-        long carries = statement.terms().size() > 4 ? wave.scalar(statement.term(4), 'i') : 0;
+        long[] first = parts.read(statement, statement.term(2), 0, 'i');
+        long[] second = parts.read(statement, statement.term(3), 1, 'i');
+        long[] a = reversed ? second : first;
+        long[] b = reversed ? first : second;
+        long carries = statement.terms().size() > 4 ? wave.scalar(statement.term(4), 'l') : 0;
         int sign = statement.mnemonic().startsWith("v_add") ? 1 : -1;
-        int mask = 0;
-        for (int lane = 0; lane < Wave.LANES; lane++) {
+        long mask = 0;
+        for (int lane = 0; lane < wave.lanes; lane++) {
             a[lane] += sign * (b[lane] + (carries >> lane & 1));
-            mask |= a[lane] >>> 32 != 0 ? 1 << lane : 0;
+            mask |= a[lane] >>> 32 != 0 ? 1L << lane : 0;
         }
         wave.writeScalar(statement.term(1), mask & wave.exec());
         return a;
@@ -161,8 +169,8 @@ final class VectorUnit {
         if (scale) { // the last step never flushes its operands
             List.of(a, b, c).forEach(source -> wave.flushed(source, type, false));
         }
-        long mask = scale ? 0 : wave.scalar(VCC, 'i');
-        for (int lane = 0; lane < Wave.LANES; lane++) {
+        long mask = scale ? 0 : wave.scalar(wave.vccRegister, 'l');
+        for (int lane = 0; lane < wave.lanes; lane++) {
             double x = Floats.decode(a[lane], type);
             double y = Floats.decode(b[lane], type);
             double z = Floats.decode(c[lane], type);
@@ -183,11 +191,12 @@ final class VectorUnit {
     private long[] moveLane(Statement statement) {
         long[] source = read(statement.term(1), 'i');
         boolean named = statement.terms().size() > 2;
-        int lane =
-                (named ? (int) wave.scalar(statement.term(2), 'i') : Integer.numberOfTrailingZeros(wave.exec())) & 31;
+        int lane = (named ? (int) wave.scalar(statement.term(2), 'i') : Long.numberOfTrailingZeros(wave.exec()))
+                & (wave.lanes - 1);
         if (statement.term(0).isVector()) {
             wave.check(statement.term(0), null);
-            wave.vectors[statement.term(0).index() - Term.VGPR][lane] = (int) source[0];
+            wave.written.add(statement.term(0));
+            wave.words(statement.term(0), 0)[lane] = (int) source[0];
         } else {
             wave.writeScalar(statement.term(0), source[lane]);
         }
@@ -197,8 +206,9 @@ final class VectorUnit {
     private long[] countBelow(Statement statement) {
         long[] mask = read(statement.term(1), 'i');
         long[] result = read(statement.term(2), 'i');
-        for (int lane = 0; lane < Wave.LANES && statement.mnemonic().contains("_lo_"); lane++) {
-            result[lane] += Long.bitCount(mask[lane] & ((1L << lane) - 1));
+        int shift = statement.mnemonic().contains("_lo_") ? 0 : 32;
+        for (int lane = 0; lane < wave.lanes; lane++) {
+            result[lane] += Long.bitCount(mask[lane] << shift & ((1L << lane) - 1));
         }
         return result;
     }

@@ -1,4 +1,4 @@
-package dev.irmill.amdgpu.machine;
+package dev.irmill.amdgpu.hazard;
 
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
@@ -11,29 +11,32 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Pads the one pipeline hazard of gfx1100 that wave32 compute code can meet. The transcendental unit runs beside the
+ * Pads the one pipeline hazard of RDNA3 that wave32 compute code can meet. The transcendental unit runs beside the
  * main one and its results are not forwarded to it: an instruction that reads one too soon gets the old value. A wait
  * for all vector results prevents that.
  *
  * <p>The other gfx11 hazards need wave64, {@code v_cmpx}, or graphics instructions, none of which is ever emitted.
  */
-public final class Hazards {
+final class TranscendentalUse {
+    /** The vector instructions that must stand between a transcendental and its user. */
+    private static final int DELAY = 6;
+
     /** {@code s_waitcnt_depctr} with {@code va_vdst} at zero, and its other fields at their largest. */
     private static final int ALL_VECTOR_RESULTS = 0x0f9f;
 
     /** A result, and how many more vector instructions must pass before it can be read. */
     private record Recent(long register, int delay) {}
 
-    private Hazards() {}
+    private TranscendentalUse() {}
 
-    public static void pad(WaveCode wave) {
+    static void pad(WaveCode wave) {
         MachineFunction code = wave.code();
         for (MachineBlock block : code.blocks()) {
             List<Recent> recent = new ArrayList<>();
             IntList padded = new IntList();
             for (int instruction : block.code().toArray()) {
                 Op op = Op.of(code, instruction);
-                boolean vector = op.format().isVectorAlu();
+                boolean vector = op.isVectorAlu();
                 if (!recent.isEmpty() && (op.isBranch() || (vector && readsAny(code, instruction, recent)))) {
                     padded.add(wave.create(Op.S_WAITCNT_DEPCTR, Operands.word(ALL_VECTOR_RESULTS)));
                     recent.clear();
@@ -44,8 +47,7 @@ public final class Hazards {
                     recent.removeIf(result -> result.delay == 0);
                 }
                 if (op.isTranscendental()) {
-                    recent.add(new Recent(
-                            code.operand(instruction, 0), wave.processor().transcendentalDelay()));
+                    recent.add(new Recent(code.operand(instruction, 0), DELAY));
                 }
             }
             block.setCode(padded);
