@@ -5,9 +5,10 @@ import dev.irmill.amdgpu.emit.AssemblyWriter;
 import dev.irmill.amdgpu.emit.CodeObjectWriter;
 import dev.irmill.amdgpu.emit.KernelCode;
 import dev.irmill.amdgpu.emit.ModuleData;
+import dev.irmill.amdgpu.isa.Kernels;
 import dev.irmill.amdgpu.isa.Target;
-import dev.irmill.amdgpu.prepare.AddressSpaces;
 import dev.irmill.amdgpu.prepare.Flattener;
+import dev.irmill.amdgpu.prepare.Reoptimizer;
 import dev.irmill.codegen.Artifacts;
 import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.codegen.TargetBackend;
@@ -21,8 +22,6 @@ import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.ir.log.PassLog;
-import dev.irmill.opt.Optimizer;
-import dev.irmill.opt.PassList;
 import dev.irmill.opt.Tracing;
 import dev.irmill.opt.flow.ConstantQueries;
 import java.util.HashMap;
@@ -33,9 +32,6 @@ import java.util.Objects;
 
 /** Compiles the kernels of an {@code amdgcn-amd-amdhsa} module to an HSA code object. */
 public final class AmdgpuBackend extends TargetBackend {
-    /** For a module whose kernels have changed since the optimizer saw them. */
-    private static final PassList CLEAN_UP =
-            PassList.parse("adce,sroa,instcombine,simplifycfg,gvn,instcombine,licm,dse,adce,simplifycfg");
 
     private final List<MachinePass<KernelUnit>> passes;
 
@@ -65,14 +61,23 @@ public final class AmdgpuBackend extends TargetBackend {
             module.definitions().forEach(function -> ForbiddenCalls.check(function, log));
         }
         List<Function> kernels = module.definitions();
-        kernels.removeIf(function -> !GpuTarget.isKernel(function));
+        kernels.removeIf(function -> !Kernels.isKernel(function));
         if (kernels.isEmpty()) {
             log.warn("the module has no kernel, so its code object has no code: other functions are only inlined");
         }
         // A kernel's settings are its own, whatever its callees' attributes add when they are inlined.
         Map<Function, KernelSettings> settings = new HashMap<>();
         kernels.forEach(kernel -> settings.put(kernel, KernelSettings.of(kernel, target.processor())));
-        flatten(module, kernels, optimize, log, job, refusals);
+        long started = System.nanoTime();
+        boolean inlined = flatten(module, kernels, job, refusals);
+        // A third of the registers may go to arrays, which leaves most kernels enough for the rest.
+        Reoptimizer.run(
+                module,
+                options.level(),
+                inlined,
+                kernel -> Objects.requireNonNull(settings.get(kernel)).vectorLimit() / 3,
+                job);
+        log.addTime("amdgpu-inline", System.nanoTime() - started);
         ModuleData data = new ModuleData(module, refusals);
 
         Map<Function, KernelUnit> units = new LinkedHashMap<>();
@@ -92,9 +97,7 @@ public final class AmdgpuBackend extends TargetBackend {
                 options.assembly() ? AssemblyWriter.write(compiled, data, target) : null);
     }
 
-    private static void flatten(
-            IrModule module, List<Function> kernels, boolean optimize, PassLog log, Job job, Refusals refusals) {
-        long started = System.nanoTime();
+    private static boolean flatten(IrModule module, List<Function> kernels, Job job, Refusals refusals) {
         Flattener flattener = new Flattener(job, refusals);
         boolean changed = false;
         for (Function kernel : kernels) {
@@ -102,16 +105,12 @@ public final class AmdgpuBackend extends TargetBackend {
                 throw CompileException.invalid("a kernel has no name, so no runtime could launch it");
             }
             changed |= flattener.flatten(kernel);
-            changed |= AddressSpaces.infer(kernel);
         }
         for (Function function : module.definitions()) {
-            if (!GpuTarget.isKernel(function)) {
+            if (!Kernels.isKernel(function)) {
                 function.deleteBody();
             }
         }
-        if (optimize && changed) {
-            Optimizer.run(module, CLEAN_UP, new PassLog(), job);
-        }
-        log.addTime("amdgpu-inline", System.nanoTime() - started);
+        return changed;
     }
 }

@@ -15,8 +15,10 @@ import dev.irmill.amdgpu.hazard.Hazards;
 import dev.irmill.amdgpu.machine.AccessMerger;
 import dev.irmill.amdgpu.machine.BranchRelays;
 import dev.irmill.amdgpu.machine.DeadCode;
+import dev.irmill.amdgpu.machine.DualIssue;
 import dev.irmill.amdgpu.machine.Fusion;
 import dev.irmill.amdgpu.machine.LoadClusters;
+import dev.irmill.amdgpu.machine.MovePairs;
 import dev.irmill.amdgpu.machine.ScratchSetup;
 import dev.irmill.amdgpu.machine.WaitCounts;
 import dev.irmill.amdgpu.machine.WaveBranches;
@@ -58,6 +60,9 @@ final class GpuPasses {
             // Before the waits, which would make equal tails differ by what each path has under way.
             MachinePass.<KernelUnit>required(BranchFolder.NAME, GpuPasses::foldBranches)
                     .loggedAt(PassEntry.BACK_END + 2),
+            optional("amdgpu-pair-moves", unit -> MovePairs.join(unit.wave())),
+            // Before the hazards, which count a pair as one instruction.
+            optional("amdgpu-dual-issue", unit -> DualIssue.form(unit.wave())),
             required("amdgpu-wait-counts", unit -> WaitCounts.insert(unit.wave())),
             required("amdgpu-hazards", unit -> Hazards.pad(unit.wave())),
             // Last, when all sizes are known.

@@ -1,14 +1,13 @@
 package dev.irmill.amdgpu;
 
+import dev.irmill.amdgpu.isa.Kernels;
 import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.amdgpu.isa.Space;
 import dev.irmill.amdgpu.isa.Target;
-import dev.irmill.ir.CallingConventions;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.IrModule;
-import dev.irmill.ir.schema.ConventionNames;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -20,7 +19,6 @@ final class GpuTarget {
     /** The flag's present name, and that before LLVM 18. */
     static final List<String> VERSION_FLAGS = List.of("amdhsa_code_object_version", "amdgpu_code_object_version");
 
-    private static final int SPIR_KERNEL = ConventionNames.number("spir_kernel");
     private static final String TRIPLE = "amdgcn-amd-amdhsa";
     private static final String LAYOUT = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32"
             + "-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128"
@@ -61,16 +59,11 @@ final class GpuTarget {
                 settingOf("sramecc", module, processor, settings));
     }
 
-    static boolean isKernel(Function function) {
-        return function.callingConvention() == CallingConventions.AMDGPU_KERNEL
-                || function.callingConvention() == SPIR_KERNEL;
-    }
-
     /** The first kernel that names one decides, or else any function. Those that name another are refused later. */
     private static Processor processorOf(IrModule module, String requested) {
         Processor fallback = requested.isEmpty() ? Processor.DEFAULT : Processor.named(requested);
         List<Function> functions = module.definitions();
-        functions.sort(Comparator.comparing(function -> !isKernel(function)));
+        functions.sort(Comparator.comparing(function -> !Kernels.isKernel(function)));
         for (Function function : functions) {
             String name = function.attributes().function().string("target-cpu");
             if (name != null && !name.isEmpty()) {

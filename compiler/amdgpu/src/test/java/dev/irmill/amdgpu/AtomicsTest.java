@@ -53,7 +53,8 @@ class AtomicsTest {
     @ValueSource(strings = {"i32 5, i32 6", "i32 1, i32 2, i32 4, i32 7", "i32 4, i32 1"})
     void anAtomicThatExcludesScratchNeedsNoTest(String ranges) {
         Compilation compiled = Compilation.ofText("""
-                define amdgpu_kernel void @k(ptr %p) {
+                define amdgpu_kernel void @k(i64 %address) {
+                  %p = inttoptr i64 %address to ptr
                   %r = atomicrmw add ptr %p, i64 1 monotonic, !noalias.addrspace !{RANGES}
                   ret void
                 }""".replace("RANGES", ranges));
@@ -96,7 +97,8 @@ class AtomicsTest {
     void metadataAllowsTheOtherInstructions(String operation, int space, String rest, String instruction) {
         String text = """
                 target triple = "amdgcn-amd-amdhsa"
-                define amdgpu_kernel void @k(ptr addrspace(%d) %%p, i32 %%v) {
+                define amdgpu_kernel void @k(i64 %%address, i32 %%v) {
+                  %%p = inttoptr i64 %%address to ptr addrspace(%d)
                   %%r = atomicrmw %s ptr addrspace(%d) %%p, i32 %%v %s
                   ret void
                 }""".formatted(space, operation, space, rest);

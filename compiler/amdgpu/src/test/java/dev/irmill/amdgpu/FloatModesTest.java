@@ -148,6 +148,27 @@ class FloatModesTest {
     }
 
     @Test
+    void fpmathIsKeptToEverywhere() throws IOException {
+        float[] inputs = samples();
+        float[] quotients = map("", "%y = fdiv float %x, %z, !fpmath !{float 2.5}", inputs);
+        float[] inverses = map("", "%y = fdiv float 1.0, %x, !fpmath !{float 2.5}", inputs);
+        float[] roots = map("", "%y = call float @llvm.sqrt.f32(float %x), !fpmath !{float 1.0}", inputs);
+        for (int i = 0; i + 1 < SAMPLES; i++) {
+            assertWithin(2.5, quotients[i], (double) inputs[i] / inputs[i + 1]);
+            assertWithin(2.5, inverses[i], 1.0 / inputs[i]);
+            assertWithin(1, roots[i], Math.sqrt(inputs[i]));
+        }
+    }
+
+    private static void assertWithin(double units, float result, double exact) {
+        if (Float.compare(result, (float) exact) != 0) {
+            assertThat(Math.abs(result - exact) / Math.ulp((float) exact))
+                    .as("the error of %s for %s", result, exact)
+                    .isLessThanOrEqualTo(units);
+        }
+    }
+
+    @Test
     void aSubnormalOperandCountsAsZero() throws IOException {
         Compilation compiled = Compilation.ofDemand("denormal-mode");
         assertThat(compiled.assembly())

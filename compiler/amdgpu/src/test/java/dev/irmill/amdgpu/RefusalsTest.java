@@ -61,7 +61,7 @@ class RefusalsTest {
             store i8 0, ptr addrspace(1) @borrowed                                | the external variable @borrowed
             store ptr @missing, ptr %p                                            | the address of the function @missing
             store i8 0, ptr addrspace(7) null                                     | the type ptr addrspace(7)
-            %a = load ptr addrspace(8), ptr %p  store ptr addrspace(8) %a, ptr %p | the type ptr addrspace(8)
+            %a = load ptr addrspace(8), ptr %p  store volatile ptr addrspace(8) %a, ptr %p | the type ptr addrspace(8)
             %a = cmpxchg ptr %p, i32 0, i32 1 monotonic monotonic, align 2        | an atomic access to i32 with alignment 2
             fence syncscope("street") acquire                                     | the synchronization scope "street"
             %a = call i64 @llvm.amdgcn.s.getpc()                                  | the intrinsic @llvm.amdgcn.s.getpc

@@ -34,6 +34,7 @@ public final class KernelInterface {
     private static final int FIRST_PRIVATE_ADDRESS = 4;
 
     private static final int LEAST_INITIAL_SGPRS = 16;
+    private static final int WIDEST_ACCESS = 16;
 
     private final Function kernel;
     private final Processor processor;
@@ -146,8 +147,10 @@ public final class KernelInterface {
         return start == null || start.signed() < 0 ? null : start;
     }
 
+    /** Where that wastes nothing, a variable is aligned for the widest access. */
     private long alignmentOf(GlobalVariable variable) {
-        return variable.alignment() > 0 ? variable.alignment() : layout.abiAlignment(variable.valueType());
+        long needed = variable.alignment() > 0 ? variable.alignment() : layout.abiAlignment(variable.valueType());
+        return Math.max(needed, Math.min(WIDEST_ACCESS, Long.lowestOneBit(layout.allocSize(variable.valueType()))));
     }
 
     private void checkLimit(long bytes, int limit, String memory) {

@@ -2,6 +2,7 @@ package dev.irmill.amdgpu.emit;
 
 import dev.irmill.amdgpu.isa.Access;
 import dev.irmill.amdgpu.isa.CacheBits;
+import dev.irmill.amdgpu.isa.DualPart;
 import dev.irmill.amdgpu.isa.Encoding;
 import dev.irmill.amdgpu.isa.Format;
 import dev.irmill.amdgpu.isa.Generation;
@@ -78,6 +79,7 @@ final class InstructionPrinter {
             case V_ACCVGPR_WRITE_B32 ->
                 op.mnemonic() + " a" + Operands.value(code.operand(instruction, 0)) + ", "
                         + operand(code.operand(instruction, 1), 'i');
+            case V_DUAL -> half(instruction, 0) + " :: " + half(instruction, 1);
             case ADDRESS -> address(instruction);
             case HALT -> "s_sethalt " + Encoder.FATAL_HALT + "\n\ts_branch " + Encoder.BACK_TO_HALT;
             case S_TRAP, S_DENORM_MODE, S_NOP, S_BARRIER_WAIT ->
@@ -90,6 +92,13 @@ final class InstructionPrinter {
             case S_WAITCNT_VSCNT -> op.mnemonic() + " null, " + Operands.value(code.operand(instruction, 0));
             default -> plain(op, instruction);
         };
+    }
+
+    private String half(int instruction, int half) {
+        DualPart part = DualPart.of(code, instruction, half);
+        String second = part == DualPart.MOV_B32 ? "" : ", " + register(code.operand(instruction, 3 + 2 * half));
+        return part.mnemonic(generation) + " " + register(code.operand(instruction, half)) + ", "
+                + operand(code.operand(instruction, 2 + 2 * half), 'i') + second;
     }
 
     private String message(Op op, int instruction) {
@@ -173,6 +182,9 @@ final class InstructionPrinter {
         }
         String prefix = encoding.format() == Format.FLAT ? access.space().name().toLowerCase(Locale.ROOT) + "_" : "";
         String offset = access.offset() != 0 ? " offset:" + access.offset() : "";
+        if (op.hasTwoOffsets()) {
+            offset = " offset0:" + (access.offset() & 0xff) + " offset1:" + (access.offset() >> Byte.SIZE);
+        }
         return prefix + encoding.mnemonic() + " " + operands + offset + CacheBits.text(access.cache(), op, generation);
     }
 

@@ -1,5 +1,6 @@
 package dev.irmill.amdgpu.emit;
 
+import dev.irmill.amdgpu.isa.DualPart;
 import dev.irmill.amdgpu.isa.Format;
 import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Op;
@@ -14,6 +15,7 @@ final class VectorEncoder {
     private static final int VOP1 = 0x7e000000;
     private static final int VOP3 = 0xd4000000;
     private static final int VOP3P = 0xcc000000;
+    private static final int VOPD = 0xc8000000;
     private static final int CDNA_VOP3 = 0xd0000000;
     private static final int CDNA_VOP3P = 0xd3800000;
     private static final int VOP2_IN_VOP3 = 0x100;
@@ -59,7 +61,9 @@ final class VectorEncoder {
 
     void encode(int instruction, int number) {
         Format format = Op.of(code, instruction).on(generation).format();
-        if (format == Format.VOP3P) {
+        if (format == Format.VOPD) {
+            dual(instruction);
+        } else if (format == Format.VOP3P) {
             packed(instruction, number);
         } else if (!isShort(code, generation, instruction)) {
             int vop1 = generation.isCdna() ? CDNA_VOP1_IN_VOP3 : VOP1_IN_VOP3;
@@ -97,5 +101,18 @@ final class VectorEncoder {
         } else {
             out.u32(first | sources.of(0)).u32(FIRST_TWO_HIGH | sources.of(1));
         }
+    }
+
+    /** The second result's lowest bit is the opposite of the first's. */
+    private void dual(int instruction) {
+        int parts = DualPart.of(code, instruction, 0).number() << 22
+                | DualPart.of(code, instruction, 1).number() << 17;
+        int results = sources.result() << 24 | MemoryEncoder.low(code.operand(instruction, 1)) / 2 << 17;
+        out.u32(VOPD | parts | halfSources(0)).u32(results | halfSources(2));
+    }
+
+    private int halfSources(int first) {
+        int second = sources.of(first + 1);
+        return Math.max(0, second - Operands.FIRST_VGPR) << 9 | sources.of(first);
     }
 }

@@ -83,4 +83,8 @@ public record Access(long result, long address, long data, long second, long bas
     public Access withBase(long scalars) {
         return new Access(result, address, data, second, scalars, offset, space, cache);
     }
+
+    public Access withOffset(int field) {
+        return new Access(result, address, data, second, base, field, space, cache);
+    }
 }

@@ -15,6 +15,8 @@ public enum Format {
     VOP3,
     /** Packed arithmetic, and what involves AGPRs. */
     VOP3P,
+    /** Two short instructions that are issued together. */
+    VOPD,
     SMEM,
     DS,
     /** Flat, global and scratch accesses: an operand tells which. */
@@ -23,7 +25,7 @@ public enum Format {
     CACHE;
 
     public boolean isVectorAlu() {
-        return this == VOP1 || this == VOP2 || this == VOPC || this == VOP3 || this == VOP3P;
+        return this == VOP1 || this == VOP2 || this == VOPC || this == VOP3 || this == VOP3P || this == VOPD;
     }
 
     /** Whether the operands are laid out as {@link Access} says. */

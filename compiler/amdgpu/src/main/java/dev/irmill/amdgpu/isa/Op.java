@@ -244,6 +244,9 @@ public enum Op {
     V_ACCVGPR_READ_B32("v:k", "VOP3P 88 | = | - | -"),
     V_ACCVGPR_WRITE_B32(":ki:!", "VOP3P 89 | = | - | -"),
 
+    /** Two instructions at once, as {@link DualPart} tells. */
+    V_DUAL("vv:iiiikk", "- | - | VOPD 0 | ="),
+
     BUFFER_GL0_INV(":k:!", "- | - | CACHE 43 | -"),
     BUFFER_GL1_INV(":k:!", "- | - | CACHE 44 | -"),
     BUFFER_WBINVL1_VOL(":k:!", "CACHE 63 | - | - | -"),
@@ -308,6 +311,15 @@ public enum Op {
     DS_STORE_B32(4, "DS 13 ds_write_b32 | = | DS 13 | ="),
     DS_STORE_B64(8, "DS 77 ds_write_b64 | = | DS 77 | ="),
     DS_STORE_B128(16, "DS 223 ds_write_b128 | = | DS 223 | ="),
+    /** These have two offsets of a byte each, counted in elements or in 64 of them. */
+    DS_LOAD_2ADDR_B32(8, "DS 55 ds_read2_b32 | = | DS 55 | ="),
+    DS_LOAD_2ADDR_B64(16, "DS 119 ds_read2_b64 | = | DS 119 | ="),
+    DS_LOAD_2ADDR_STRIDE64_B32(8, "DS 56 ds_read2st64_b32 | = | DS 56 | ="),
+    DS_LOAD_2ADDR_STRIDE64_B64(16, "DS 120 ds_read2st64_b64 | = | DS 120 | ="),
+    DS_STORE_2ADDR_B32(8, "DS 14 ds_write2_b32 | = | DS 14 | ="),
+    DS_STORE_2ADDR_B64(16, "DS 78 ds_write2_b64 | = | DS 78 | ="),
+    DS_STORE_2ADDR_STRIDE64_B32(8, "DS 15 ds_write2st64_b32 | = | DS 15 | ="),
+    DS_STORE_2ADDR_STRIDE64_B64(16, "DS 79 ds_write2st64_b64 | = | DS 79 | ="),
     DS_BPERMUTE_B32(4, "DS 63 | = | DS 179 | ="),
     DS_ADD_RTN_U32(4, "DS 32 | = | = | ="),
     DS_SUB_RTN_U32(4, "DS 33 | = | = | ="),
@@ -458,6 +470,10 @@ public enum Op {
 
     public boolean isBranch() {
         return sources.equals("b");
+    }
+
+    public boolean hasTwoOffsets() {
+        return mnemonic.contains("_2addr_");
     }
 
     /** Whether it only reads memory. */

@@ -117,13 +117,19 @@ public final class AccessMerger {
 
     private void close(Family family, List<Member> members) {
         members.sort(Comparator.comparingInt(member -> member.access.offset()));
+        List<Member> single = new ArrayList<>();
         int start = 0;
         while (start < members.size()) {
             int end = endOfRun(family, members, start);
             if (end - start > 1) {
-                merge(family, members.subList(start, end));
+                mergeRun(family, members.subList(start, end));
+            } else {
+                single.add(members.get(start));
             }
             start = end;
+        }
+        for (int i = 1; family.space == Space.LDS && i < single.size(); i++) {
+            i += mergePair(family, single.get(i - 1), single.get(i)) ? 1 : 0;
         }
     }
 
@@ -146,8 +152,31 @@ public final class AccessMerger {
         return best;
     }
 
-    private void merge(Family family, List<Member> run) {
-        int bytes = run.stream().mapToInt(Member::bytes).sum();
+    private void mergeRun(Family family, List<Member> run) {
+        Op op = Objects.requireNonNull(Access.transfer(
+                family.space, family.load, run.stream().mapToInt(Member::bytes).sum()));
+        merge(family, run, op, run.get(0).access);
+    }
+
+    /** LDS can transfer two words or pairs at offsets of their own. Returns whether these two fit that. */
+    private boolean mergePair(Family family, Member low, Member high) {
+        for (int stride : new int[] {1, Long.SIZE}) {
+            int unit = stride * low.bytes;
+            boolean even = low.access.offset() % unit == 0 && high.access.offset() % unit == 0;
+            if (low.bytes == high.bytes && low.bytes <= 2 * WORD && even && high.access.offset() / unit <= 0xff) {
+                String name = "DS_%s_2ADDR%s_B%d"
+                        .formatted(
+                                family.load ? "LOAD" : "STORE", stride > 1 ? "_STRIDE64" : "", Byte.SIZE * low.bytes);
+                int offsets = (high.access.offset() / unit) << Byte.SIZE | low.access.offset() / unit;
+                merge(family, List.of(low, high), Op.valueOf(name), low.access.withOffset(offsets));
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void merge(Family family, List<Member> run, Op op, Access lowest) {
+        int bytes = op.bytes();
         long tuple = wave.newRegister(family.space != Space.SCALAR, bytes / WORD);
         int lane = 0;
         int position = run.get(0).position;
@@ -166,10 +195,12 @@ public final class AccessMerger {
             position = family.load ? Math.min(position, member.position) : Math.max(position, member.position);
             invariant &= member.annotation.invariant();
         }
-        Access lowest = run.get(0).access;
+
         Access access = family.load ? lowest.withResult(tuple) : lowest.withData(tuple, Operands.NONE);
-        int merged = wave.create(
-                Objects.requireNonNull(Access.transfer(family.space, family.load, bytes)), access.operands());
+        if (op.hasTwoOffsets() && !family.load) {
+            access = access.withData(Operands.slice(tuple, 0, lane / 2), Operands.slice(tuple, lane / 2, lane / 2));
+        }
+        int merged = wave.create(op, access.operands());
         if (family.load) {
             code.setOperand(merged, 0, access.result() | (lowest.result() & Operand.EARLY));
         }

@@ -9,9 +9,13 @@ import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Relation;
 import dev.irmill.codegen.mir.Operand;
+import dev.irmill.ir.Attr;
+import dev.irmill.ir.ConstantFloat;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Metadata;
+import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Type;
@@ -21,6 +25,7 @@ import java.util.Arrays;
 /** Floating-point arithmetic. It works on sources: one operand for a whole number, with its modifiers. */
 final class Floats {
     private static final int ZERO_OR_POSITIVE_INFINITY = 0x260;
+    private static final float ROUGH_QUOTIENT = 2.5f;
     private static final int HALF_MASK = 0xffff;
 
     private final Emitter emit;
@@ -95,6 +100,12 @@ final class Floats {
     Words arithmetic(Instruction instruction) {
         Precision precision = Precision.of(instruction.type());
         Value first = instruction.operand(0);
+        boolean adds = instruction.is(Opcode.FADD) || instruction.is(Opcode.FSUB);
+        for (int side = 0; adds && side < 2; side++) {
+            if (contracts(instruction, instruction.operand(side))) {
+                return fused(instruction, side, precision);
+            }
+        }
         return switch (instruction.opcode()) {
             case FNEG -> values.of(first).withTop(ints.xor(values.of(first).top(), word(precision.signBit())));
             case FADD -> apply(precision.add, instruction);
@@ -106,6 +117,53 @@ final class Floats {
                         : apply(precision == Precision.HALF ? Op.V_SUB_F16 : Op.V_SUB_F32, instruction);
             default -> divide(instruction);
         };
+    }
+
+    /** An {@code optnone} kernel may switch its mode between the two. */
+    private static boolean contracts(Instruction sum, Value term) {
+        return sum.has(Flags.CONTRACT)
+                && term instanceof Instruction product
+                && product.is(Opcode.FMUL)
+                && product.has(Flags.CONTRACT)
+                && product.block() == sum.block()
+                && !sum.function().has(Attr.OPTNONE);
+    }
+
+    /** A product that has other users is computed for them too, which costs no more than the sum would. */
+    private Words fused(Instruction sum, int side, Precision precision) {
+        Instruction product = (Instruction) sum.operand(side);
+        long factor = source(product.operand(0));
+        long addend = source(sum.operand(1 - side));
+        if (sum.is(Opcode.FSUB) && side == 0) {
+            addend = negate(addend, precision);
+        } else if (sum.is(Opcode.FSUB)) {
+            factor = negate(factor, precision);
+        }
+        return Words.split(emit.op(precision.fma, factor, source(product.operand(1)), addend));
+    }
+
+    /** The error that {@code !fpmath} allows a float, in units in the last place. */
+    private static float allowedError(Instruction operation) {
+        MetadataNode node = operation.metadata().get("fpmath");
+        if (node != null
+                && Precision.of(operation.type()) == Precision.SINGLE
+                && !node.operands().isEmpty()
+                && node.operands().get(0) instanceof Metadata.Wrapped wrapped
+                && wrapped.value() instanceof ConstantFloat units) {
+            return Float.intBitsToFloat((int) units.lowBits());
+        }
+        return 0;
+    }
+
+    /** Good to 2.5 units. Only the fractions are divided, so that the reciprocal is a normal number. */
+    private long roughQuotient(long numerator, long denominator) {
+        long inverse = emit.op(Op.V_RCP_F32, emit.op(Op.V_FREXP_MANT_F32, denominator));
+        long below = emit.op(Op.V_FREXP_EXP_I32_F32, denominator);
+        if (numerator == Precision.SINGLE.constant(1)) {
+            return emit.op(Op.V_LDEXP_F32, inverse, ints.subtract(ZERO, below));
+        }
+        long fraction = emit.op(Op.V_MUL_F32, emit.op(Op.V_FREXP_MANT_F32, numerator), inverse);
+        return emit.op(Op.V_LDEXP_F32, fraction, ints.subtract(emit.op(Op.V_FREXP_EXP_I32_F32, numerator), below));
     }
 
     long compare(Instruction compare) {
@@ -124,6 +182,9 @@ final class Floats {
         if (Precision.of(type) != Precision.DOUBLE && division.has(Flags.AFN)) {
             long reciprocal = emit.op(Op.V_RCP_F32, widened(division.operand(1)));
             return narrowed(emit.op(Op.V_MUL_F32, widened(division.operand(0)), reciprocal), type);
+        }
+        if (allowedError(division) >= ROUGH_QUOTIENT) {
+            return Words.of(roughQuotient(source(division.operand(0)), source(division.operand(1))));
         }
         Precision precision = Precision.of(type) == Precision.DOUBLE ? Precision.DOUBLE : Precision.SINGLE;
         return narrowed(quotient(inVgprs(division.operand(0)), inVgprs(division.operand(1)), precision), type);
@@ -178,8 +239,11 @@ final class Floats {
         long tiny = conditions.vectorCompare(
                 precision.compare, Relation.LESS, operand, precision.constant(wide ? 0x1p-767 : 0x1p-96));
         long scaled = emit.op(scale, operand, conditions.select(tiny, word(shift), ZERO));
-        long root = emit.op(
-                scale, wide ? doubleRoot(scaled) : singleRoot(scaled), conditions.select(tiny, word(-shift / 2), ZERO));
+        long back = conditions.select(tiny, word(-shift / 2), ZERO);
+        if (allowedError(call) >= 1) {
+            return Words.of(emit.op(scale, emit.op(Op.V_SQRT_F32, scaled), back));
+        }
+        long root = emit.op(scale, wide ? doubleRoot(scaled) : singleRoot(scaled), back);
         long itself = emit.op(precision.classify, scaled, word(ZERO_OR_POSITIVE_INFINITY));
         return conditions.select(itself, Words.split(scaled), Words.split(root));
     }

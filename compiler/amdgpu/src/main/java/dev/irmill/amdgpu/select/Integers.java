@@ -46,6 +46,7 @@ final class Integers {
             return a == ZERO ? b : a;
         }
         long sum = binary(Op.S_ADD_U32, Op.V_ADD_NC_U32, Integer::sum, a, b);
+        known.noteTrailingZeros(sum, Math.min(known.trailingZeros(a), known.trailingZeros(b)));
         return known.noteAtMost(sum, known.largest(a) + known.largest(b));
     }
 
@@ -70,8 +71,9 @@ final class Integers {
         } else if (Math.max(known.signedWidth(a), known.signedWidth(b)) <= FAST_MULTIPLY_BITS) {
             vector = Op.V_MUL_I32_I24;
         }
-        return known.noteAtMost(
-                binary(Op.S_MUL_I32, vector, (x, y) -> x * y, a, b), known.largest(a) * known.largest(b));
+        long product = binary(Op.S_MUL_I32, vector, (x, y) -> x * y, a, b);
+        known.noteTrailingZeros(product, known.trailingZeros(a) + known.trailingZeros(b));
+        return known.noteAtMost(product, known.largest(a) * known.largest(b));
     }
 
     long multiplyHigh(long a, long b, boolean signed) {

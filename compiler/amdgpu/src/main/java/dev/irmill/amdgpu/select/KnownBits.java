@@ -55,6 +55,14 @@ final class KnownBits {
         return bound >>> Integer.SIZE != 0 ? word : notePossible(word, (int) (Long.highestOneBit(bound | 1) * 2 - 1));
     }
 
+    int trailingZeros(long word) {
+        return Integer.numberOfTrailingZeros(possible(word));
+    }
+
+    long noteTrailingZeros(long word, int count) {
+        return notePossible(word, -1 << Math.min(count, Integer.SIZE - 1));
+    }
+
     long noteSignedWidth(long word, int width) {
         signedWidths.merge(word, width, Math::min);
         return word;

@@ -27,6 +27,7 @@ import java.util.Objects;
 /** Loads and stores. */
 final class Transfers {
     private static final int WORD = 4;
+    private static final int WIDEST = 16;
     private static final Map<Op, Op> SIGN_EXTENDING = Map.of(
             Op.LOAD_U8,
             Op.LOAD_I8,
@@ -204,6 +205,11 @@ final class Transfers {
         int instruction = emit.append(op, operands);
         if (source.isSimpleAccess()) {
             long alignment = DataLayout.alignmentAt(source.alignment(), displacement);
+            if (access.space() == Space.LDS) {
+                // The layout of LDS is known here, and may align an access better than its source says.
+                alignment = Math.max(
+                        alignment, Integer.lowestOneBit(known.possible(access.address()) | access.offset() | WIDEST));
+            }
             boolean invariant = op.isLoad() && (access.space() == Space.SCALAR || isInvariant(source));
             emit.wave().code().setAnnotation(instruction, new MemoryAnnotation(alignment, invariant, null));
         }

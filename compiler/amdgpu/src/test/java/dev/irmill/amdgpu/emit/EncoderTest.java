@@ -41,7 +41,7 @@ class EncoderTest {
         generation = processor.generation();
         List<Integer> instructions = new ArrayList<>();
         for (Op op : Op.values()) {
-            if (!processor.has(op)) {
+            if (!processor.has(op) || op == Op.V_DUAL) {
                 continue;
             }
             if (op.isAccess()) {
@@ -147,6 +147,13 @@ class EncoderTest {
     private List<Integer> accesses(Op op) {
         long none = Operands.NONE;
         int words = Processor.divideUp(op.bytes(), 4);
+        if (op.hasTwoOffsets()) {
+            Access both = new Access(none, vgprs(1, 1), none, none, none, 0xfe03, Space.LDS, 0);
+            Access form = op.isLoad()
+                    ? both.withResult(vgprs(140, words))
+                    : both.withData(vgprs(150, words / 2), vgprs(160, words / 2));
+            return List.of(wave.create(op, form.operands()));
+        }
         boolean store = op.mnemonic().matches("(ds_)?store_.*");
         long result = store
                 ? none

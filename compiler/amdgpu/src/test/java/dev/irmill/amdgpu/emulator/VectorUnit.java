@@ -16,10 +16,21 @@ final class VectorUnit {
     void execute(Statement statement) {
         long[] result = compute(statement);
         if (statement.partner() != null) {
+            checkPorts(statement, statement.partner());
             wave.write(statement.partner().term(0), compute(statement.partner()));
         }
         if (result != null) {
             parts.write(statement, result);
+        }
+    }
+
+    private static void checkPorts(Statement x, Statement y) {
+        for (int i = 1; i < 3 && i < Math.min(x.terms().size(), y.terms().size()); i++) {
+            boolean literalForm = x.mnemonic().contains("fmamk") || y.mnemonic().contains("fmamk");
+            boolean clash = x.term(i).isVector()
+                    && y.term(i).isVector()
+                    && (x.term(i).index() - y.term(i).index()) % 4 == 0;
+            Fault.unless(!clash || (literalForm && i == 2), "both halves read one bank");
         }
     }
 
