@@ -107,7 +107,7 @@ final class VectorEncoder {
     private void dual(int instruction) {
         int parts = DualPart.of(code, instruction, 0).number() << 22
                 | DualPart.of(code, instruction, 1).number() << 17;
-        int results = sources.result() << 24 | MemoryEncoder.low(code.operand(instruction, 1)) / 2 << 17;
+        int results = sources.result() << 24 | (MemoryEncoder.low(code.operand(instruction, 1)) / 2) << 17;
         out.u32(VOPD | parts | halfSources(0)).u32(results | halfSources(2));
     }
 
