@@ -2,7 +2,7 @@
 target triple = "amdgcn-amd-amdhsa"
 define amdgpu_kernel void @k(ptr addrspace(1) %p) {
   %a = load <2 x half>, ptr addrspace(1) %p
-  %r = call float @llvm.amdgcn.fdot2(<2 x half> %a, <2 x half> %a, float 0.0, i1 false)
-  store float %r, ptr addrspace(1) %p
+  %r = call half @llvm.amdgcn.fdot2.f16.f16(<2 x half> %a, <2 x half> %a, half 0.0)
+  store half %r, ptr addrspace(1) %p
   ret void
 }

@@ -196,8 +196,9 @@ public final class GpuDemands {
                 NAMED_METADATA.harmless("llvm.commandline", "describes the code, and changes none"),
                 NAMED_METADATA.harmless("llvm.dependent-libraries", "external symbols are refused"),
                 ADDRESS_SPACE.honoured("1, 3, 4, 5", "by Space"),
+                ADDRESS_SPACE.honoured("7, 8", "by BufferPointers"),
                 ADDRESS_SPACE.harmless(
-                        "2, 6, 7, 8, 9",
+                        "2, 6, 9",
                         "a device library has them in functions that few kernels call; selection refuses what is left"));
     }
 

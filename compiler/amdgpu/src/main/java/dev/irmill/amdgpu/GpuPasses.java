@@ -24,13 +24,16 @@ import dev.irmill.amdgpu.machine.WaitCounts;
 import dev.irmill.amdgpu.machine.WaveBranches;
 import dev.irmill.amdgpu.prepare.AddressSpaces;
 import dev.irmill.amdgpu.prepare.BrainFloats;
+import dev.irmill.amdgpu.prepare.BufferPointers;
 import dev.irmill.amdgpu.prepare.GpuLegality;
 import dev.irmill.amdgpu.prepare.NarrowAtomics;
 import dev.irmill.amdgpu.prepare.PrivateAtomics;
 import dev.irmill.amdgpu.prepare.RefusedCalls;
 import dev.irmill.amdgpu.regalloc.Allocator;
 import dev.irmill.amdgpu.regalloc.WaveAllocationChecker;
+import dev.irmill.amdgpu.select.DivergentResources;
 import dev.irmill.amdgpu.select.Selector;
+import dev.irmill.amdgpu.select.WordCall;
 import dev.irmill.codegen.branch.BranchFolder;
 import dev.irmill.codegen.legalize.Legalizer;
 import dev.irmill.codegen.pass.CodeForm;
@@ -81,10 +84,15 @@ final class GpuPasses {
         Function function = unit.source();
         BrainFloats.keepTheirMode(function, unit.settings.mode());
         PrivateAtomics.separate(function);
+        BufferPointers.split(function, unit.refusals());
+        WordCall.introduce(function);
         new Legalizer(new GpuLegality()).run(function, unit.refusals());
         NarrowAtomics.widen(function);
         AddressSpaces.inferAfterLegalizer(function); // for the accesses that a memcpy has become
         Regularizer.run(function, unit.job, unit.refusals()); // after the legalizer, which makes loops
+        while (DivergentResources.separate(function, unit.job)) {
+            Regularizer.run(function, unit.job, unit.refusals()); // what such a loop gives may be another's resource
+        }
     }
 
     private static void select(KernelUnit unit) {

@@ -50,8 +50,12 @@ class RefusalsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             call void @again()                                                    | recursion (the call of @again)
             call void %p()                                                        | an indirect call
+            call void asm "", "{v3}"(i32 %n)                                      | inline assembly with the constraint {v3}
+            call void asm "v_mov_b32 v0, 1", ""()                                 | inline assembly with the result v0
+            %a = call i32 @llvm.amdgcn.mov.dpp.i32(i32 %n, i32 322, i32 15, i32 15, i1 0) | the intrinsic @llvm.amdgcn.mov.dpp.i32 with the control 322 on gfx1100
+            %a = call <4 x float> @llvm.amdgcn.mfma.f32.16x16x4f32(float 1.0, float 1.0, <4 x float> undef, i32 0, i32 0, i32 0) | the intrinsic @llvm.amdgcn.mfma.f32.16x16x4f32 on gfx1100
             call void @missing()                                                  | a call of the undefined function @missing
-            call void asm "s_nop 0", ""()                                         | inline assembly
+            call void asm "s_setreg_b32 0, s0", ""()                              | inline assembly with the instruction s_setreg_b32
             invoke void @missing() to label %a unwind label %b b: landingpad i8 cleanup resume i8 0 a: | 'invoke'
             indirectbr ptr %p, [label %a] a:                                      | 'indirectbr'
             %a = alloca i8, i32 %n, addrspace(5)  store i8 0, ptr addrspace(5) %a | a dynamic alloca
@@ -60,7 +64,7 @@ class RefusalsTest {
             store i8 0, ptr addrspace(3) @filled                                  | an initializer in LDS
             store i8 0, ptr addrspace(1) @borrowed                                | the external variable @borrowed
             store ptr @missing, ptr %p                                            | the address of the function @missing
-            store i8 0, ptr addrspace(7) null                                     | the type ptr addrspace(7)
+            store volatile i8 0, ptr addrspace(7) null                            | the type ptr addrspace(7)
             %a = load ptr addrspace(8), ptr %p  store volatile ptr addrspace(8) %a, ptr %p | the type ptr addrspace(8)
             %a = cmpxchg ptr %p, i32 0, i32 1 monotonic monotonic, align 2        | an atomic access to i32 with alignment 2
             fence syncscope("street") acquire                                     | the synchronization scope "street"
@@ -136,14 +140,14 @@ class RefusalsTest {
                   %rest = frem double %x, 3.0
                   %sine = call double @llvm.sin.f64(double %rest)
                   store double %sine, ptr addrspace(1) @outside
-                  call void @llvm.amdgcn.s.sendmsg(i32 1, i32 0)
+                  call void @llvm.amdgcn.s.sendmsghalt(i32 1, i32 0)
                   br label %done
                 done:
                   ret void
                 }
                 define amdgpu_kernel void @second(ptr %p, ptr addrspace(7) %buffer) {
                   call void @helper(ptr %p)
-                  call void @llvm.amdgcn.s.sendmsg(i32 1, i32 0)
+                  call void @llvm.amdgcn.s.sendmsghalt(i32 1, i32 0)
                   %word = load i32, ptr addrspace(7) %buffer
                   store i32 %word, ptr addrspace(3) @filled
                   fence syncscope("street") acquire
@@ -155,7 +159,7 @@ class RefusalsTest {
                         "a call of the undefined function @missing (2 times, first in function @helper)",
                         "a call of the undefined function @asked (once, in function @first)",
                         "recursion (the call of @again) (once, in function @again)",
-                        "the intrinsic @llvm.amdgcn.s.sendmsg (2 times, first in function @first)",
+                        "the intrinsic @llvm.amdgcn.s.sendmsghalt (2 times, first in function @first)",
                         "an initializer with the address of @missing (once, in global @table)",
                         "an initializer with an addrspacecast from ptr addrspace(3) to ptr",
                         "a constructor or destructor",
@@ -171,7 +175,7 @@ class RefusalsTest {
     @Test
     void blamesTheIntrinsicAndNotItsOperands() {
         assertThatThrownBy(() -> Compilation.ofDemand("vector-intrinsic"))
-                .hasMessage("the intrinsic @llvm.amdgcn.fdot2 is not supported, in function @k");
+                .hasMessage("the intrinsic @llvm.amdgcn.fdot2.f16.f16 is not supported, in function @k");
     }
 
     @Test

@@ -80,9 +80,10 @@ public final class Encoder {
             case SOPC -> out.u32(SOPC | number << 16 | sources.of(1) << 8 | sources.of(0));
             case SOPK -> withConstant(op, number);
             case SOPP -> out.u32(SOPP | number << 16 | (op.isBranch() ? 0 : sources.of(0)));
-            case VOP1, VOP2, VOPC, VOP3, VOP3P, VOPD ->
+            case VOP1, VOP2, VOPC, VOP3, VOP3P, VOPD, DPP ->
                 new VectorEncoder(code, generation, sources, out).encode(instruction, number);
             case SMEM, DS, FLAT -> new MemoryEncoder(generation, out).access(encoding, Access.of(code, instruction));
+            case IMAGE -> new ResourceEncoder(generation, out).image(op, Access.of(code, instruction));
             case CACHE -> new MemoryEncoder(generation, out).cacheControl(number, sources.of(0));
             case PSEUDO -> {
                 if (op == Op.ADDRESS) {

@@ -2,10 +2,13 @@ package dev.irmill.amdgpu.emit;
 
 import dev.irmill.amdgpu.isa.Access;
 import dev.irmill.amdgpu.isa.CacheBits;
+import dev.irmill.amdgpu.isa.Controls;
 import dev.irmill.amdgpu.isa.DualPart;
 import dev.irmill.amdgpu.isa.Encoding;
 import dev.irmill.amdgpu.isa.Format;
 import dev.irmill.amdgpu.isa.Generation;
+import dev.irmill.amdgpu.isa.ImageShape;
+import dev.irmill.amdgpu.isa.LaneShift;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Relation;
@@ -104,8 +107,8 @@ final class InstructionPrinter {
     private String message(Op op, int instruction) {
         int number = Operands.value(code.operand(instruction, op.results().length()));
         String result = op.results().isEmpty() ? "" : register(code.operand(instruction, 0)) + ", ";
-        return op.mnemonic() + " " + result + "sendmsg(" + MESSAGES.getOrDefault(number, Integer.toString(number))
-                + ")";
+        String name = MESSAGES.get(number);
+        return op.mnemonic() + " " + result + (name == null ? Integer.toString(number) : "sendmsg(" + name + ")");
     }
 
     private String plain(Op op, int instruction) {
@@ -115,7 +118,7 @@ final class InstructionPrinter {
             mnemonic = Relation.mnemonic(
                     op, Operands.value(code.operand(instruction, code.operandCount(instruction) - 1)));
         }
-        if (op.isVectorAlu() && format != Format.VOP3 && format != Format.VOP3P && op != Op.V_READFIRSTLANE_B32) {
+        if (op.isVectorAlu() && format.compareTo(Format.VOP3) < 0 && op != Op.V_NOP && op != Op.V_READFIRSTLANE_B32) {
             mnemonic += VectorEncoder.isShort(code, generation, instruction) ? "_e32" : "_e64";
         }
         String kinds = op.results() + op.sources().substring(0, op.encodedSources());
@@ -123,7 +126,16 @@ final class InstructionPrinter {
         for (int i = 0; i < kinds.length(); i++) {
             operands.add(operand(code.operand(instruction, i), kinds.charAt(i)));
         }
-        return mnemonic + operands;
+        if (!op.isVectorAlu() || !op.sources().endsWith("k")) {
+            return mnemonic + operands;
+        }
+        int field = Operands.value(
+                code.operand(instruction, op.results().length() + op.sources().length() - 1));
+        return mnemonic
+                + operands
+                + (format == Format.DPP
+                        ? " " + LaneShift.of(field).text(generation)
+                        : Controls.text(field, op, generation));
     }
 
     private String operand(long operand, char kind) {
@@ -166,6 +178,9 @@ final class InstructionPrinter {
             return encoding.mnemonic() + " " + register(access.result()) + ", " + register(access.base()) + ", 0x"
                     + Integer.toHexString(access.offset());
         }
+        if (access.space().hasResource()) {
+            return resource(op, access);
+        }
         boolean based = access.space() == Space.GLOBAL || access.space() == Space.SCRATCH;
         StringJoiner operands = new StringJoiner(", ");
         if (access.result() != Operands.NONE) {
@@ -186,6 +201,35 @@ final class InstructionPrinter {
             offset = " offset0:" + (access.offset() & 0xff) + " offset1:" + (access.offset() >> Byte.SIZE);
         }
         return prefix + encoding.mnemonic() + " " + operands + offset + CacheBits.text(access.cache(), op, generation);
+    }
+
+    private String resource(Op op, Access access) {
+        String cache = CacheBits.text(access.cache(), op, generation);
+        String start =
+                op.on(generation).mnemonic() + " " + register(op.isLoad() ? access.result() : access.data()) + ", ";
+        if (access.space() == Space.IMAGE) {
+            String sampler = op.samples() ? ", " + register(access.second()) : "";
+            return start + coordinates(op, access.address()) + ", " + register(access.base()) + sampler
+                    + ImageShape.of(access.offset()).text(cache);
+        }
+        String scalar =
+                access.second() != Operands.NONE ? register(access.second()) : generation.isCdna() ? "0" : "null";
+        String parts = access.space() == Space.INDEXED_BUFFER ? " idxen offen" : " offen";
+        return "buffer_" + start + register(access.address()) + ", " + register(access.base()) + ", " + scalar + parts
+                + " offset:" + access.offset() + cache;
+    }
+
+    private String coordinates(Op op, long tuple) {
+        int length = Operand.length(tuple);
+        if (generation != Generation.RDNA4 || length == 1) {
+            return register(tuple);
+        }
+        int fields = Math.min(length, ResourceEncoder.addressFields(op));
+        StringJoiner list = new StringJoiner(", ", "[", "]");
+        for (int i = 0; i < fields; i++) {
+            list.add(register(Operands.physical(Operand.index(tuple) + i, i + 1 < fields ? 1 : length - i)));
+        }
+        return list.toString();
     }
 
     private String address(int instruction) {

@@ -37,7 +37,13 @@ final class MemoryEncoder {
             case DS ->
                 out.u32(DS | number << (generation.isCdna() ? 17 : 18) | access.offset())
                         .u32(registers(access) | low(access.second()) << 16);
-            default -> flat(number, access);
+            default -> {
+                if (access.space().hasResource()) {
+                    new ResourceEncoder(generation, out).buffer(number, access);
+                } else {
+                    flat(number, access);
+                }
+            }
         }
     }
 
@@ -95,11 +101,11 @@ final class MemoryEncoder {
     }
 
     /** RDNA4's hint and scope, in the second word. */
-    private static int policy(int cache) {
+    static int policy(int cache) {
         return bit(cache, CacheBits.TH_NT, 20) | (cache >> CacheBits.SCOPE_SHIFT) << 18;
     }
 
-    private static int bit(int bits, int flag, int position) {
+    static int bit(int bits, int flag, int position) {
         return (bits & flag) != 0 ? 1 << position : 0;
     }
 

@@ -1,5 +1,6 @@
 package dev.irmill.amdgpu.emit;
 
+import dev.irmill.amdgpu.isa.Controls;
 import dev.irmill.amdgpu.isa.DualPart;
 import dev.irmill.amdgpu.isa.Format;
 import dev.irmill.amdgpu.isa.Generation;
@@ -18,6 +19,7 @@ final class VectorEncoder {
     private static final int VOPD = 0xc8000000;
     private static final int CDNA_VOP3 = 0xd0000000;
     private static final int CDNA_VOP3P = 0xd3800000;
+    private static final int FROM_OTHER_LANE = 0xfa;
     private static final int VOP2_IN_VOP3 = 0x100;
     private static final int VOP1_IN_VOP3 = 0x180;
     private static final int CDNA_VOP1_IN_VOP3 = 0x140;
@@ -61,7 +63,10 @@ final class VectorEncoder {
 
     void encode(int instruction, int number) {
         Format format = Op.of(code, instruction).on(generation).format();
-        if (format == Format.VOPD) {
+        if (format == Format.DPP) {
+            out.u32(VOP1 | sources.result() << 17 | number << 9 | FROM_OTHER_LANE);
+            out.u32(sources.of(1) << Byte.SIZE | sources.of(0) % Operands.FIRST_VGPR);
+        } else if (format == Format.VOPD) {
             dual(instruction);
         } else if (format == Format.VOP3P) {
             packed(instruction, number);
@@ -91,16 +96,31 @@ final class VectorEncoder {
                 second |= Operand.has(operand, Operands.NEGATED) ? 1 << (29 + i) : 0;
             }
         }
-        out.u32(first).u32(second);
+        int controls = op.sources().endsWith("k") ? sources.of(3) : 0;
+        out.u32(first | Controls.inFirstWord(controls)).u32(second);
     }
 
     private void packed(int instruction, int number) {
-        int first = (generation.isCdna() ? CDNA_VOP3P : VOP3P) | number << 16 | THIRD_HIGH;
-        if (Op.of(code, instruction) == Op.V_ACCVGPR_READ_B32) {
-            out.u32(first | sources.result()).u32(FIRST_TWO_HIGH | (Operands.FIRST_VGPR + sources.of(0)));
-        } else {
-            out.u32(first | sources.of(0)).u32(FIRST_TWO_HIGH | sources.of(1));
+        Op op = Op.of(code, instruction);
+        boolean hasHalves = !(op.isMatrixProduct() && generation.isCdna());
+        int first = (generation.isCdna() ? CDNA_VOP3P : VOP3P)
+                | number << 16
+                | sources.result()
+                | (hasHalves ? THIRD_HIGH : 0);
+        int second = hasHalves ? FIRST_TWO_HIGH : 0;
+        switch (op) {
+            case V_ACCVGPR_READ_B32 -> second |= Operands.FIRST_VGPR + sources.of(0);
+            case V_ACCVGPR_WRITE_B32 -> {
+                first |= sources.of(0);
+                second |= sources.of(1);
+            }
+            default -> {
+                first |= Controls.inFirstWord(sources.of(3));
+                second |=
+                        Controls.inSecondWord(sources.of(3)) | sources.of(2) << 18 | sources.of(1) << 9 | sources.of(0);
+            }
         }
+        out.u32(first).u32(second);
     }
 
     /** The second result's lowest bit is the opposite of the first's. */

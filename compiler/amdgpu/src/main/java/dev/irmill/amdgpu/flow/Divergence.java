@@ -3,6 +3,7 @@ package dev.irmill.amdgpu.flow;
 import dev.irmill.amdgpu.isa.Space;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Function;
+import dev.irmill.ir.InlineAsm;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.UseLists;
 import dev.irmill.ir.cfg.Loop;
@@ -16,10 +17,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Which values may differ between the lanes that use them. It only ever learns of more. */
 public final class Divergence {
-    private static final List<String> VARYING_INTRINSICS =
-            List.of("llvm.amdgcn.workitem.id.", "llvm.amdgcn.mbcnt.", "llvm.amdgcn.ds.bpermute");
+    private static final List<String> VARYING_INTRINSICS = List.of(
+            "llvm.amdgcn.workitem.id.",
+            "llvm.amdgcn.mbcnt.",
+            "llvm.amdgcn.ds.bpermute",
+            "llvm.amdgcn.ds.permute",
+            "llvm.amdgcn.ds.swizzle",
+            "llvm.amdgcn.update.dpp",
+            "llvm.amdgcn.mov.dpp",
+            "llvm.amdgcn.permlane",
+            "llvm.amdgcn.writelane",
+            "llvm.amdgcn.inverse.ballot",
+            "llvm.amdgcn.mfma",
+            "llvm.amdgcn.wmma");
     private static final List<String> UNIFORM_INTRINSICS =
-            List.of("llvm.amdgcn.readfirstlane", "llvm.amdgcn.readlane", "llvm.amdgcn.ballot");
+            List.of("llvm.amdgcn.readfirstlane", "llvm.amdgcn.readlane", "llvm.amdgcn.ballot", "llvm.amdgcn.icmp");
 
     private final Loops loops;
     private final UseLists users;
@@ -49,7 +61,8 @@ public final class Divergence {
             case LOAD ->
                 Space.SCRATCH.mayAlias(Objects.requireNonNullElse(
                         Space.of(instruction.pointer().type()), Space.FLAT));
-            default -> calls(instruction, VARYING_INTRINSICS);
+            case CALL -> instruction.callee() instanceof InlineAsm || calls(instruction, VARYING_INTRINSICS);
+            default -> false;
         };
     }
 

@@ -67,11 +67,11 @@ final class IdleSlots {
             int instruction, MachineBlock block, IntList before, int distance, Map<MachineBlock, Integer> nearest) {
         int slots = 0;
         int passed = distance;
-        for (int i = before.size() - 1; i >= 0 && passed < WaitStates.MOST; i--) {
+        for (int i = before.size() - 1; i >= 0 && passed < states.most(); i--) {
             slots = Math.max(slots, states.between(before.get(i), instruction) - passed);
             passed += slotsOf(before.get(i));
         }
-        for (int i = 0; passed < WaitStates.MOST && i < block.predecessors().size(); i++) {
+        for (int i = 0; passed < states.most() && i < block.predecessors().size(); i++) {
             MachineBlock source = block.predecessors().get(i);
             if (passed < nearest.getOrDefault(source, Integer.MAX_VALUE)) {
                 nearest.put(source, passed);

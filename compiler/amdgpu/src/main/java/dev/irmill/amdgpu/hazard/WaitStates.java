@@ -15,20 +15,39 @@ import dev.irmill.codegen.mir.Operand;
  * manuals. Any instruction fills a slot. Pairs that the back end cannot emit are left out.
  */
 public final class WaitStates {
-    /** No pair needs more. */
-    public static final int MOST = 5;
+    private static final int SGPR_TO_MEMORY = 5;
+
+    /** The longest product of matrices makes 16 passes, and its result takes up to four slots more to arrive. */
+    private static final int LONG_PRODUCT = 20;
+
+    private static final int SHORT_PRODUCT = 12;
 
     private final MachineFunction code;
     private final boolean cdna3;
+    private int most = SGPR_TO_MEMORY;
 
     public WaitStates(WaveCode wave) {
         this.code = wave.code();
         this.cdna3 = wave.generation() == Generation.CDNA3;
+        for (int instruction = 0; instruction < code.instructionCount(); instruction++) {
+            most = Op.of(code, instruction).isMatrixProduct() ? LONG_PRODUCT : most;
+        }
+    }
+
+    /** No pair of this code needs more. */
+    public int most() {
+        return most;
     }
 
     public int between(int first, int second) {
         Op earlier = Op.of(code, first);
         Op later = Op.of(code, second);
+        if (earlier.isMatrixProduct()) {
+            return afterMatrices(first, second);
+        }
+        if (earlier.isDotProduct() && touches(second, code.operand(first, 0))) {
+            return 3; // dot products have a longer pipeline, from which nothing is forwarded
+        }
         if (earlier.isVectorAlu()) {
             return afterVector(first, second);
         }
@@ -40,6 +59,34 @@ public final class WaitStates {
         }
         // A message reads M0 before a scalar instruction has written it.
         return later == Op.S_SENDMSG && writes(first, Operands.M0) ? 1 : 0;
+    }
+
+    /**
+     * The matrix unit runs beside the others, and nothing waits for it. This takes the longest delay of any use, for the
+     * slowest processor. Only the next product of a chain may follow at once.
+     */
+    private int afterMatrices(int first, int second) {
+        Op product = Op.of(code, first);
+        long sum = code.operand(first, 0);
+        boolean doubles = product == Op.V_MFMA_F64_16X16X4_F64;
+        if (Op.of(code, second) == product && code.operand(second, 0) == sum) {
+            return 0;
+        }
+        if (touches(second, sum) || writes(second, code.operand(first, 3))) {
+            return doubles || product.mnemonic().contains("32x32") ? LONG_PRODUCT : SHORT_PRODUCT;
+        }
+        // A product of doubles keeps an access from waiting for the vector instruction before it.
+        return doubles && Op.of(code, second).isAccess() ? 2 : 0;
+    }
+
+    private boolean touches(int instruction, long register) {
+        for (int i = 0; i < code.operandCount(instruction); i++) {
+            long operand = code.operand(instruction, i);
+            if (Operand.isPhysical(operand) && Operands.overlap(operand, register)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private int afterVector(int first, int second) {
@@ -58,7 +105,7 @@ public final class WaitStates {
     /** An SGPR that the vector unit writes arrives late, and only the scalar unit waits for it. */
     private int forSgpr(Op reader, int operand) {
         if (reader.isAccess()) {
-            return reader.on(Generation.CDNA2).format() == Format.SMEM ? 0 : MOST;
+            return reader.on(Generation.CDNA2).format() == Format.SMEM ? 0 : SGPR_TO_MEMORY;
         }
         return switch (reader) {
             case V_DIV_FMAS_F32, V_DIV_FMAS_F64 -> 4; // they read VCC at their start
@@ -69,6 +116,9 @@ public final class WaitStates {
 
     /** CDNA3 forwards no result to the read of a lane, and none from the transcendental unit to the main one. */
     private int forVgpr(Op writer, Op reader) {
+        if (reader == Op.V_MOV_B32_DPP || reader.isMatrixProduct()) {
+            return 2; // they read the register file, and take no forwarded result
+        }
         boolean readsLane = reader == Op.V_READLANE_B32 || reader == Op.V_READFIRSTLANE_B32;
         boolean changesUnit = writer.isTranscendental() && reader.isVectorAlu() && !reader.isTranscendental();
         return cdna3 && (readsLane || changesUnit) ? 1 : 0;

@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
  * The operands of a memory instruction, in their order. Those that it lacks are {@link Operands#NONE}.
  *
  * @param address one or two VGPRs; for a scalar load, an SGPR with a further offset
- * @param second the second data operand of an LDS instruction
+ * @param second the second data operand of an LDS instruction, a buffer's scalar offset, or an image's sampler
  * @param base the SGPRs that the address is relative to
+ * @param offset in bytes; for an image, an {@link ImageShape}
  * @param cache {@link CacheBits}
  */
 public record Access(long result, long address, long data, long second, long base, int offset, Space space, int cache) {

@@ -17,20 +17,29 @@ public enum Format {
     VOP3P,
     /** Two short instructions that are issued together. */
     VOPD,
+    /** A short instruction whose source comes from another lane. */
+    DPP,
     SMEM,
     DS,
-    /** Flat, global and scratch accesses: an operand tells which. */
+    IMAGE,
+    /** Flat, global, scratch and buffer accesses: an operand tells which. */
     FLAT,
     /** Invalidates caches or writes them back. Its one operand is {@link CacheBits}. */
     CACHE;
 
     public boolean isVectorAlu() {
-        return this == VOP1 || this == VOP2 || this == VOPC || this == VOP3 || this == VOP3P || this == VOPD;
+        return this == VOP1
+                || this == VOP2
+                || this == VOPC
+                || this == VOP3
+                || this == VOP3P
+                || this == VOPD
+                || this == DPP;
     }
 
     /** Whether the operands are laid out as {@link Access} says. */
     public boolean isAccess() {
-        return this == SMEM || this == DS || this == FLAT;
+        return this == SMEM || this == DS || this == FLAT || this == IMAGE;
     }
 
     public boolean isScalarAlu() {

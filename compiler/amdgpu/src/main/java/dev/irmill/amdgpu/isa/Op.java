@@ -13,11 +13,12 @@ import java.util.Map;
  *
  * <pre>
  * results  v w  one or two VGPRs      h  the low half of a VGPR     s t  one or two SGPRs     c  a lane mask
+ *          x  a tuple of VGPRs, also as a source
  * sources  i l  32- or 64-bit integer     h f d  half, float or double     m  a lane mask in an SGPR
  *          r  a {@link Relation}     k  a field of the instruction     b  a block
  * traits   C  the first two sources commute     W R  writes or reads SCC     !  has a side effect
  *          T  runs on the transcendental unit   E  the result may not overlap a source   1  one scalar source at most
- *          P  as E, under {@link Processor.Erratum#EARLY_PRODUCT}
+ *          D  a dot product     M  a product of matrices     P  as E, under {@link Processor.Erratum#EARLY_PRODUCT}
  * </pre>
  *
  * Memory instructions have the operands of {@link Access}, and give the bytes that they touch instead.
@@ -33,6 +34,8 @@ public enum Op {
     DRAIN("::!"),
     /** Waits for those that may lead to LDS. */
     DRAIN_LDS("::!"),
+    /** Keeps accesses from moving past it, and is no instruction. */
+    ORDER("::!"),
     /** Halts the wave, and again whenever a debugger resumes it. */
     HALT("::!"),
 
@@ -114,7 +117,10 @@ public enum Op {
     S_BARRIER_WAIT(":k:!", "- | - | - | SOPP 20"),
 
     V_MOV_B32("v:i", "VOP1 1 | = | = | ="),
+    V_NOP("::!", "VOP1 0 | = | = | ="),
     V_MOV_B64("w:l", "- | VOP1 56 | - | -"),
+    /** A move from another lane. Its field is a {@link LaneShift}; a further operand is what a lane keeps without one. */
+    V_MOV_B32_DPP("v:ik", "DPP 1 | = | = | ="),
     V_READFIRSTLANE_B32("s:i", "VOP1 2 | = | = | ="),
     V_CVT_I32_F64("v:d", "VOP1 3 | = | = | ="),
     V_CVT_F64_I32("w:i", "VOP1 4 | = | = | ="),
@@ -154,12 +160,20 @@ public enum Op {
     V_FRACT_F64("w:d", "VOP1 50 | = | VOP1 62 | ="),
     V_FREXP_EXP_I32_F32("v:f", "VOP1 51 | = | VOP1 63 | ="),
     V_FREXP_MANT_F32("v:f", "VOP1 52 | = | VOP1 64 | ="),
+    V_RCP_F16("h:h:T", "VOP1 61 | = | VOP1 84 | ="),
+    V_RSQ_F16("h:h:T", "VOP1 63 | = | VOP1 86 | ="),
+    V_SQRT_F16("h:h:T", "VOP1 62 | = | VOP1 85 | ="),
+    V_FRACT_F16("h:h", "VOP1 72 | = | VOP1 95 | ="),
+    V_CLS_I32("v:i", "VOP1 47 v_ffbh_i32 | = | VOP1 59 | ="),
+    V_NOT_B32("v:i", "VOP1 43 | = | VOP1 55 | ="),
     V_CNDMASK_B32("v:iim", "VOP2 0 | = | VOP2 1 | ="),
     V_ADD_F32("v:ff:C", "VOP2 1 | = | VOP2 3 | ="),
     V_SUB_F32("v:ff", "VOP2 2 | = | VOP2 4 | ="),
     V_MUL_F32("v:ff:C", "VOP2 5 | = | VOP2 8 | ="),
     V_MUL_I32_I24("v:ii:C", "VOP2 6 | = | VOP2 9 | ="),
     V_MUL_U32_U24("v:ii:C", "VOP2 8 | = | VOP2 11 | ="),
+    V_MUL_HI_I32_I24("v:ii:C", "VOP2 7 | = | VOP2 10 | ="),
+    V_MUL_HI_U32_U24("v:ii:C", "VOP2 9 | = | VOP2 12 | ="),
     V_MIN_F32("v:ff:C", "VOP2 10 | = | VOP2 15 | VOP2 21 v_min_num_f32"),
     V_MAX_F32("v:ff:C", "VOP2 11 | = | VOP2 16 | VOP2 22 v_max_num_f32"),
     V_MIN_I32("v:ii:C", "VOP2 12 | = | VOP2 17 | ="),
@@ -199,6 +213,21 @@ public enum Op {
     V_FMA_F32("v:fff", "VOP3 459 | = | VOP3 531 | ="),
     V_FMA_F64("w:ddd", "VOP3 460 | = | VOP3 532 | ="),
     V_ALIGNBIT_B32("v:iii", "VOP3 462 | = | VOP3 534 | ="),
+    V_ALIGNBYTE_B32("v:iii", "VOP3 463 | = | VOP3 535 | ="),
+    V_MED3_F32("v:fff", "VOP3 470 | = | VOP3 543 | VOP3 561 v_med3_num_f32"),
+    V_MED3_F16("h:hhh", "VOP3 506 | = | VOP3 591 | VOP3 562 v_med3_num_f16"),
+    V_CUBEID_F32("v:fff", "VOP3 452 | = | VOP3 524 | ="),
+    V_CUBESC_F32("v:fff", "VOP3 453 | = | VOP3 525 | ="),
+    V_CUBETC_F32("v:fff", "VOP3 454 | = | VOP3 526 | ="),
+    V_CUBEMA_F32("v:fff", "VOP3 455 | = | VOP3 527 | ="),
+    V_LERP_U8("v:iii", "VOP3 461 | = | VOP3 533 | ="),
+    V_SAD_U8("v:iii", "VOP3 473 | = | VOP3 546 | ="),
+    V_SAD_HI_U8("v:iii", "VOP3 474 | = | VOP3 547 | ="),
+    V_SAD_U16("v:iii", "VOP3 475 | = | VOP3 548 | ="),
+    V_MSAD_U8("v:iii", "VOP3 484 | = | VOP3 569 | ="),
+    V_QSAD_PK_U16_U8("w:lil:E", "VOP3 485 | = | VOP3 570 | ="),
+    V_MQSAD_PK_U16_U8("w:lil:E", "VOP3 486 | = | VOP3 571 | ="),
+    V_CVT_PK_U8_F32("v:fii", "VOP3 477 | = | VOP3 550 | ="),
     V_DIV_FIXUP_F32("v:fff", "VOP3 478 | = | VOP3 551 | ="),
     V_DIV_FIXUP_F64("w:ddd", "VOP3 479 | = | VOP3 552 | ="),
     /** The mask of both is always VCC, and is neither encoded nor printed. */
@@ -232,6 +261,7 @@ public enum Op {
     V_MIN_F64("w:dd", "VOP3 642 | = | VOP3 809 | VOP2 13 v_min_num_f64"),
     V_MAX_F64("w:dd", "VOP3 643 | = | VOP3 810 | VOP2 14 v_max_num_f64"),
     V_LDEXP_F64("w:di", "VOP3 644 | = | VOP3 811 | ="),
+    V_TRIG_PREOP_F64("w:di", "VOP3 658 | = | VOP3 815 | ="),
     V_MUL_LO_U32("v:ii", "VOP3 645 | = | VOP3 812 | ="),
     V_MUL_HI_U32("v:ii", "VOP3 646 | = | VOP3 813 | ="),
     V_MUL_HI_I32("v:ii", "VOP3 647 | = | VOP3 814 | ="),
@@ -240,6 +270,35 @@ public enum Op {
     V_ASHRREV_I64("w:il:1", "VOP3 657 | = | VOP3 830 | ="),
     V_READLANE_B32("s:ii", "VOP3 649 | = | VOP3 864 | ="),
     V_WRITELANE_B32("v:ii", "VOP3 650 | = | VOP3 865 | ="),
+    /** A further operand of these two is what a lane keeps if it gets nothing. */
+    V_PERMLANE16_B32("v:iiik", "- | - | VOP3 603 | ="),
+    V_PERMLANEX16_B32("v:iiik", "- | - | VOP3 604 | ="),
+    V_DOT2_F32_F16("v:iiik:D", "VOP3P 35 | = | VOP3P 19 | ="),
+    V_DOT2_I32_I16("v:iiik:D", "VOP3P 38 | = | - | -"),
+    V_DOT2_U32_U16("v:iiik:D", "VOP3P 39 | = | - | -"),
+    V_DOT4_I32_I8("v:iiik:D", "VOP3P 40 | = | - | -"),
+    V_DOT4_U32_U8("v:iiik:D", "VOP3P 41 | = | VOP3P 23 | ="),
+    V_DOT8_I32_I4("v:iiik:D", "VOP3P 42 | = | - | -"),
+    V_DOT8_U32_U4("v:iiik:D", "VOP3P 43 | = | VOP3P 25 | ="),
+    V_DOT4_I32_IU8("v:iiik:D", "- | - | VOP3P 22 | ="),
+    V_DOT8_I32_IU4("v:iiik:D", "- | - | VOP3P 24 | ="),
+    V_MFMA_F32_32X32X2_F32("x:xxxk:M", "VOP3P 68 v_mfma_f32_32x32x2f32 | VOP3P 68 | - | -"),
+    V_MFMA_F32_16X16X4_F32("x:xxxk:M", "VOP3P 69 v_mfma_f32_16x16x4f32 | VOP3P 69 | - | -"),
+    V_MFMA_F32_32X32X8_F16("x:xxxk:M", "VOP3P 76 v_mfma_f32_32x32x8f16 | VOP3P 76 | - | -"),
+    V_MFMA_F32_16X16X16_F16("x:xxxk:M", "VOP3P 77 v_mfma_f32_16x16x16f16 | VOP3P 77 | - | -"),
+    V_MFMA_F32_32X32X8_BF16("x:xxxk:M", "VOP3P 102 v_mfma_f32_32x32x8bf16_1k | VOP3P 96 | - | -"),
+    V_MFMA_F32_16X16X16_BF16("x:xxxk:M", "VOP3P 103 v_mfma_f32_16x16x16bf16_1k | VOP3P 97 | - | -"),
+    V_MFMA_F64_16X16X4_F64("x:xxxk:M", "VOP3P 110 v_mfma_f64_16x16x4f64 | VOP3P 110 | - | -"),
+    V_MFMA_I32_32X32X8_I8("x:xxxk:M", "VOP3P 84 v_mfma_i32_32x32x8i8 | - | - | -"),
+    V_MFMA_I32_16X16X16_I8("x:xxxk:M", "VOP3P 85 v_mfma_i32_16x16x16i8 | - | - | -"),
+    V_MFMA_I32_32X32X16_I8("x:xxxk:M", "- | VOP3P 86 | - | -"),
+    V_MFMA_I32_16X16X32_I8("x:xxxk:M", "- | VOP3P 87 | - | -"),
+    V_MFMA_F32_32X32X16_FP8_FP8("x:xxxk:M", "- | VOP3P 119 | - | -"),
+    V_MFMA_F32_16X16X32_FP8_FP8("x:xxxk:M", "- | VOP3P 115 | - | -"),
+    V_WMMA_F32_16X16X16_F16("x:xxxk:M", "- | - | VOP3P 64 | ="),
+    V_WMMA_F32_16X16X16_BF16("x:xxxk:M", "- | - | VOP3P 65 | ="),
+    V_WMMA_F16_16X16X16_F16("x:xxxk:M", "- | - | VOP3P 66 | ="),
+    V_WMMA_I32_16X16X16_IU8("x:xxxk:M", "- | - | VOP3P 68 | ="),
     /** An AGPR is named by its number. */
     V_ACCVGPR_READ_B32("v:k", "VOP3P 88 | = | - | -"),
     V_ACCVGPR_WRITE_B32(":ki:!", "VOP3P 89 | = | - | -"),
@@ -273,6 +332,26 @@ public enum Op {
     STORE_B64(8, "FLAT 29 store_dwordx2 | = | FLAT 27 | ="),
     STORE_B96(12, "FLAT 30 store_dwordx3 | = | FLAT 28 | ="),
     STORE_B128(16, "FLAT 31 store_dwordx4 | = | FLAT 29 | ="),
+    LOAD_FORMAT_X(4, "FLAT 0 | = | = | ="),
+    LOAD_FORMAT_XY(8, "FLAT 1 | = | = | ="),
+    LOAD_FORMAT_XYZ(12, "FLAT 2 | = | = | ="),
+    LOAD_FORMAT_XYZW(16, "FLAT 3 | = | = | ="),
+    LOAD_D16_FORMAT_XYZW(8, "FLAT 11 load_format_d16_xyzw | = | FLAT 11 | ="),
+    STORE_FORMAT_X(4, "FLAT 4 | = | = | ="),
+    STORE_FORMAT_XY(8, "FLAT 5 | = | = | ="),
+    STORE_FORMAT_XYZ(12, "FLAT 6 | = | = | ="),
+    STORE_FORMAT_XYZW(16, "FLAT 7 | = | = | ="),
+    STORE_D16_FORMAT_XYZW(8, "FLAT 15 store_format_d16_xyzw | = | FLAT 15 | ="),
+    IMAGE_LOAD(16, "- | - | IMAGE 0 | ="),
+    IMAGE_LOAD_MIP(16, "- | - | IMAGE 1 | ="),
+    IMAGE_STORE(16, "- | - | IMAGE 6 | ="),
+    IMAGE_STORE_MIP(16, "- | - | IMAGE 7 | ="),
+    IMAGE_GET_RESINFO(16, "- | - | IMAGE 23 | ="),
+    IMAGE_SAMPLE(16, "- | - | IMAGE 27 | ="),
+    IMAGE_SAMPLE_L(16, "- | - | IMAGE 29 | ="),
+    IMAGE_SAMPLE_LZ(16, "- | - | IMAGE 31 | ="),
+    IMAGE_SAMPLE_D(16, "- | - | IMAGE 28 | ="),
+    IMAGE_GATHER4_LZ(16, "- | - | IMAGE 50 | ="),
     ATOMIC_SWAP_B32(4, "FLAT 64 atomic_swap | = | FLAT 51 | ="),
     ATOMIC_CMPSWAP_B32(4, "FLAT 65 atomic_cmpswap | = | FLAT 52 | ="),
     ATOMIC_ADD_U32(4, "FLAT 66 atomic_add | = | FLAT 53 | ="),
@@ -321,6 +400,8 @@ public enum Op {
     DS_STORE_2ADDR_STRIDE64_B32(8, "DS 15 ds_write2st64_b32 | = | DS 15 | ="),
     DS_STORE_2ADDR_STRIDE64_B64(16, "DS 79 ds_write2st64_b64 | = | DS 79 | ="),
     DS_BPERMUTE_B32(4, "DS 63 | = | DS 179 | ="),
+    DS_PERMUTE_B32(4, "DS 62 | = | DS 178 | ="),
+    DS_SWIZZLE_B32(4, "DS 61 | = | DS 53 | ="),
     DS_ADD_RTN_U32(4, "DS 32 | = | = | ="),
     DS_SUB_RTN_U32(4, "DS 33 | = | = | ="),
     DS_INC_RTN_U32(4, "DS 35 | = | = | ="),
@@ -425,7 +506,7 @@ public enum Op {
 
     /** How many of the sources have a field in the encoding, and a place in the text. */
     public int encodedSources() {
-        return Math.min(3, sources.length() - (sources.endsWith("r") ? 1 : 0));
+        return Math.min(3, sources.length() - (sources.endsWith("r") || format == Format.DPP ? 1 : 0));
     }
 
     /** How many bytes a memory instruction touches in each lane. */
@@ -468,6 +549,19 @@ public enum Op {
         return has('1') || generation.isCdna() ? 1 : 2;
     }
 
+    public boolean isDotProduct() {
+        return has('D');
+    }
+
+    public boolean isMatrixProduct() {
+        return has('M');
+    }
+
+    /** Whether an image instruction goes through a sampler. */
+    public boolean samples() {
+        return mnemonic.startsWith("image_sample") || mnemonic.startsWith("image_gather");
+    }
+
     public boolean isBranch() {
         return sources.equals("b");
     }
@@ -478,7 +572,7 @@ public enum Op {
 
     /** Whether it only reads memory. */
     public boolean isLoad() {
-        return bytes > 0 && mnemonic.contains("load_");
+        return bytes > 0 && (mnemonic.contains("load_") || (format == Format.IMAGE && !mnemonic.contains("store")));
     }
 
     private boolean has(char trait) {

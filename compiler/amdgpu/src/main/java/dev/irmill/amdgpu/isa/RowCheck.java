@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds an allocated instruction to the signature in its row of {@link Op}. */
 public final class RowCheck {
-    private static final String VECTOR_RESULTS = "vwh";
+    private static final String VECTOR_RESULTS = "vwhx";
 
     private RowCheck() {}
 
@@ -47,7 +47,7 @@ public final class RowCheck {
         }
         return Operand.isDef(operand)
                 && isVgpr(operand) == (VECTOR_RESULTS.indexOf(type) >= 0)
-                && Operand.length(operand) == wave.wordsOf(type);
+                && (type == 'x' || Operand.length(operand) == wave.wordsOf(type));
     }
 
     private static boolean isVgpr(long operand) {

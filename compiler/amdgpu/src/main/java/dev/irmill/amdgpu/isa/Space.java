@@ -11,7 +11,12 @@ public enum Space {
     GLOBAL,
     LDS,
     /** Global memory read through the scalar cache. */
-    SCALAR;
+    SCALAR,
+    /** Global memory behind a resource, at an offset. */
+    BUFFER,
+    /** The same, at an index and an offset. */
+    INDEXED_BUFFER,
+    IMAGE;
 
     public static final int FLAT_ADDRESS_SPACE = 0;
     public static final int GLOBAL_ADDRESS_SPACE = 1;
@@ -33,6 +38,11 @@ public enum Space {
     /** Whether addresses have 32 bits, and the language's null is all ones. */
     public boolean isSegment() {
         return this == LDS || this == SCRATCH;
+    }
+
+    /** Whether an access names a resource in SGPRs, which says where the memory is and how large. */
+    public boolean hasResource() {
+        return compareTo(BUFFER) >= 0;
     }
 
     public boolean mayAlias(Space other) {

@@ -82,7 +82,9 @@ public final class AccessMerger {
         }
         Access access = Access.of(code, instruction);
         Family own = new Family(op.isLoad(), access.space(), access.address(), access.base());
-        boolean joins = op.bytes() >= WORD && (own.load || !overlapsEarlier(own, access, op.bytes()));
+        boolean joins = op.bytes() >= WORD
+                && !access.space().hasResource()
+                && (own.load || !overlapsEarlier(own, access, op.bytes()));
         closeIf(other -> {
             boolean stale = position - Objects.requireNonNull(open.get(other)).get(0).position > REACH;
             return stale || (!(joins && other.equals(own)) && !annotation.invariant() && conflict(own, other));

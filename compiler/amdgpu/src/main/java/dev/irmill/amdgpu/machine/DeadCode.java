@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Removes the instructions that no side effect depends on. It runs on virtual registers, word by word. */
 public final class DeadCode {
-    private static final int WIDEST_TUPLE = 8;
+    private static final int WIDEST_TUPLE = 16;
 
     private final MachineFunction code;
     private final @Nullable IntList[] writers;

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * the old value. It only counts the operations under way, so a wait names how many may remain.
  *
  * <p>Global and scratch loads return in order, and so do LDS operations, so a wait can leave the later ones running.
- * Scalar loads return in any order, and a flat access may be of either sort: those need their counters at zero.
+ * Scalar loads return in any order, those of images write their registers in any, and a flat access may be of either sort: those need their counters at zero.
  * {@link Sort} says which operations each generation counts together.
  */
 public final class WaitCounts {
@@ -79,7 +79,7 @@ public final class WaitCounts {
             if (output != null && waits) {
                 emit(counts, output);
             }
-            if (output != null && !drains) {
+            if (output != null && !drains && op != Op.ORDER) {
                 output.add(instruction);
             }
             issue(instruction, state);
@@ -133,7 +133,9 @@ public final class WaitCounts {
 
     private void issue(int instruction, Outstanding state) {
         Op op = Op.of(code, instruction);
-        if (op.isAccess()) {
+        if (op.samples()) {
+            count(Sort.SAMPLE, Access.of(code, instruction).result(), false, state);
+        } else if (op.isAccess()) {
             issue(Access.of(code, instruction), state);
         } else if (op == Op.S_SENDMSG_RTN_B32) {
             count(Sort.SCALAR, code.operand(instruction, 0), false, state);
@@ -148,7 +150,8 @@ public final class WaitCounts {
         long result = access.result();
         Sort vector = result == Operands.NONE ? Sort.STORE : Sort.LOAD;
         switch (access.space()) {
-            case GLOBAL, SCRATCH -> count(vector, result, true, state);
+            case GLOBAL, SCRATCH, BUFFER, INDEXED_BUFFER -> count(vector, result, true, state);
+            case IMAGE -> count(vector, result, false, state);
             case LDS -> count(Sort.LDS, result, true, state);
             case SCALAR -> count(Sort.SCALAR, result, false, state);
             case FLAT -> {

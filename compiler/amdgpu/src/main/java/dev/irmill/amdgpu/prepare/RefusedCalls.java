@@ -20,15 +20,14 @@ public final class RefusedCalls {
     private RefusedCalls() {}
 
     static boolean isOfFunction(Instruction instruction) {
-        return instruction.opcode().isCall() && instruction.intrinsic() == Intrinsic.NONE;
+        boolean assembly = instruction.is(Opcode.CALL) && instruction.callee() instanceof InlineAsm;
+        return instruction.opcode().isCall() && instruction.intrinsic() == Intrinsic.NONE && !assembly;
     }
 
     /** What is wrong with a call; null if it can be inlined. */
     static @Nullable String causeOf(Instruction call) {
         Function callee = call.calledFunction();
-        if (call.callee() instanceof InlineAsm) {
-            return "inline assembly";
-        }
+
         if (!call.is(Opcode.CALL)) {
             return "'" + call.opcode().keyword() + "'";
         }

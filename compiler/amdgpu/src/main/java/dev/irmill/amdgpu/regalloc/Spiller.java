@@ -10,8 +10,10 @@ import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * Rewrites the code for bundles that got slots in place of registers: a reload before each read, a store after each
@@ -24,6 +26,8 @@ final class Spiller {
 
     /** The slots from this one on are AGPRs. No scratch is as large. */
     static final int FIRST_ACCUMULATOR = 1 << 24;
+
+    private static final int WIDEST_ACCESS = 4;
 
     private final WaveCode wave;
     private final MachineFunction code;
@@ -66,7 +70,9 @@ final class Spiller {
 
     private void rewrite(int instruction, IntList output) {
         IntList stores = new IntList();
-        Map<Long, Long> reloaded = new HashMap<>();
+        // A register that is both read and written keeps one place.
+        Map<Long, Long> temporaries = new HashMap<>();
+        Set<Long> reloaded = new HashSet<>();
         for (int i = 0; i < code.operandCount(instruction); i++) {
             long operand = code.operand(instruction, i);
             int slot = slotOf(operand);
@@ -74,13 +80,10 @@ final class Spiller {
                 continue;
             }
             boolean load = Operand.isUse(operand);
-            Long temporary = load ? reloaded.get(Operands.read(operand)) : null;
-            if (temporary == null) {
-                temporary = wave.newRegister(wave.isVector(operand), Operand.length(operand));
+            long temporary = temporaries.computeIfAbsent(
+                    Operands.read(operand), key -> wave.newRegister(wave.isVector(key), Operand.length(key)));
+            if (!load || reloaded.add(temporary)) {
                 transfer(temporary, slot, load, load ? output : stores);
-            }
-            if (load) {
-                reloaded.put(Operands.read(operand), temporary);
             }
             code.setOperand(
                     instruction,
@@ -97,7 +100,10 @@ final class Spiller {
             return;
         }
         if (wave.isVector(register)) {
-            throughScratch(register, slot, load, output);
+            for (int i = 0; i < Operand.length(register); i += WIDEST_ACCESS) {
+                int length = Math.min(WIDEST_ACCESS, Operand.length(register) - i);
+                throughScratch(Operands.slice(register, i, length), slot + i, load, output);
+            }
             return;
         }
         int lanes = wave.processor().waveSize();

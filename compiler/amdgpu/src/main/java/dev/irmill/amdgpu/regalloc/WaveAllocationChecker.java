@@ -178,7 +178,8 @@ public final class WaveAllocationChecker {
         long given = code.operand(instruction, index);
         for (int other = 0; Operand.has(original, Operand.EARLY) && other < code.operandCount(instruction); other++) {
             long source = code.operand(instruction, other);
-            boolean overlaps = Operand.isUse(source) && Operands.overlap(given, source);
+            boolean tied = Objects.requireNonNull(originals.get(instruction))[other] == Operands.read(original);
+            boolean overlaps = !tied && Operand.isUse(source) && Operands.overlap(given, source);
             require(!overlaps, "an early result overlaps a source", instruction);
         }
         for (int i = 0; i < Operand.length(original); i++) {

@@ -222,6 +222,25 @@ final class Emitter {
         return tuple;
     }
 
+    /** A new tuple of these words. They must be uniform to go into SGPRs. */
+    long tuple(boolean vector, long... words) {
+        return gather(
+                vector,
+                Arrays.stream(words)
+                        .mapToObj(word -> Words.of(vector ? word : scalar(word)))
+                        .toArray(Words[]::new));
+    }
+
+    /** Like {@link #tuple}, for one that nothing writes. */
+    long sharedTuple(boolean vector, long... words) {
+        if (words.length == 1) {
+            return register(Words.of(words[0]), vector);
+        }
+        long[] key = Arrays.copyOf(words, words.length + 2);
+        key[words.length] = vector ? 1 : 0;
+        return once(Op.DEFINE, key, () -> Words.of(tuple(vector, words))).low();
+    }
+
     /** A 64-bit integer as one source. */
     long wide(Words value) {
         boolean small = value.isConstant() && value.bits() == Operand.value(value.low());

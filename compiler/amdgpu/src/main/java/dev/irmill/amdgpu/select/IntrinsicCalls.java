@@ -1,13 +1,11 @@
 package dev.irmill.amdgpu.select;
 
-import static dev.irmill.amdgpu.isa.Operands.NONE;
 import static dev.irmill.amdgpu.isa.Operands.ZERO;
 import static dev.irmill.amdgpu.isa.Operands.word;
 
 import dev.irmill.amdgpu.abi.Input;
 import dev.irmill.amdgpu.abi.KernelInterface;
 import dev.irmill.amdgpu.flow.ModeSwitches;
-import dev.irmill.amdgpu.isa.Access;
 import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
@@ -22,7 +20,6 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.LongUnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +49,29 @@ public final class IntrinsicCalls {
             Map.entry("perm", Op.V_PERM_B32),
             Map.entry("mul.u24.i32", Op.V_MUL_U32_U24),
             Map.entry("mul.i24.i32", Op.V_MUL_I32_I24),
+            Map.entry("mulhi.u24", Op.V_MUL_HI_U32_U24),
+            Map.entry("mulhi.i24", Op.V_MUL_HI_I32_I24),
+            Map.entry("sffbh.i32", Op.V_CLS_I32),
+            Map.entry("rcp.f16", Op.V_RCP_F16),
+            Map.entry("rsq.f16", Op.V_RSQ_F16),
+            Map.entry("sqrt.f16", Op.V_SQRT_F16),
+            Map.entry("fract.f16", Op.V_FRACT_F16),
+            Map.entry("fmed3.f32", Op.V_MED3_F32),
+            Map.entry("fmed3.f16", Op.V_MED3_F16),
+            Map.entry("trig.preop.f64", Op.V_TRIG_PREOP_F64),
+            Map.entry("cubeid", Op.V_CUBEID_F32),
+            Map.entry("cubesc", Op.V_CUBESC_F32),
+            Map.entry("cubetc", Op.V_CUBETC_F32),
+            Map.entry("cubema", Op.V_CUBEMA_F32),
+            Map.entry("alignbyte", Op.V_ALIGNBYTE_B32),
+            Map.entry("lerp", Op.V_LERP_U8),
+            Map.entry("sad.u8", Op.V_SAD_U8),
+            Map.entry("sad.hi.u8", Op.V_SAD_HI_U8),
+            Map.entry("sad.u16", Op.V_SAD_U16),
+            Map.entry("msad.u8", Op.V_MSAD_U8),
+            Map.entry("qsad.pk.u16.u8", Op.V_QSAD_PK_U16_U8),
+            Map.entry("mqsad.pk.u16.u8", Op.V_MQSAD_PK_U16_U8),
+            Map.entry("cvt.pk.u8.f32", Op.V_CVT_PK_U8_F32),
             Map.entry("mbcnt.lo", Op.V_MBCNT_LO_U32_B32));
 
     private interface Lowering {
@@ -75,11 +95,21 @@ public final class IntrinsicCalls {
             row("class", (calls, call) -> Words.of(calls.reals.classify(call))),
             row("frexp.mant", (calls, call) -> calls.frexpPart(call, 0, call.type())),
             row("frexp.exp", (calls, call) -> calls.frexpPart(call, 1, call.type())),
-            row("mbcnt.hi", IntrinsicCalls::countUpperLanes),
-            row("ballot", IntrinsicCalls::ballot),
-            row("readfirstlane", (calls, call) -> calls.acrossLanes(call, calls.emit::scalar)),
-            row("readlane", (calls, call) -> calls.acrossLanes(call, word -> calls.readLane(word, call.operand(1)))),
-            row("ds.bpermute", IntrinsicCalls::permute));
+            row("s.sendmsg", IntrinsicCalls::sendMessage),
+            row("mbcnt.hi", (calls, call) -> calls.lanes.countUpperLanes(call)),
+            row("ballot", (calls, call) -> calls.lanes.ballot(call)),
+            row("inverse.ballot", (calls, call) -> calls.lanes.inverseBallot(call)),
+            row("icmp", (calls, call) -> calls.lanes.compare(call)),
+            row("readfirstlane", (calls, call) -> calls.lanes.readFirst(call)),
+            row("readlane", (calls, call) -> calls.lanes.read(call)),
+            row("writelane", (calls, call) -> calls.lanes.write(call)),
+            row("ds.bpermute", (calls, call) -> calls.lanes.permute(Op.DS_BPERMUTE_B32, call)),
+            row("ds.permute", (calls, call) -> calls.lanes.permute(Op.DS_PERMUTE_B32, call)),
+            row("ds.swizzle", (calls, call) -> calls.lanes.swizzle(call)),
+            row("update.dpp", (calls, call) -> calls.lanes.shift(call)),
+            row("mov.dpp", (calls, call) -> calls.lanes.shift(call)),
+            row("permlane16", (calls, call) -> calls.lanes.permuteRows(Op.V_PERMLANE16_B32, call)),
+            row("permlanex16", (calls, call) -> calls.lanes.permuteRows(Op.V_PERMLANEX16_B32, call)));
 
     private final Units units;
     private final Emitter emit;
@@ -89,6 +119,9 @@ public final class IntrinsicCalls {
     private final KernelInterface kernel;
     private final IntegerIntrinsics integers;
     private final FloatIntrinsics reals;
+    private final LaneIntrinsics lanes;
+    private final Resources resources;
+    private final Products products;
     private final Map<Input, Words> inputs = new EnumMap<>(Input.class);
 
     /** Emits the start of the kernel, which takes the inputs out of the registers that the hardware put them in. */
@@ -101,6 +134,9 @@ public final class IntrinsicCalls {
         this.kernel = kernel;
         this.integers = new IntegerIntrinsics(units, values);
         this.reals = new FloatIntrinsics(units, values, floats);
+        this.lanes = new LaneIntrinsics(units, values);
+        this.resources = new Resources(emit, values);
+        this.products = new Products(emit, values);
         for (Input input : Input.values()) {
             if (kernel.uses(input) && hasOwnRegister(input)) {
                 int physical = input.isItemId() ? Operands.FIRST_VGPR : kernel.registerOf(input);
@@ -140,6 +176,8 @@ public final class IntrinsicCalls {
     private static boolean isKnown(Instruction call) {
         String name = Objects.requireNonNull(call.calledFunction()).name();
         return ModeSwitches.isSwitch(call)
+                || WordCall.isOne(name)
+                || WordCall.takesWord(name)
                 || Input.readBy(name) != null
                 || DIRECT.containsKey(shortName(name))
                 || loweringOf(name) != null;
@@ -153,9 +191,12 @@ public final class IntrinsicCalls {
         return LOWERINGS.get(OVERLOADS.matcher(shortName(fullName)).replaceFirst(""));
     }
 
-    static boolean isBarrier(Instruction call) {
+    /** Whether a call may write global memory, or bring in the writes of other waves. */
+    static boolean mayChangeMemory(Instruction call) {
         Function callee = call.calledFunction();
-        return callee != null && callee.name().equals(PREFIX + "s.barrier");
+        return callee == null
+                || callee.name().equals(PREFIX + "s.barrier")
+                || callee.name().contains(".store");
     }
 
     /** A part of the result of {@code frexp}. */
@@ -194,15 +235,35 @@ public final class IntrinsicCalls {
         if (input != null) {
             return call.isUnused() ? NOTHING : read(input);
         }
+        if (WordCall.takesWord(fullName)) {
+            return Words.of(Operands.slice(values.word(call.operand(0)), values.constantOf(call, call.operand(1)), 1));
+        }
+        if (WordCall.isOne(fullName)) {
+            long tuple = Products.knows(WordCall.nameOf(call))
+                    ? products.select(new WordCall(call))
+                    : resources.select(new WordCall(call));
+            return Operand.isVirtual(tuple) ? Words.of(Operands.slice(tuple, 0, 1)) : NOTHING;
+        }
         Op direct = DIRECT.get(shortName(fullName));
         if (direct != null) {
             long[] sources = new long[direct.sources().length()];
-            Arrays.setAll(
-                    sources,
-                    i -> call.type().isFloat() ? floats.source(call.operand(i)) : values.word(call.operand(i)));
-            return Words.split(emit.op(direct, sources));
+            Arrays.setAll(sources, i -> source(call.operand(i)));
+            return Words.split(emit.op(values.available(direct, call), sources));
         }
         return Objects.requireNonNull(loweringOf(fullName)).select(this, call);
+    }
+
+    private long source(Value operand) {
+        if (operand.type().isFloat()) {
+            return floats.source(operand);
+        }
+        return values.of(operand).isWide() ? emit.wide(values.of(operand)) : values.word(operand);
+    }
+
+    /** The runtime's host calls, and so {@code printf} and {@code assert}, wake the host with this. */
+    private Words sendMessage(Instruction call) {
+        emit.append(Op.S_MOV_B32, Operands.written(Operands.M0), emit.scalar(values.word(call.operand(1))));
+        return effect(Op.S_SENDMSG, field(call));
     }
 
     private int waveSize() {
@@ -220,12 +281,6 @@ public final class IntrinsicCalls {
         }
         effect(Op.S_BARRIER_SIGNAL, word(GROUP_BARRIER));
         return effect(Op.S_BARRIER_WAIT, word(GROUP_BARRIER & 0xffff));
-    }
-
-    private Words countUpperLanes(Instruction call) {
-        long sum = values.word(call.operand(1));
-        return Words.of(
-                waveSize() == Integer.SIZE ? sum : emit.op(Op.V_MBCNT_HI_U32_B32, values.word(call.operand(0)), sum));
     }
 
     private Words read(Input input) {
@@ -255,37 +310,5 @@ public final class IntrinsicCalls {
                         false,
                         conversions.aperture(segment),
                         values.of(pointer).high()));
-    }
-
-    private Words ballot(Instruction call) {
-        Words lanes = units.conditions().lanesOf(values.word(call.operand(0)));
-        return units.longs().resize(lanes, waveSize(), call.type().scalarBits(), false);
-    }
-
-    private Words acrossLanes(Instruction call, LongUnaryOperator move) {
-        if (!call.type().isInt(1)) {
-            return values.of(call.operand(0)).map(move);
-        }
-        return Words.of(units.conditions()
-                .isNonZero(move.applyAsLong(units.conditions().toLanes(values.word(call.operand(0))))));
-    }
-
-    private long readLane(long word, Value laneNumber) {
-        if (!emit.isVector(word)) {
-            return word;
-        }
-        long lane = values.word(laneNumber);
-        long index = Operand.isImmediate(lane) ? word(Operands.value(lane) & (waveSize() - 1)) : emit.scalar(lane);
-        return emit.op(Op.V_READLANE_B32, word, index);
-    }
-
-    private Words permute(Instruction call) {
-        long byteAddress = values.word(call.operand(0));
-        long data = values.word(call.operand(1));
-        long result = emit.wave().newRegister(true, 1);
-        Access access = new Access(
-                Operands.written(result), emit.vgpr(byteAddress), emit.vgpr(data), NONE, NONE, 0, Space.LDS, 0);
-        emit.append(Op.DS_BPERMUTE_B32, access.operands());
-        return Words.of(result);
     }
 }

@@ -15,6 +15,7 @@ import dev.irmill.codegen.mir.Operand;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.InlineAsm;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Job;
@@ -40,6 +41,7 @@ public final class Selector {
     private final Transfers transfers;
     private final Atomics atomics;
     private final IntrinsicCalls calls;
+    private final InlineAssembly assembly;
     private final Phis phis;
     private final ExecMasks masks;
 
@@ -59,6 +61,7 @@ public final class Selector {
         transfers = new Transfers(units, values, addresses, model, flow);
         atomics = new Atomics(units, values, addresses, model);
         calls = new IntrinsicCalls(units, values, floats, conversions, kernel);
+        assembly = new InlineAssembly(units, values);
         phis = new Phis(units, values, flow.divergence());
         masks = new ExecMasks(units, flow);
     }
@@ -152,7 +155,7 @@ public final class Selector {
             case ATOMIC_RMW -> atomics.update(at);
             case CMPXCHG -> atomics.compareAndSwap(at);
             case EXTRACT_VALUE -> extract(at);
-            case CALL -> calls.select(at);
+            case CALL -> at.callee() instanceof InlineAsm text ? assembly.select(at, text) : calls.select(at);
             default -> throw values.unsupported("'" + at.opcode().keyword() + "'");
         };
     }
@@ -240,6 +243,9 @@ public final class Selector {
         }
         if (at.operand(0) instanceof Instruction call && call.intrinsic() == Intrinsic.FREXP) {
             return calls.frexpPart(call, index, at.type());
+        }
+        if (at.operand(0) instanceof Instruction call && call.is(Opcode.CALL) && call.callee() instanceof InlineAsm) {
+            return assembly.output(call, index);
         }
         throw values.unsupported("a value of type " + at.operand(0).type());
     }

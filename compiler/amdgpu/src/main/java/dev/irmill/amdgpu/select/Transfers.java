@@ -87,7 +87,7 @@ final class Transfers {
             case STORE -> !values.spaceOf(instruction.pointer().type()).isSegment();
             case LOAD -> !instruction.isSimpleAccess();
             case FENCE, ATOMIC_RMW, CMPXCHG -> true;
-            case CALL -> IntrinsicCalls.isBarrier(instruction);
+            case CALL -> IntrinsicCalls.mayChangeMemory(instruction);
             default -> false;
         };
     }

@@ -65,6 +65,27 @@ final class Values {
         return CompileException.unsupported(construct, kernel.kernel());
     }
 
+    /** The refusal of an intrinsic that is known, but not in this form or on this processor. */
+    CompileException unsupported(Instruction call, String form) {
+        return unsupported("the intrinsic @" + WordCall.nameOf(call) + " " + form);
+    }
+
+    /** The instruction for an intrinsic, if the processor has it. */
+    Op available(Op op, Instruction call) {
+        if (!units.emit().has(op)) {
+            throw unsupported(call, "on " + units.emit().wave().processor());
+        }
+        return op;
+    }
+
+    /** An operand that the intrinsic demands to be a constant. */
+    int constantOf(Instruction call, Value operand) {
+        if (!(operand instanceof ConstantInt constant)) {
+            throw unsupported(call, "with a variable in place of a constant");
+        }
+        return (int) constant.unsigned();
+    }
+
     /** Notes a refusal, and gives registers without a value, so that selection can go on to other causes. */
     Words refused(CompileException refusal, Type type) {
         refusals.add(refusal);

@@ -32,6 +32,7 @@ public final class Dispatch {
     private final Map<Long, Statement> statements;
     private final Chip chip;
     private final Tally tally = new Tally();
+    private final Map<String, Boolean> opaque = new HashMap<>();
     private int ldsBytes;
     private long kernarg;
     private long packet;
@@ -62,6 +63,11 @@ public final class Dispatch {
             runGroup(new int[] {group % shape.groups(0), rest % shape.groups(1), rest / shape.groups(1)});
         }
         return tally;
+    }
+
+    /** A hash of all that was stored to images and formatted buffers, in any order. */
+    public long storedOpaquely() {
+        return memory.storedOpaquely;
     }
 
     private void checkDescriptor() {
@@ -253,7 +259,9 @@ public final class Dispatch {
         private void execute(Statement statement) {
             wave.read.clear();
             wave.written.clear();
-            if (statement.isVector()) {
+            if (opaque.computeIfAbsent(statement.mnemonic(), OpaqueUnit::handles)) {
+                new OpaqueUnit(wave).execute(statement);
+            } else if (statement.isVector()) {
                 vector.execute(statement);
             } else if (statement.mnemonic().startsWith("s_") && !statement.isScalarLoad()) {
                 scalar.execute(statement);

@@ -1,10 +1,38 @@
 package dev.irmill.amdgpu.emulator;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 
 /** The floating-point formats, and the helper instructions of division. */
 final class Floats {
+    private static final int DIGITS = 1201;
+
+    /** The first bits of 2 / π, from Machin's formula. */
+    private static final BigInteger TWO_OVER_PI = BigInteger.ONE
+            .shiftLeft(2 * DIGITS + 64)
+            .divide(arctanOfInverse(5)
+                    .shiftLeft(3)
+                    .subtract(arctanOfInverse(239).shiftLeft(1)));
+
     private Floats() {}
+
+    private static BigInteger arctanOfInverse(long x) {
+        BigInteger sum = BigInteger.ZERO;
+        BigInteger power = BigInteger.ONE.shiftLeft(DIGITS + 64).divide(BigInteger.valueOf(x));
+        for (long n = 1; power.signum() != 0; n += 2) {
+            sum = sum.add(power.divide(BigInteger.valueOf(n)));
+            power = power.divide(BigInteger.valueOf(-x * x));
+        }
+        return sum;
+    }
+
+    /** What {@code v_trig_preop} gives: 53 bits of 2 / π, from where they matter to a number of this size. */
+    static double twoOverPi(long number, int segment) {
+        int exponent = (int) (number >> 52 & 0x7ff);
+        int shift = 53 * (segment & 31) + Math.max(0, exponent - 1077);
+        long bits = TWO_OVER_PI.shiftRight(DIGITS - 53 - shift).longValue() & ((1L << 53) - 1);
+        return Math.scalb((double) bits, -53 - shift + (exponent >= 1968 ? 128 : 0));
+    }
 
     static long bits(float value) {
         return Integer.toUnsignedLong(Float.floatToRawIntBits(value));

@@ -4,6 +4,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** gfx12 does not wait for a new value of an SGPR whose pair the vector unit has once read. */
 final class Gfx12Pipeline implements Pipeline {
@@ -18,13 +19,15 @@ final class Gfx12Pipeline implements Pipeline {
 
     @Override
     public void observe(Statement statement) {
-        if (statement.modifier("depctr_sa_sdst", 1) == 0 || statement.isScalarLoad()) {
+        // An access that takes a resource or a base from the scalar unit waits for all SGPRs.
+        boolean settles = Stream.of("s_load", "image_", "buffer_").anyMatch(statement.mnemonic()::startsWith);
+        if (statement.modifier("depctr_sa_sdst", 1) == 0 || settles) {
             fromScalarUnit.clear();
         }
-        if (statement.modifier("depctr_va_sdst", 1) == 0 || statement.isScalarLoad()) {
+        if (statement.modifier("depctr_va_sdst", 1) == 0 || settles) {
             fromVectorUnit.clear(0, Term.VCC);
         }
-        if (statement.modifier("depctr_va_vcc", 1) == 0 || statement.isScalarLoad()) {
+        if (statement.modifier("depctr_va_vcc", 1) == 0 || settles) {
             fromVectorUnit.clear(Term.VCC);
         }
         boolean vector = statement.isVector();

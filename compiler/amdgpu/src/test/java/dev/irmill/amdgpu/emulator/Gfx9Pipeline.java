@@ -6,7 +6,7 @@ import java.util.List;
 
 /** gfx9 needs idle slots between some instructions, and replays whole clauses of memory instructions. */
 final class Gfx9Pipeline implements Pipeline {
-    private static final int LONGEST = 5;
+    private static final int LONGEST = 19;
 
     /** How far back LLVM looks in a clause. */
     private static final int CLAUSE_WINDOW = 5;
@@ -48,6 +48,10 @@ final class Gfx9Pipeline implements Pipeline {
 
     private int slotsBetween(Issued old, Statement next) {
         String first = old.statement.mnemonic();
+        if (first.startsWith("v_mfma") || first.startsWith("v_dot")) {
+            boolean touched = Pipeline.overlap(old.written, wave.read) || Pipeline.overlap(old.written, wave.written);
+            return !touched || first.equals(next.mnemonic()) ? 0 : first.startsWith("v_dot") ? 3 : passesOf(first) + 2;
+        }
         if (old.statement.isVector()) {
             int slots = 0;
             for (Term source : wave.read) {
@@ -69,6 +73,12 @@ final class Gfx9Pipeline implements Pipeline {
         return next.mnemonic().equals("s_sendmsg") && Pipeline.overlap(old.written, List.of(Term.parse("m0"))) ? 1 : 0;
     }
 
+    /** The fewest that a product of this shape makes on any processor of the kind. */
+    private int passesOf(String product) {
+        int passes = product.contains("32x32") ? 16 : 8;
+        return later && !product.endsWith("_f32") && !product.endsWith("f64") ? passes / 2 : passes;
+    }
+
     private int forSgpr(Term source, Statement reader) {
         String name = reader.mnemonic();
         boolean laneNumber =
@@ -80,6 +90,9 @@ final class Gfx9Pipeline implements Pipeline {
     }
 
     private int forVgpr(Statement writer, Statement reader) {
+        if (reader.has("row_mask") || reader.mnemonic().startsWith("v_mfma")) {
+            return 2;
+        }
         boolean changesUnit =
                 Pipeline.isTranscendental(writer) && reader.isVector() && !Pipeline.isTranscendental(reader);
         boolean partial = !writer.modifiers().getOrDefault("dst_sel", "DWORD").equals("DWORD") && reader.isVector();

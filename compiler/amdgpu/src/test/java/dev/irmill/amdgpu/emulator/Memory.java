@@ -65,6 +65,9 @@ final class Memory {
     private long free = 0x7f20_ffff_ff00L;
     private long clock;
 
+    /** The sum of the hashes of what {@link OpaqueUnit} has stored. */
+    long storedOpaquely;
+
     void add(Region region) {
         regions.add(region);
     }

@@ -26,7 +26,7 @@ final class MemoryUnit {
             controlCache(statement);
         } else if (name.startsWith("s_load")) {
             scalarLoad(statement);
-        } else if (name.equals("ds_bpermute_b32")) {
+        } else if (name.endsWith("permute_b32") || name.equals("ds_swizzle_b32")) {
             permute(statement);
         } else if (plain.matches()) {
             transfer(statement, plain);
@@ -95,20 +95,40 @@ final class MemoryUnit {
     }
 
     private void permute(Statement statement) {
-        long[] addresses = wave.read(statement.term(1), 'i');
-        long[] data = wave.read(statement.term(2), 'i');
+        long[] values = new CrossLaneUnit(wave).throughLds(statement);
         wave.expect(statement.term(0), issue(statement, true, false));
         for (int lane = 0; lane < wave.lanes; lane++) {
-            int source = (int) ((addresses[lane] + statement.modifier("offset", 0)) / 4 % wave.lanes);
             if (wave.isActive(lane)) {
-                wave.words(statement.term(0), 0)[lane] = wave.isActive(source) ? (int) data[source] : 0;
+                wave.words(statement.term(0), 0)[lane] = (int) values[lane];
             }
         }
+    }
+
+    /** A lane beyond the records of a buffer reads zeros, and writes nothing. */
+    private Location[] locateInBuffer(Statement statement) {
+        BufferAddress address = BufferAddress.of(wave, statement);
+        long first = wave.scalar(statement.term(2).part(0, 2), 'l');
+        long records = wave.scalar(statement.term(2).part(2, 1), 'i');
+        long base = (first & 0xffff_ffff_ffffL) + wave.scalar(statement.term(3), 'i');
+        Location[] locations = new Location[wave.lanes];
+        for (int lane = 0; lane < wave.lanes; lane++) {
+            long target = base + address.indices()[lane] * (first >>> 48 & 0x3fff) + address.offsets()[lane];
+            if (wave.isActive(lane)) {
+                boolean inside = (statement.has("idxen") ? address.indices() : address.offsets())[lane] < records;
+                locations[lane] = inside
+                        ? new Location(wave.memory.regionOf(target), target)
+                        : new Location(new Memory.Region("nothing", 0, new byte[16], true), 0);
+            }
+        }
+        return locations;
     }
 
     /** Where each active lane's address leads. The scalar part of an address is the last operand. */
     private Location[] locate(Statement statement, Term vector, int offset) {
         String name = statement.mnemonic();
+        if (name.startsWith("buffer_") && !isScratchBuffer(wave, statement)) {
+            return locateInBuffer(statement);
+        }
         long[] addresses = wave.read(vector, vector.width() == 2 ? 'l' : 'i');
         boolean flat = name.startsWith("flat");
         Term last = statement.term(statement.terms().size() - 1);

@@ -46,4 +46,32 @@ final class PackedUnit {
         Arrays.setAll(values, lane -> values[lane] ^ sign);
         return wave.flushed(values, type, false);
     }
+
+    long[] dotProduct(Statement statement) {
+        String name = statement.mnemonic();
+        int count = name.charAt("v_dot".length()) - '0';
+        int bits = 32 / count;
+        long[] a = wave.read(statement.term(1), 'i');
+        long[] b = wave.read(statement.term(2), 'i');
+        long[] sums = wave.read(statement.term(statement.terms().size() > 3 ? 3 : 0), 'i');
+        boolean signed = name.contains("_i32_");
+        int plainSign = signed && !name.contains("_iu") ? 1 : 0;
+        for (int lane = 0; lane < wave.lanes; lane++) {
+            long sum = signed ? (int) sums[lane] : sums[lane];
+            double real = Floats.decode(sums[lane], 'f');
+            for (int shift = 0; shift < 32; shift += bits) {
+                sum += VectorTable.field(a[lane], shift, bits, statement.entry("neg_lo", 0, plainSign) == 1)
+                        * VectorTable.field(b[lane], shift, bits, statement.entry("neg_lo", 1, plainSign) == 1);
+                real += Floats.decode(a[lane] >> shift & 0xffff, 'h') * Floats.decode(b[lane] >> shift & 0xffff, 'h');
+            }
+            if (statement.has("clamp")) {
+                sum = signed
+                        ? Math.max(Integer.MIN_VALUE, Math.min(sum, Integer.MAX_VALUE))
+                        : VectorTable.saturate(sum);
+                real = Math.max(0, Math.min(real, 1));
+            }
+            sums[lane] = name.endsWith("f16") ? Floats.encode(real, 'f') : sum;
+        }
+        return sums;
+    }
 }

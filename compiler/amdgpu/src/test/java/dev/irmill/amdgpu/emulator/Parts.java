@@ -2,6 +2,7 @@ package dev.irmill.amdgpu.emulator;
 
 import java.util.Arrays;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The bytes and halves of registers that a vector instruction selects, by {@code op_sel} or as gfx9's SDWA does. */
 final class Parts {
@@ -18,6 +19,9 @@ final class Parts {
 
     private final Wave wave;
 
+    /** The lanes that the current DPP instruction leaves alone. */
+    private int[] unwritten = {};
+
     Parts(Wave wave) {
         this.wave = wave;
     }
@@ -25,6 +29,13 @@ final class Parts {
     long[] read(Statement statement, Term source, int index, char type) {
         if (statement.modifiers().isEmpty()) {
             return wave.read(source, type);
+        }
+        if (index == 0 && statement.has("row_mask")) {
+            long[] values = new CrossLaneUnit(wave).shifted(statement, wave.read(source, type));
+            unwritten = IntStream.range(0, wave.lanes)
+                    .filter(lane -> values[lane] < 0)
+                    .toArray();
+            return values;
         }
         Field field = Field.of(statement.modifiers().getOrDefault("src" + index + "_sel", "DWORD"));
         if (field.width == 32) {
@@ -51,6 +62,10 @@ final class Parts {
         if (!result.isVector()) {
             wave.writeScalar(result, values[0]);
             return;
+        }
+        if (statement.has("row_mask")) {
+            long[] old = wave.read(result, 'i');
+            IntStream.of(unwritten).forEach(lane -> values[lane] = old[lane]);
         }
         boolean half = result.half() == 0
                 && !statement.mnemonic().startsWith("v_pk_")

@@ -24,7 +24,8 @@ public record Statement(
         Statement partner) {
 
     private static final Pattern LINE = Pattern.compile("\t(.*?)\\s*// ([0-9A-F]+):((?: [0-9A-F]{8})+).*");
-    private static final Pattern WORD = Pattern.compile("((?:[^\\s,(\\[]|\\([^)]*\\)|\\[[^]]*])+)(,?)");
+    private static final Pattern WORD =
+            Pattern.compile("((?:[^\\s,(\\[]|\\([^)]*\\)|\\[(?:[^]\\[]|\\[[^]]*])*])+)(,?)");
     private static final Pattern MODIFIER = Pattern.compile("(\\w+)(?::(.*)|\\((.*)\\))?");
     private static final Pattern NO_OPERAND = Pattern.compile("(\\w*cnt|depctr_\\w+|inst\\w+)\\(.*|sc[01]|scope:.*");
 

@@ -1,8 +1,10 @@
 package dev.irmill.amdgpu.emulator;
 
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * An operand as the disassembler prints it.
@@ -84,6 +86,15 @@ record Term(String text, int index, int width, int half, boolean negated, boolea
 
     Term withHalf(int which) {
         return new Term(text, index, width, which, negated, absolute);
+    }
+
+    /** The registers of a list such as {@code [v1, v[4:5]]}, or else this operand. */
+    List<Term> members() {
+        return text.startsWith("[")
+                ? Stream.of(text.substring(1, text.length() - 1).split(", ", -1))
+                        .map(Term::parse)
+                        .toList()
+                : List.of(this);
     }
 
     boolean overlaps(Term other) {

@@ -48,6 +48,10 @@ final class VectorTable {
                     (a, b, c) -> Floats.flush(
                             (float) (Floats.flush((float) (Floats.flush(a) * Floats.flush(b))) + Floats.flush(c))));
         }
+        real("rcp", 'h', 1, (a, b, c) -> 1 / a);
+        real("rsq", 'h', 1, (a, b, c) -> 1 / Math.sqrt(a));
+        real("sqrt", 'h', 1, (a, b, c) -> Math.sqrt(a));
+        define("trig_preop_f64", "di", (a, b, c) -> Floats.encode(Floats.twoOverPi(a, (int) b), 'd'));
         real("rcp", 'd', 1, (a, b, c) -> Floats.estimate(1 / a));
         real("rsq", 'd', 1, (a, b, c) -> Floats.estimate(1 / Math.sqrt(a)));
     }
@@ -135,6 +139,7 @@ final class VectorTable {
         define("bfe_u32", "iii", (a, b, c) -> field(a, b & 31, c & 31, false));
         define("bfe_i32", "iii", (a, b, c) -> field(a, b & 31, c & 31, true));
         define("alignbit_b32", "iii", (a, b, c) -> (a << 32 | b) >>> (c & 31));
+        define("alignbyte_b32", "iii", (a, b, c) -> (a << 32 | b) >>> (8 * (c & 3)));
         define("perm_b32", "iii", (a, b, c) -> permute(a << 32 | b, c));
         define("lshlrev_b16", "ss", (a, b, c) -> b << (a & 15));
         define("lshlrev_b32", "ii", (a, b, c) -> (int) b << a);
@@ -184,6 +189,7 @@ final class VectorTable {
         real("trunc", type, 1, (a, b, c) -> a < 0 ? Math.ceil(a) : Math.floor(a));
         real("rndne", type, 1, (a, b, c) -> Math.rint(a));
         real("fract", type, 1, (a, b, c) -> a - Math.floor(a));
+        real("med3", type, 3, (a, b, c) -> Math.max(Math.min(a, b), Math.min(Math.max(a, b), c)));
         real("frexp_mant", type, 1, (a, b, c) -> Math.scalb(a, -exponent(a)));
         real("div_fixup", type, 3, (a, b, c) -> Floats.divFixup(a, b, c, type));
         String one = String.valueOf(type);

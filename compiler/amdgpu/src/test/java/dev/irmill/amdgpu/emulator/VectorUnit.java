@@ -48,6 +48,9 @@ final class VectorUnit {
         if (name.startsWith("v_pk_")) {
             return new PackedUnit(wave).compute(statement);
         }
+        if (name.startsWith("v_dot")) {
+            return new PackedUnit(wave).dotProduct(statement);
+        }
         if (name.contains("_co_")) {
             return addWithCarry(statement);
         }
@@ -59,6 +62,8 @@ final class VectorUnit {
             case "v_cndmask_b32", "v_cndmask_b16" -> select(statement);
             case "v_bitop3_b32", "v_bitop3_b16" -> truthTable(statement);
             case "v_mbcnt_lo_u32_b32", "v_mbcnt_hi_u32_b32" -> countBelow(statement);
+            case "v_permlane16_b32", "v_permlanex16_b32" -> new CrossLaneUnit(wave).permuteRows(statement);
+            case "v_nop" -> null;
             default -> lookUp(statement);
         };
     }

@@ -111,7 +111,8 @@ final class Wave {
         Fault.unless(
                 !chip.isGfx9() || !term.isVector() || term.width() == 1 || term.index() % 2 == 0,
                 "misaligned vector tuple");
-        boolean inOrder = loading == Counters.Kind.LDS || (loading == Counters.Kind.VECTOR_LOAD && !chip.isGfx12());
+        boolean inOrder =
+                loading == Counters.Kind.LDS || (loading != null && Counters.isOrdered(loading) && !chip.isGfx12());
         for (int index = term.index(); index >= 0 && index < term.index() + term.width(); index++) {
             if (!isDeclared(index)) {
                 throw new Fault(term.text() + " is beyond the declared registers");
