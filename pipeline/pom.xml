@@ -75,6 +75,11 @@
       <artifactId>commons-compress</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.16</version>
+    </dependency>
+    <dependency>
       <groupId>dev.irmill</groupId>
       <artifactId>irmill-ir</artifactId>
       <version>${project.version}</version>

@@ -26,6 +26,7 @@ public final class Function extends Global {
     int blockCount;
     int instructionCount;
     int controlFlowVersion;
+    int placeAmongUnnamed;
 
     Function(IrModule module, Symbol symbol, FunctionType type) {
         super(module, symbol, type);
@@ -67,6 +68,11 @@ public final class Function extends Global {
         }
         arguments = List.copyOf(made);
         renumber();
+    }
+
+    /** What a pass log calls it. For one without a name, see {@link IrModule#numberUnnamedFunctions}. */
+    public String loggedName() {
+        return symbol().name == null ? Names.ofUnnamed(placeAmongUnnamed) : Names.display(name());
     }
 
     /** Which intrinsic this declares, if any. */

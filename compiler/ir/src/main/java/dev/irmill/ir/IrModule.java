@@ -46,6 +46,16 @@ public final class IrModule {
         return defined;
     }
 
+    /** Tells apart the definitions that have no name, for the log of the stage that begins. */
+    public synchronized void numberUnnamedFunctions() {
+        int place = 0;
+        for (Function function : functions) {
+            if (function.symbol().name == null && !function.isDeclaration()) {
+                function.placeAmongUnnamed = place++;
+            }
+        }
+    }
+
     /** Whether the module declares an intrinsic with this trait. */
     public synchronized boolean declares(IntrinsicTrait trait) {
         for (Function function : functions) {

@@ -4,7 +4,6 @@ import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.ir.Function;
-import dev.irmill.ir.Names;
 import dev.irmill.ir.StableHash;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.text.IrPrinter;
@@ -104,7 +103,7 @@ public abstract class MachineUnit {
     final PassEntry takeEntry(String pass, int step, int before) {
         long ofBytes = hashOfBytes();
         PassEntry entry = new PassEntry(
-                Names.display(source.name()),
+                source.loggedName(),
                 pass,
                 step,
                 before,

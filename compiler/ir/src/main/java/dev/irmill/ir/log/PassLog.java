@@ -22,7 +22,9 @@ public final class PassLog {
 
     private final List<String> warnings = new ArrayList<>();
     private final Map<String, LongAdder> nanos = new ConcurrentHashMap<>();
+    private final SortedMap<String, Long> counters = new TreeMap<>();
     private List<String> passList = List.of();
+    private long inputDigest;
 
     public synchronized void add(PassEntry entry) {
         entries.computeIfAbsent(entry.function(), name -> new ArrayList<>()).add(entry);
@@ -40,6 +42,25 @@ public final class PassLog {
 
     public synchronized List<String> passList() {
         return passList;
+    }
+
+    /** Notes a hash of all that the input holds beside its functions' bodies. */
+    public synchronized void setInputDigest(long digest) {
+        inputDigest = digest;
+    }
+
+    /** 0 if none was noted. */
+    public synchronized long inputDigest() {
+        return inputDigest;
+    }
+
+    /** Adds to a statistic of the whole module. */
+    public synchronized void count(String counter, long amount) {
+        counters.merge(counter, amount, Long::sum);
+    }
+
+    public synchronized SortedMap<String, Long> counters() {
+        return new TreeMap<>(counters);
     }
 
     public void addTime(String pass, long nanoseconds) {

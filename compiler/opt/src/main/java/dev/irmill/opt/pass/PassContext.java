@@ -5,7 +5,6 @@ import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Job;
-import dev.irmill.ir.Names;
 import dev.irmill.ir.cfg.Dominators;
 import dev.irmill.ir.cfg.Loops;
 import dev.irmill.ir.log.PassEntry;
@@ -46,7 +45,7 @@ public final class PassContext implements Reporter {
 
     public PassContext(Function function, Job job, Map<Class<?>, Object> moduleFacts) {
         this.function = function;
-        this.displayName = Names.display(function.name());
+        this.displayName = function.loggedName();
         this.job = job;
         this.moduleFacts = moduleFacts;
         this.analyses = new AnalysisCache(function);
@@ -141,7 +140,7 @@ public final class PassContext implements Reporter {
 
     /** Notes that a callee's body was copied into the function. */
     public void inlined(Function callee) {
-        inlined.add(Names.display(callee.name()));
+        inlined.add(callee.loggedName());
     }
 
     /** Whether the running pass has remarked on anything. */
