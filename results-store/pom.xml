@@ -48,11 +48,6 @@
       <version>1.14.1</version>
     </dependency>
     <dependency>
-      <groupId>io.github.java-diff-utils</groupId>
-      <artifactId>java-diff-utils</artifactId>
-      <version>4.16</version>
-    </dependency>
-    <dependency>
       <groupId>dev.irmill</groupId>
       <artifactId>irmill-ir</artifactId>
       <version>${project.version}</version>

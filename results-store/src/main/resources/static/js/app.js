@@ -1,7 +1,9 @@
 // Shows the page that the address names, as in #batch?id=7.
 
+import { fromSite } from "./api.js";
 import { loadCatalog } from "./catalog.js";
 import { h, problem } from "./dom.js";
+import api from "./pages/api.js";
 import batch from "./pages/batch.js";
 import batches from "./pages/batches.js";
 import compare from "./pages/compare.js";
@@ -9,7 +11,7 @@ import history from "./pages/history.js";
 import module from "./pages/module.js";
 import search from "./pages/search.js";
 
-const PAGES = new Map(Object.entries({ batch, batches, compare, history, module, search }));
+const PAGES = new Map(Object.entries({ api, batch, batches, compare, history, module, search }));
 const main = document.querySelector("main");
 let leaving = new AbortController();
 
@@ -34,7 +36,7 @@ async function show() {
   }
   clearTimeout(slow);
   if (!signal.aborted) {
-    main.replaceChildren(...content.flat().filter(Boolean));
+    main.replaceChildren(...content.flat(Infinity).filter(Boolean));
     main.ariaBusy = null;
     main.focus({ preventScroll: true });
     document.title = `${main.querySelector("h1")?.textContent ?? "Error"} · irmill`;
@@ -52,3 +54,7 @@ document.documentElement.style.colorScheme = localStorage.getItem("theme") ?? ""
 document.querySelector("#theme").addEventListener("click", switchTheme);
 addEventListener("hashchange", show);
 show();
+
+const signOut = document.querySelector("#sign-out");
+signOut.addEventListener("click", () => fromSite("session", "DELETE").then(() => location.reload()));
+signOut.hidden = !(await fromSite("session").catch(() => false));

@@ -1,11 +1,12 @@
-// The service's options and figures. They are there before any page is shown.
+// The service's options, figures and toolchains. They are there before any page is shown.
 
 import { get } from "./api.js";
 
-export const catalog = { options: [], figures: [] };
+export const catalog = { options: [], figures: [], toolchains: [] };
 
-export async function loadCatalog() {
-  if (catalog.options.length === 0) {
+/** Toolchains come and go with workers, so a page that offers them asks again. */
+export async function loadCatalog(again) {
+  if (again || catalog.options.length === 0) {
     Object.assign(catalog, await get("/catalog"));
   }
 }

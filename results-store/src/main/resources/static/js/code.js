@@ -18,6 +18,14 @@ const TOKEN = new RegExp(
   "g",
 );
 
+const MANGLED = /(?<![\w$])_[ZR][\w$.]+/g;
+
+/** The line, and as a comment after it what its mangled names stand for. */
+function explained(line, names) {
+  const meanings = new Set(line.match(MANGLED)?.map((symbol) => names[symbol]).filter(Boolean));
+  return meanings.size === 0 ? null : h("span.comment", `  ; ${[...meanings].join("; ")}`);
+}
+
 function coloured(line) {
   const parts = [];
   let end = 0;
@@ -29,23 +37,23 @@ function coloured(line) {
   return [...parts, line.slice(end)];
 }
 
-function block(selector, text, classOf) {
+function block(selector, text, names, classOf) {
   const lines = text.trimEnd().split("\n");
   const shown = lines.map((line) => {
     const kind = classOf(line);
     const plain = kind === "hunk" || lines.length > MOST_COLOURED_LINES;
-    return h(`span.${kind}`, plain ? line : coloured(line));
+    return h(`span.${kind}`, plain ? line : coloured(line), explained(line, names));
   });
   return h(selector, { tabindex: 0 }, shown);
 }
 
-export function listing(text) {
-  return block("pre", text, () => "");
+export function listing(text, names = {}) {
+  return block("pre", text, names, () => "");
 }
 
-export function diff(text) {
+export function diff(text, names = {}) {
   const classes = { "+": "added", "-": "removed", "@": "hunk" };
-  return block("pre", text, (line) => classes[line[0]] ?? "");
+  return block("pre", text, names, (line) => classes[line[0]] ?? "");
 }
 
 export function command(text) {

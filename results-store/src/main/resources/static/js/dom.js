@@ -51,6 +51,11 @@ export function problem(error) {
   return h("p.notice", { role: "alert" }, error.message);
 }
 
+/** What load() gives, or else its error, so that the rest of the page and its form stay. */
+export function orProblem(load) {
+  return load().catch(problem);
+}
+
 export function notices(notes) {
   return notes.map((note) => h("p.notice", note));
 }
@@ -95,11 +100,17 @@ export function choice(title, name, value, choices) {
   return h("label", title, h("select", { name }, options));
 }
 
+/** A form's fields, without the spaces around them. */
+export function valuesOf(form) {
+  const fields = [...new FormData(form)];
+  return Object.fromEntries(fields.map(([name, value]) => [name, typeof value === "string" ? value.trim() : value]));
+}
+
 /** A form that leads to a page, with its fields added to the fixed parameters. */
 export function queryForm(page, fixed, verb, ...fields) {
   function submit(event) {
     event.preventDefault();
-    go(page, { ...fixed, ...Object.fromEntries(new FormData(event.target)) });
+    go(page, { ...fixed, ...valuesOf(event.target) });
   }
   return h("form", { submit }, fields, h("button.primary", verb));
 }

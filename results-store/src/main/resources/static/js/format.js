@@ -31,9 +31,20 @@ export function delta(value, text = number(Math.abs(value))) {
   return value === 0 ? h("span.muted", "0") : h(value < 0 ? "span.good" : "span.bad", value < 0 ? "−" : "+", text);
 }
 
-/** A module's or function's name. Mangled ones run to kilobytes, so the rest is left to the tooltip. */
-export function name(text) {
-  return h("span.name", { title: text }, text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME)}…` : text);
+/** A module's or function's name. Some run to kilobytes, so the rest and the symbol are left to the tooltip. */
+export function name(text, symbol = text) {
+  const title = symbol === text ? text : `${text}\n${symbol}`;
+  return h("span.name", { title }, text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME)}…` : text);
+}
+
+/** The name of an item's function, as its language writes it. */
+export function functionName(item) {
+  return name(item.demangled, item.function);
+}
+
+/** The change from one amount to another, in per cent if there is a base for it. */
+export function change(base, head, show = number) {
+  return delta(head - base, base === 0 ? show(head) : `${Math.abs((100 * (head - base)) / base).toFixed(2)}%`);
 }
 
 export function rules(counts, most = Infinity) {
@@ -50,8 +61,8 @@ export function batchLink(id, label) {
   return h("a", { href: pageUrl("batch", { id }) }, batchTitle({ id, label }));
 }
 
-export function moduleLink(id, text, functionName) {
-  return h("a", { href: pageUrl("module", { id, function: functionName }) }, name(text));
+export function moduleLink(id, text) {
+  return h("a", { href: pageUrl("module", { id }) }, name(text));
 }
 
 /** The compiler, the level or the length of the pass list, and what else is not as usual. */

@@ -1,11 +1,12 @@
 // Tables. A column is { title, cell(item, row), kind }, where the kind is a class such as "number".
 
+import { get } from "./api.js";
 import { button, h } from "./dom.js";
 
 function rowsOf(columns, items) {
   return items.map((item) => {
     const row = h("tr");
-    row.append(...columns.map((column) => h(`td.${column.kind ?? ""}`, column.cell(item, row))));
+    row.append(...columns.map((column) => h(`td.${column.kind ?? ""}`, { "data-title": column.title }, column.cell(item, row))));
     return row;
   });
 }
@@ -21,7 +22,7 @@ export function table(columns, items, whenEmpty = "Nothing to show.") {
 /** A table of a list's first page, with a button that adds the page that fetchAfter(cursor) gives. */
 export function pagedTable(columns, first, fetchAfter, whenEmpty) {
   const shown = table(columns, first.items, whenEmpty);
-  let next = first.next;
+  let next = first.items.length === 0 ? null : first.next;
   async function addPage(control) {
     const page = await fetchAfter(next);
     shown.querySelector("tbody").append(...rowsOf(columns, page.items));
@@ -31,7 +32,13 @@ export function pagedTable(columns, first, fetchAfter, whenEmpty) {
   return h("div", shown, next !== null && button("Show more", addPage, "button.more"));
 }
 
-/** The same, for items that are all at hand. */
+/** A table of the items that a route lists, with these parameters. */
+export async function listTable(columns, path, parameters, whenEmpty) {
+  const fetchAfter = (after) => get(path, { ...parameters, after });
+  return pagedTable(columns, await fetchAfter(), fetchAfter, whenEmpty);
+}
+
+/** The same as a paged table, for items that are all at hand. */
 export function longTable(columns, items, pageSize) {
   const pageAt = (start) => ({
     items: items.slice(start, start + pageSize),

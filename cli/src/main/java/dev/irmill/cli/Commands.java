@@ -15,6 +15,7 @@ import dev.irmill.cli.history.FindCommand;
 import dev.irmill.cli.history.HistoryCommand;
 import dev.irmill.cli.history.ReplayCommand;
 import dev.irmill.cli.history.ShowCommand;
+import dev.irmill.cli.reduce.ReduceCommand;
 import dev.irmill.cli.tools.CheckPassCommand;
 import dev.irmill.cli.tools.LlcCommand;
 import dev.irmill.cli.tools.OptCommand;
@@ -46,6 +47,7 @@ final class Commands {
         BY_NAME.put("opt", OptCommand::new);
         BY_NAME.put("llc", LlcCommand::new);
         BY_NAME.put("check-pass", CheckPassCommand::new);
+        BY_NAME.put("reduce", ReduceCommand::new);
     }
 
     private Commands() {}

@@ -9,6 +9,7 @@ import dev.irmill.it.cluster.Node;
 import dev.irmill.it.cluster.PgBouncer;
 import dev.irmill.it.cluster.Topology;
 import dev.irmill.it.support.Api;
+import dev.irmill.it.support.Browser;
 import dev.irmill.it.support.FakeLlvm;
 import dev.irmill.it.support.Local;
 import dev.irmill.it.support.Programs;
@@ -30,6 +31,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.springframework.util.FileSystemUtils;
 
 /**
@@ -207,7 +210,34 @@ class ClusterIT {
     }
 
     @Test
-    void aBrowserGivesTheTokenAsItsPasswordAndOnlyForOurOwnPages() {
+    void aBrowserSignsInAndOutEvenWithCredentialsInTheAddress() {
+        try (Browser browser = Browser.start()) {
+            browser.open("http://someone:guess@" + system.api().server().getAuthority() + "/#search");
+            browser.field("token").sendKeys("wrong", Keys.ENTER);
+            browser.await("That is not this server");
+            browser.field("token").clear();
+            browser.field("token").sendKeys(Cluster.TOKEN, Keys.ENTER);
+
+            assertThat(browser.await("Newest first")).contains("Search");
+            assertThat(browser.driver().manage().getCookies()).singleElement().satisfies(cookie -> {
+                assertThat(cookie.isHttpOnly()).isTrue();
+                assertThat(cookie.getValue()).doesNotContain(Cluster.TOKEN);
+                Api stranger = new Api(system.api().server(), "");
+                assertThat(stranger.send(stranger.request("/api/v1/batches").header("Cookie", cookie.getName() + "=0"))
+                                .statusCode())
+                        .isEqualTo(401);
+            });
+
+            browser.driver()
+                    .findElement(By.cssSelector("#sign-out:not([hidden])"))
+                    .click();
+            browser.await("This server needs its token");
+            browser.forgiveFailedRequests();
+        }
+    }
+
+    @Test
+    void theTokenAlsoServesAsAPasswordButOnlyForOurOwnPages() {
         Api browser = new Api(system.api().server(), "");
         String basic = "Basic " + Base64.getEncoder().encodeToString(Programs.bytes("anyone:" + Cluster.TOKEN));
         var request = browser.request("/actuator/prometheus").header("Authorization", basic);

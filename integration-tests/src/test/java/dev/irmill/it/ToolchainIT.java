@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLogJson;
+import dev.irmill.it.history.Cli;
 import dev.irmill.it.support.Api;
 import dev.irmill.it.support.Programs;
 import dev.irmill.it.support.SharedSystem;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.Comparison;
+import dev.irmill.pipeline.text.PassOutput;
 import dev.irmill.pipeline.toolchain.Toolchain;
 import dev.irmill.pipeline.toolchain.ToolchainReplay;
 import dev.irmill.pipeline.toolchain.Toolchains;
@@ -23,6 +26,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Batches that name a toolchain: the real LLVM, and one that misbehaves. */
 @ExtendWith(SharedSystem.Resolver.class)
@@ -88,7 +92,7 @@ class ToolchainIT {
 
         var changes = ToolchainReplay.changes(llvm, Programs.program(1, 2), options, "mix1", Job.UNLIMITED);
 
-        assertThat(changes).extracting(ToolchainReplay.Change::pass).containsExactly("SROAPass");
+        assertThat(changes).extracting(PassOutput::pass).containsExactly("SROAPass");
         assertThat(changes.get(0).text()).contains("@mix1", "phi").doesNotContain("@mix0", "alloca");
     }
 
@@ -117,6 +121,42 @@ class ToolchainIT {
         assertThat(system.module(batch.id(), "flood.ll")).containsEntry("error_kind", "limit");
         assertThat(ProcessHandle.current().descendants())
                 .noneMatch(process -> process.info().commandLine().orElse("").endsWith("sleep 600"));
+    }
+
+    @Test
+    void statisticsAndCostsAreStoredAndCompared() {
+        long base = api.compile(FAKE, Map.of("a/one.ll", bytes(";count 3\n"), "b/two.ll", bytes(";count 4\n")))
+                .id();
+        long head = api.compile(FAKE, Map.of("a/one.ll", bytes(";count 3\n"), "b/two.ll", bytes(";count 9\n")))
+                .id();
+
+        Comparison comparison = JsonMapper.shared()
+                .readValue(
+                        api.get("/api/v1/compare?base=" + base + "&head=" + head)
+                                .body(),
+                        Comparison.class);
+
+        assertThat(comparison.counters()).containsExactly(new Comparison.Counter("licm.NumHoisted", 7, 12));
+        assertThat(comparison.costs()).extracting(Comparison.Cost::folder).containsExactly("", "a", "b");
+        assertThat(new Cli(api).run("show", head).out()).containsPattern("licm.NumHoisted +12");
+    }
+
+    @Test
+    void aDifferenceBetweenTwoRunsOfLlvmIsReducedAtItsPass() {
+        Llvm.tool("opt");
+        Map<String, byte[]> module = Map.of(
+                "m.ll",
+                bytes("define i32 @f(i32 %x) {\n  %y = add i32 %x, 0\n  %z = mul i32 %y, 3\n  ret i32 %z\n}\n"));
+        long base = api.compile("toolchain=llvm&emit=ll&passes=verify", module).id();
+        long head = api.compile("toolchain=llvm&emit=ll&passes=instsimplify", module)
+                .id();
+
+        Cli.Result reduced = new Cli(api)
+                .run("reduce", "m.ll", "--batch", head, "--base", base, "--function", "f")
+                .exited(0);
+
+        assertThat(reduced.err()).contains("first at InstSimplifyPass");
+        assertThat(reduced.out().strip()).hasLineCount(4);
     }
 
     @Test

@@ -6,6 +6,8 @@ import dev.irmill.ir.FailureKind;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,12 @@ public record Failure(
         @Nullable String trace) {
     private static final int MAX_MESSAGE = 2_000;
     private static final int MAX_TRACE = 8_000;
+
+    /** An intrinsic's name is kept: it is often the cause itself. */
+    private static final Pattern NAME = Pattern.compile("([@%])(?!llvm\\.)(?:\"[^\"]*\"|[-\\w$.]+)");
+
+    private static final Pattern NUMBER = Pattern.compile("(?<![\\w.])-?\\d+(?:\\.\\d+)?\\b");
+    private static final Pattern OWN_FRAME = Pattern.compile("\\tat dev\\.irmill\\.\\S*\\((\\S+)\\)");
 
     /** The cause of a failure in another program: how it was run and what it printed, to be kept as the trace. */
     public static final class Transcript extends Exception {
@@ -53,6 +61,26 @@ public record Failure(
         return at == null
                 ? new Failure(kind, failure.getMessage(), null, null, null, trace)
                 : new Failure(kind, failure.getMessage(), at.line(), at.column(), at.text(), trace);
+    }
+
+    /**
+     * The message, less the names and numbers that vary from module to module. Two faults of the compiler can have one
+     * message, so the place that threw is part of it.
+     */
+    public String cause() {
+        String cause = nameless();
+        Matcher frame = OWN_FRAME.matcher(Objects.requireNonNullElse(trace, ""));
+        return frame.find() ? cause + " (" + frame.group(1) + ")" : cause;
+    }
+
+    /** Whether the two are of one kind and say the same but for names and numbers, wherever they were thrown. */
+    public boolean isLike(Failure other) {
+        return kind.equals(other.kind) && nameless().equals(other.nameless());
+    }
+
+    private String nameless() {
+        String nameless = NAME.matcher(message.lines().findFirst().orElse("")).replaceAll("$1…");
+        return NUMBER.matcher(nameless).replaceAll("N");
     }
 
     private static @Nullable String traceOf(CompileException failure) {

@@ -1,12 +1,15 @@
 // All batches, with live progress, and the form that submits one.
 
-import { get, go, pageUrl, post, watch } from "../api.js";
-import { catalog } from "../catalog.js";
-import { attempt, badge, card, choice, field, h, heading, queryForm } from "../dom.js";
+import { go, pageUrl, upload, watch } from "../api.js";
+import { catalog, loadCatalog } from "../catalog.js";
+import { attempt, badge, card, choice, field, h, heading, orProblem, queryForm, valuesOf } from "../dom.js";
 import { batchLink, number, options, progress, time } from "../format.js";
-import { pagedTable } from "../table.js";
+import { listTable } from "../table.js";
 
 function optionField({ name, type, title, help, fallback, choices }) {
+  if (name === "toolchain") {
+    return choice(title, name, fallback, [["", "irmill"], ...catalog.toolchains.map((each) => [each, each])]);
+  }
   if (type === "toggle") {
     return choice(title, name, fallback, [[true, "on"], [false, "off"]]);
   }
@@ -19,11 +22,22 @@ function optionField({ name, type, title, help, fallback, choices }) {
 
 function uploadForm() {
   const send = h("button.primary", "Compile");
+  const bar = h("progress", { max: 1, "aria-label": "Upload" });
+  const words = h("span.muted");
+  const status = h("div.row", { role: "status", hidden: true }, bar, words);
+  function show(share) {
+    status.hidden = false;
+    bar.value = share;
+    words.textContent = share < 1 ? `Uploading: ${Math.floor(100 * share)}%` : "Uploaded; reading it…";
+  }
   function submit(event) {
     event.preventDefault();
-    const { file, ...parameters } = Object.fromEntries(new FormData(event.target));
+    const { file, ...parameters } = valuesOf(event.target);
     attempt(send, async () => {
-      const batch = await post("/batches", { ...parameters, name: file.name }, file);
+      show(0);
+      const batch = await upload("/batches", { ...parameters, name: file.name }, file, show).finally(() => {
+        status.hidden = true;
+      });
       go("batch", { id: batch.id });
     });
   }
@@ -34,6 +48,7 @@ function uploadForm() {
     field("Label", "label"),
     catalog.options.map(optionField),
     send,
+    status,
   );
 }
 
@@ -61,12 +76,12 @@ function columnsFor(signal) {
 }
 
 export default async function batches({ label }, signal) {
-  const fetchAfter = (after) => get("/batches", { label, after });
-  const whenEmpty = label ? "No batch has this label." : "No batches yet. Submit one above, or with irmill compile.";
+  await loadCatalog(true);
+  const whenEmpty = label ? "No batch has this in its label." : "No batches yet. Submit one above, or with irmill compile.";
   const filter = queryForm("batches", {}, "Filter", h("input", { name: "label", value: label, "aria-label": "Label", placeholder: "Label" }));
   return [
     heading("Batches"),
     card("Submit a batch", uploadForm()),
-    card("Newest first", pagedTable(columnsFor(signal), await fetchAfter(), fetchAfter, whenEmpty), filter),
+    card("Newest first", await orProblem(() => listTable(columnsFor(signal), "/batches", { label, match: "part" }, whenEmpty)), filter),
   ];
 }

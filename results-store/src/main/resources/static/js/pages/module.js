@@ -4,28 +4,29 @@ import { apiUrl, get, pageUrl } from "../api.js";
 import { diagnostic, diff, listing } from "../code.js";
 import { attempt, badge, button, card, h, heading, notices, problem } from "../dom.js";
 import * as format from "../format.js";
+import { reducer, reduction } from "../reduce.js";
 import { pagedTable, table } from "../table.js";
 
-function notesOf({ rules, inlined = [], remarks = [], figures = {} }) {
+function notesOf({ rules, inlined = [], remarks = [], figures = {} }, names) {
   const measured = Object.entries(figures).map(([figure, value]) => `${figure} ${format.number(value)}`);
   return [
     h("div", format.rules(rules)),
-    inlined.length > 0 && h("div", "inlined ", format.name(inlined.join(", "))),
+    inlined.length > 0 && h("div", "inlined ", inlined.map((callee, index) => [index > 0 && ", ", format.name(names[callee] ?? callee, callee)])),
     h("div", measured.join(", ")),
     remarks.map(({ kind, message, file, line }) => h("div.muted", `${line ? `${file}:${line}: ` : ""}${kind}: ${message}`)),
   ];
 }
 
-const LOG_COLUMNS = [
+const logColumns = (names) => [
   { title: "Pass", cell: (entry) => badge(entry.pass, entry.step === 0 ? "input" : "pass") },
   { title: "Size", kind: "number", cell: (entry) => format.number(entry.after) },
   { title: "Change", kind: "number", cell: (entry) => entry.step > 0 && format.delta(entry.after - entry.before) },
-  { title: "What it did", cell: notesOf },
+  { title: "What it did", cell: (entry) => notesOf(entry, names) },
 ];
 
-function replayed({ notes, steps }) {
+function replayed({ notes, steps }, names) {
   const each = steps.map(({ pass, step, ir, diff: change }) => {
-    const content = change ? h("div.pair", diff(change), listing(ir || "; deleted")) : listing(ir);
+    const content = change ? h("div.pair", diff(change, names), listing(ir || "; deleted", names)) : listing(ir || "; deleted", names);
     return h("details", h("summary", step === 0 ? "The input" : `After step ${step}, ${pass}`), content);
   });
   return [notices(notes), card("The IR after each pass", each)];
@@ -33,12 +34,13 @@ function replayed({ notes, steps }) {
 
 async function functionView(module, name) {
   const view = await get(`/modules/${module.id}/function`, { name });
-  const pane = (title, text, otherwise) => card(title, text == null ? h("p.empty", otherwise) : listing(text));
+  const pane = (title, text, otherwise) => card(title, text == null ? h("p.empty", otherwise) : listing(text, view.names));
+  const title = ["Pass log of ", format.name(view.names[view.function] ?? view.function, view.function)];
   const replay = h("div.stack");
   const overTime = h("a.button", { href: pageUrl("history", { module: module.name, function: name }) }, "Over time");
   async function runReplay() {
     const answer = await get(`/modules/${module.id}/replay`, { function: name });
-    replay.replaceChildren(...replayed(answer).flat());
+    replay.replaceChildren(...replayed(answer, view.names).flat());
     replay.scrollIntoView({ block: "nearest" });
   }
   return [
@@ -48,7 +50,7 @@ async function functionView(module, name) {
       pane("Source", view.source, "Not in the source."),
       pane("Optimized IR", view.ll, "A pass deleted this function."),
       pane("Assembly", view.asm, "No machine code."),
-      card(["Pass log of ", format.name(name)], table(LOG_COLUMNS, view.log), overTime, button("Replay", runReplay)),
+      card(title, table(logColumns(view.names), view.log), overTime, button("Replay", runReplay)),
     ),
     replay,
   ].flat();
@@ -72,9 +74,9 @@ async function workbench(module, wanted) {
     }
   }
 
-  const opener = (name) => h("button.link", { value: name, click: () => open(name) }, format.name(name));
+  const opener = (item) => h("button.link", { value: item.function, click: () => open(item.function) }, format.functionName(item));
   const columns = [
-    { title: "Function", cell: (item) => opener(item.function) },
+    { title: "Function", cell: opener },
     { title: "Size", kind: "number", cell: (item) => (item.deleted ? h("span.muted", "gone") : item.figures.instructions) },
   ];
   async function showList(text) {
@@ -90,12 +92,13 @@ async function workbench(module, wanted) {
     await open(initial);
   }
   const find = h("input", { type: "search", "aria-label": "Find a function", placeholder: "Find a function", size: 26 });
-  find.addEventListener("change", () => attempt(find, () => showList(find.value)));
+  find.addEventListener("change", () => attempt(find, () => showList(find.value.trim())));
   return h("div.workbench", h("section.card", h("div.heading", find), list), view);
 }
 
-export default async function module({ id, function: wanted }) {
-  const shown = await get(`/modules/${Number(id)}`);
+export default async function module({ id, function: wanted }, signal) {
+  const path = `/modules/${encodeURIComponent(id)}`;
+  const [shown, reductions] = await Promise.all([get(path), get(`${path}/reductions`)]);
   const titles = { source: "Source", ll: "Optimized IR", obj: "Object", asm: "Assembly", log: "Pass log" };
   const downloads = shown.artifacts.map((kind) =>
     h("a.button", { href: apiUrl(`/modules/${shown.id}/artifacts/${kind}`) }, titles[kind]),
@@ -104,7 +107,11 @@ export default async function module({ id, function: wanted }) {
   const overTime = h("a.button", { href: pageUrl("history", { module: shown.name }) }, "Over time");
   return [
     heading(shown.name, subtitle, overTime, h("span.muted", "Download"), downloads),
-    shown.error && diagnostic(shown.name, shown.error),
-    shown.state === "succeeded" && (await workbench(shown, wanted)),
+    shown.error && [diagnostic(shown.name, shown.error), reducer("Reduce", shown.id, { test: "failure" }, signal)],
+    shown.state === "succeeded" && [
+      await workbench(shown, wanted),
+      reducer("Check the passes, and reduce a disagreement", shown.id, { test: "check-pass" }, signal),
+    ],
+    reductions.items.flatMap(reduction),
   ];
 }

@@ -1,11 +1,30 @@
 // Finds functions in all batches by what was done to them.
 
-import { get } from "../api.js";
-import { card, choice, field, h, heading, queryForm } from "../dom.js";
+import { pageUrl, search as find } from "../api.js";
+import { card, choice, field, h, heading, orProblem, queryForm } from "../dom.js";
 import * as format from "../format.js";
 import { pagedTable } from "../table.js";
 
-export default async function search(filters) {
+function timesFired(item, part) {
+  const rules = Object.entries(item.rules).filter(([rule]) => rule.toLowerCase().includes(part.toLowerCase()));
+  return format.rules(Object.fromEntries(rules));
+}
+
+async function results(filters, signal) {
+  const fetchAfter = (after) => find("/functions", { ...filters, match: "part", after }, signal);
+  const first = await fetchAfter();
+  const link = (item) => pageUrl("module", { id: item.moduleId, function: item.function });
+  const columns = [
+    { title: "Function", cell: (item) => h("a", { href: link(item) }, format.functionName(item)) },
+    { title: "Module", kind: "module", cell: (item) => format.name(item.module) },
+    { title: "Batch", kind: "nowrap", cell: (item) => format.batchLink(item.batch, item.label) },
+    ...format.figureColumns(first.items),
+    filters.rule && { title: "Times fired", cell: (item) => timesFired(item, filters.rule) },
+  ].filter(Boolean);
+  return card("Newest first", pagedTable(columns, first, fetchAfter, "No function matches."));
+}
+
+export default async function search(filters, signal) {
   const form = queryForm(
     "search",
     {},
@@ -20,18 +39,9 @@ export default async function search(filters) {
     choice("Spills", "spills", filters.spills, [["", "any"], ["true", "some"]]),
     choice("Since", "since", filters.since, [["", "ever"], ["1d", "a day"], ["7d", "a week"], ["30d", "30 days"]]),
   );
-  const fetchAfter = (after) => get("/functions", { ...filters, after });
-  const first = await fetchAfter();
-  const columns = [
-    { title: "Function", cell: (item) => format.moduleLink(item.moduleId, item.function, item.function) },
-    { title: "Module", kind: "module", cell: (item) => format.name(item.module) },
-    { title: "Batch", kind: "nowrap", cell: (item) => format.batchLink(item.batch, item.label) },
-    ...format.figureColumns(first.items),
-    filters.rule && { title: "Times fired", kind: "number", cell: (item) => format.number(item.rules[filters.rule]) },
-  ].filter(Boolean);
   return [
-    heading("Search", "Functions in every batch, by what was done to them"),
+    heading("Search", "Functions in every batch, by what was done to them. A part of a name will do."),
     h("section.card.padded", form),
-    card("Newest first", pagedTable(columns, first, fetchAfter, "No function matches.")),
+    await orProblem(() => results(filters, signal)),
   ];
 }

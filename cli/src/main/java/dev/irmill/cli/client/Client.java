@@ -68,7 +68,11 @@ public final class Client implements AutoCloseable {
     }
 
     public Answer<Batch> post(Route route) throws IOException {
-        return bind(parse(answerTo(open("POST", route))), Batch.class);
+        return post(route, Batch.class);
+    }
+
+    public <T> Answer<T> post(Route route, Class<T> type) throws IOException {
+        return bind(parse(answerTo(open("POST", route))), type);
     }
 
     public void delete(Route route) throws IOException {
@@ -127,7 +131,7 @@ public final class Client implements AutoCloseable {
         return page.path("next").stringValue(null);
     }
 
-    /** The batch that a user named: by its number, or else the newest one with that label. */
+    /** The batch that a user named: by its number, or else the newest one with that label, or else as {@code #7}. */
     public long batchId(String name) throws IOException {
         if (name.matches("[0-9]{1,18}")) {
             return Long.parseLong(name);
@@ -135,6 +139,9 @@ public final class Client implements AutoCloseable {
         List<Batch> labelled = list(Route.to("/batches").with("label", name), 1, Batch.class)
                 .value()
                 .items();
+        if (labelled.isEmpty() && name.matches("#[0-9]{1,18}")) {
+            return Long.parseLong(name.substring(1));
+        }
         if (labelled.isEmpty() || name.isEmpty()) {
             throw new Refusal("no batch has the label '" + name + "'");
         }

@@ -62,6 +62,9 @@ final class Records {
         if (type == int.class || type == Integer.class) {
             return json.intValue();
         }
+        if (type == Double.class) {
+            return json.doubleValue();
+        }
         if (type == boolean.class || type == Boolean.class) {
             return json.booleanValue();
         }

@@ -13,7 +13,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Spec;
 
 /** A flag for each {@link BatchOption}. The level's are those that {@code opt} and {@code llc} have too. */
-final class BatchFlags {
+public final class BatchFlags {
     @Mixin
     LevelFlags level = new LevelFlags();
 
@@ -50,7 +50,7 @@ final class BatchFlags {
     }
 
     /** @throws IllegalArgumentException with a message for the user */
-    CompileOptions options() {
+    public CompileOptions options() {
         Map<String, Object> given = new HashMap<>();
         given.put(
                 BatchOption.OPT.label(),

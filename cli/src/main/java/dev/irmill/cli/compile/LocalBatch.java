@@ -1,15 +1,11 @@
 package dev.irmill.cli.compile;
 
-import dev.irmill.backend.amdgpu.AmdgpuStage;
-import dev.irmill.backend.x86.X86Stage;
 import dev.irmill.cli.console.Progress;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.cli.output.Origin;
 import dev.irmill.cli.output.OutputFolder;
-import dev.irmill.frontend.FrontendStage;
 import dev.irmill.ir.FailureKind;
 import dev.irmill.ir.Job;
-import dev.irmill.midend.MidendStage;
 import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.Failure;
@@ -71,11 +67,7 @@ final class LocalBatch {
         this.inputs = inputs;
         this.options = options;
         this.limits = limits;
-        this.pipeline = new LocalPipeline(List.of(
-                new FrontendStage(limits.modules()),
-                new MidendStage(limits.modules()),
-                new X86Stage(),
-                new AmdgpuStage()));
+        this.pipeline = AllStages.within(limits.modules());
         this.out = out;
         this.progress = progress;
     }

@@ -21,7 +21,18 @@ final class BatchFilterFlags {
     @Nullable
     String until;
 
+    @Option(
+            names = "--match",
+            paramLabel = "HOW",
+            description =
+                    "How names match: exact, or part, in either case. Default: by parts only if nothing has the name.")
+    @Nullable
+    String match;
+
     Route narrow(Route route) {
-        return route.with("label", label).with("since", since).with("until", until);
+        return route.with("match", match)
+                .with("label", label)
+                .with("since", since)
+                .with("until", until);
     }
 }

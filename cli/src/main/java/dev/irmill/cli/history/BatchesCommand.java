@@ -1,9 +1,11 @@
 package dev.irmill.cli.history;
 
+import dev.irmill.cli.client.Answer;
 import dev.irmill.cli.client.Client;
 import dev.irmill.cli.client.Route;
 import dev.irmill.cli.console.Console;
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.Page;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,13 +38,21 @@ public final class BatchesCommand extends QueryCommand {
                 .right("BATCH", batch -> Long.toString(batch.id()))
                 .text("LABEL", Batch::label)
                 .text("SUBMITTED", batch -> Cells.time(batch.createdAt()))
-                .text("OPTIONS", Cells::options)
+                .text("OPTIONS", batch -> Cells.options(batch.options()))
                 .text("STATE", Batch::state)
                 .number("MODULES", batch -> batch.counts().total())
                 .number("PENDING", batch -> batch.counts().pending())
                 .number("FAILED", batch -> batch.counts().failed())
                 .number("CACHED", batch -> batch.counts().cached());
         Route route = filter.narrow(Route.to("/batches")).with("state", state);
-        return printList(client.list(route, limit.value(), Batch.class), table);
+        Answer<Page<Batch>> found = client.list(route, limit.value(), Batch.class);
+        boolean isNobodys = filter.label != null
+                && filter.match == null
+                && client.list(Route.to("/batches").with("label", filter.label), 1, Batch.class)
+                        .value()
+                        .items()
+                        .isEmpty();
+        return printList(
+                isNobodys ? client.list(route.with("match", "part"), limit.value(), Batch.class) : found, table);
     }
 }

@@ -4,11 +4,13 @@ import dev.irmill.cli.console.Words;
 import dev.irmill.pipeline.BatchOption;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.demangle.Demangler;
 import dev.irmill.pipeline.summary.Figure;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Map;
@@ -35,6 +37,27 @@ final class Cells {
         return (change > 0 ? "+" : "") + Words.number(change);
     }
 
+    /** In per cent; empty if there is no base for that. */
+    static String change(long base, long head) {
+        return base == 0 ? "" : String.format(Locale.ROOT, "%+.2f%%", 100.0 * (head - base) / base);
+    }
+
+    static String abbreviate(String text, int longest) {
+        return text.length() <= longest ? text : text.substring(0, longest) + "…";
+    }
+
+    /** A listing, with a comment on each line that has mangled names. */
+    static String explained(String listing) {
+        StringBuilder out = new StringBuilder();
+        listing.lines().forEach(line -> {
+            Collection<String> meanings = Demangler.namesIn(line).values();
+            out.append(line)
+                    .append(meanings.isEmpty() ? "" : "  ; " + String.join("; ", meanings))
+                    .append('\n');
+        });
+        return out.toString();
+    }
+
     static String nanos(long nanos) {
         Duration time = Duration.ofNanos(nanos);
         return time.toMillis() < 10 ? String.format(Locale.ROOT, "%.1f ms", nanos / 1e6) : Words.duration(time);
@@ -55,8 +78,7 @@ final class Cells {
     }
 
     /** The compiler, the level or the length of the pass list, and what else is not as usual. */
-    static String options(Batch batch) {
-        CompileOptions options = batch.options();
+    static String options(CompileOptions options) {
         String passes = options.passes();
         StringJoiner words = new StringJoiner(" ");
         if (options.usesToolchain()) {
@@ -74,6 +96,6 @@ final class Cells {
     /** Such as "batch 7 (nightly, -O2)". */
     static String title(Batch batch) {
         String label = Words.printable(batch.label());
-        return "batch " + batch.id() + " (" + (label.isEmpty() ? "" : label + ", ") + options(batch) + ")";
+        return "batch " + batch.id() + " (" + (label.isEmpty() ? "" : label + ", ") + options(batch.options()) + ")";
     }
 }

@@ -5,18 +5,14 @@ import dev.irmill.cli.client.Client;
 import dev.irmill.cli.client.Route;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Refusal;
-import dev.irmill.cli.console.Words;
 import dev.irmill.pipeline.ShellWords;
 import dev.irmill.pipeline.api.Batch;
-import dev.irmill.pipeline.api.ChangeGroup;
 import dev.irmill.pipeline.api.Comparison;
-import dev.irmill.pipeline.api.FunctionChange;
-import dev.irmill.pipeline.summary.Figure;
+import dev.irmill.pipeline.api.GlobalChange;
+import dev.irmill.pipeline.api.Page;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,7 +26,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         abbreviateSynopsis = true)
 public final class CompareCommand extends QueryCommand {
-    private static final int GROUPS_SHOWN = 15;
+    private static final List<String> FORMATS = List.of("text", "markdown", "json");
 
     @Parameters(index = "0", paramLabel = "BASE", description = BATCH)
     String base = "";
@@ -65,9 +61,16 @@ public final class CompareCommand extends QueryCommand {
     @Option(
             names = "--limit",
             paramLabel = "N",
-            description = "The most functions to list; 0 for all. Default: 20, or with --json all.")
+            description =
+                    "The most functions, and the most other changes, to list; 0 for all. Default: 20, or with --json all.")
     @Nullable
     Integer limit;
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "text (the default), json, or markdown for a pull request.")
+    String format = "text";
 
     public CompareCommand(Console console) {
         super(console);
@@ -79,6 +82,10 @@ public final class CompareCommand extends QueryCommand {
         if (limit != null && limit < 0) {
             throw new Refusal("--limit cannot be negative");
         }
+        if (!FORMATS.contains(format) || (json && format.equals("markdown"))) {
+            throw new Refusal("give one format: text, json or markdown");
+        }
+        json |= format.equals("json");
     }
 
     @Override
@@ -89,11 +96,25 @@ public final class CompareCommand extends QueryCommand {
                 .with("pass", pass)
                 .with("rule", rule)
                 .with("module", module);
-        int most = Objects.requireNonNullElse(limit, json ? 0 : 20);
-        Answer<Comparison> comparison = client.paged(route, most == 0 ? Integer.MAX_VALUE : most, Comparison.class);
-        print(comparison, this::show);
+        int given = Objects.requireNonNullElse(limit, json ? 0 : 20);
+        int most = given == 0 ? Integer.MAX_VALUE : given;
+        Answer<Comparison> answer = client.paged(route, most, Comparison.class);
+        Comparison comparison = answer.value();
+        List<GlobalChange> globals = comparison.globals();
+        if (globals.size() < Math.min(most, comparison.globalsDiffering())) {
+            Answer<Page<GlobalChange>> more =
+                    client.list(new Route("/compare/globals", route.query()), most, GlobalChange.class);
+            answer.json().asObject().set("globals", more.json().path("items"));
+            globals = more.value().items();
+        }
+        ComparisonTables tables = new ComparisonTables(comparison, globals);
+        if (format.equals("markdown")) {
+            console.out().print(new MarkdownReport(client, comparison).write(tables));
+        } else {
+            print(answer, unused -> show(comparison, tables));
+        }
         console.out().flush();
-        return judge(comparison.value());
+        return judge(comparison);
     }
 
     private int judge(Comparison comparison) {
@@ -111,102 +132,23 @@ public final class CompareCommand extends QueryCommand {
         return breaches.isEmpty() ? Console.OK : Console.FAILED;
     }
 
-    private void show(Comparison comparison) {
-        int differing = comparison.functionsDiffering();
-        Comparison.Modules modules = comparison.modules();
+    private void show(Comparison comparison, ComparisonTables tables) {
         console.out().println("From " + Cells.title(comparison.base()) + " to " + Cells.title(comparison.head()));
-        String where = Words.number(modules.differing()) + " of " + Words.count(modules.compared(), "module");
-        console.out()
-                .println(Words.count(differing, "function") + (differing == 1 ? " differs" : " differ") + ", in "
-                        + where);
+        console.out().println(tables.headline());
         printNotes(comparison.notes());
-        showTotals(comparison.totals());
-
-        Table<Comparison.Failed> failures = new Table<Comparison.Failed>()
-                .text("MODULE", Comparison.Failed::module)
-                .text("KIND", Comparison.Failed::kind)
-                .text("MESSAGE", Comparison.Failed::message);
-        printSection("Newly failing:", failures, modules.newlyFailing());
-        printSection("Newly fixed:", failures, modules.newlyFixed());
-
-        boolean hasCode = comparison.totals().containsKey(Figure.CODE_SIZE.key());
-        showGroups(comparison.groups(), hasCode);
-        showChanges(comparison, hasCode);
+        tables.sections().forEach(this::show);
+        List<String> example = tables.firstListed();
+        if (!example.isEmpty()) {
+            String batches = comparison.base().id() + " " + comparison.head().id();
+            String more = tables.isCutShort() ? "--limit 0 lists them all. " : "";
+            printSection(
+                    more + "For a diff:",
+                    "  irmill diff" + service.asTyped() + " " + batches + " "
+                            + ShellWords.operands(example.get(0), example.get(1)));
+        }
     }
 
-    private void showTotals(Map<String, Comparison.Total> totals) {
-        List<Sum> sums = new ArrayList<>();
-        for (Figure figure : Figure.COMPARED) {
-            Comparison.Total total = totals.get(figure.key());
-            if (total != null) {
-                sums.add(new Sum(figure, total.base(), total.head()));
-            }
-        }
-        Table<Sum> table = new Table<Sum>()
-                .text("", sum -> sum.figure().title().toLowerCase(Locale.ROOT))
-                .right("BASE", sum -> Cells.figure(sum.figure(), sum.base()))
-                .right("HEAD", sum -> Cells.figure(sum.figure(), sum.head()))
-                .right("CHANGE", Sum::change);
-        printSection("Totals:", table, sums);
-    }
-
-    private void showGroups(List<ChangeGroup> groups, boolean hasCode) {
-        Table<ChangeGroup> table = new Table<ChangeGroup>()
-                .text("PASS", ChangeGroup::firstDifferingPass)
-                .text("RULE", ChangeGroup::rule)
-                .number("FUNCTIONS", ChangeGroup::count)
-                .right("INSTRUCTIONS", group -> Cells.delta(group.instructionsDelta()))
-                .right("CODE BYTES", group -> hasCode ? Cells.delta(group.codeSizeDelta()) : null)
-                .text("SMALLEST EXAMPLE", group -> place(group.example()));
-        String which =
-                groups.size() > GROUPS_SHOWN ? ", the " + GROUPS_SHOWN + " largest groups of " + groups.size() : "";
-        printSection(
-                "Like changes" + which + ":",
-                table,
-                groups.stream().limit(GROUPS_SHOWN).toList());
-    }
-
-    private void showChanges(Comparison comparison, boolean hasCode) {
-        if (comparison.items().isEmpty()) {
-            return;
-        }
-        Table<FunctionChange> table = new Table<FunctionChange>()
-                .right("INSTRUCTIONS", change -> Cells.delta(change.instructionsDelta()))
-                .right("CODE BYTES", change -> hasCode ? Cells.delta(change.codeSizeDelta()) : null)
-                .text("FIRST DIFFERING PASS", CompareCommand::blame)
-                .text("MODULE AND FUNCTION", CompareCommand::place);
-        printSection("Functions, the largest change first:", table, comparison.items());
-
-        FunctionChange largest = comparison.items().get(0);
-        String batches = comparison.base().id() + " " + comparison.head().id();
-        String names = ShellWords.operands(largest.module(), largest.function());
-        String more = comparison.next() == null ? "" : "--limit 0 lists them all. ";
-        printSection(
-                more + "For a function's diff:", "  irmill diff" + service.asTyped() + " " + batches + " " + names);
-    }
-
-    private static String place(FunctionChange change) {
-        String place = change.module() + " " + change.function();
-        if (change.base() == null) {
-            return place + " (added)";
-        }
-        return change.head() == null ? place + " (removed)" : place;
-    }
-
-    private static String blame(FunctionChange change) {
-        String blamed = change.firstDifferingPass();
-        if (!change.candidates().isEmpty()) {
-            return String.join(" or ", change.candidates());
-        }
-        if (change.via() != null) {
-            return blamed + ", in the inlined " + change.via();
-        }
-        return change.surfacedIn() == null ? blamed : blamed + ", elsewhere in the module";
-    }
-
-    private record Sum(Figure figure, long base, long head) {
-        String change() {
-            return base == 0 ? "" : String.format(Locale.ROOT, "%+.2f%%", 100.0 * (head - base) / base);
-        }
+    private <T> void show(ComparisonTables.Section<T> section) {
+        printSection(section.title() + ":", section.table(), section.items());
     }
 }

@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "diff",
-        description = "Show how one function's IR and assembly differ between two batches.",
+        description = "Show how one function, variable or setting differs between two batches.",
         sortOptions = false,
         abbreviateSynopsis = true)
 public final class DiffCommand extends QueryCommand {
@@ -25,7 +25,10 @@ public final class DiffCommand extends QueryCommand {
     @Parameters(index = "2", paramLabel = "MODULE", description = "A module that both have.")
     String module = "";
 
-    @Parameters(index = "3", paramLabel = "FUNCTION", description = "One of its functions.")
+    @Parameters(
+            index = "3",
+            paramLabel = "FUNCTION",
+            description = "One of its functions, mangled or not, or another name that compare lists.")
     String function = "";
 
     public DiffCommand(Console console) {
@@ -56,7 +59,7 @@ public final class DiffCommand extends QueryCommand {
             return;
         }
         String sides = "--- " + what + " in " + base + "\n+++ " + what + " in " + head + "\n";
-        String text = diff.isEmpty() ? "No difference in the " + what + ".\n" : sides + diff;
+        String text = diff.isEmpty() ? "No difference in the " + what + ".\n" : sides + Cells.explained(diff);
         console.out().print(Words.printable(text));
     }
 }

@@ -14,7 +14,7 @@ final class FilterFlags {
     @Nullable
     String module;
 
-    @Option(names = "--function", paramLabel = "NAME", description = "A function's name, without the @.")
+    @Option(names = "--function", paramLabel = "NAME", description = "A function's name, mangled or not.")
     @Nullable
     String function;
 

@@ -6,6 +6,7 @@ import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.pipeline.api.FunctionItem;
 import dev.irmill.pipeline.api.ModuleItem;
+import dev.irmill.pipeline.demangle.Demangler;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -62,7 +63,9 @@ public final class FindCommand extends QueryCommand {
                 .figures(ModuleItem::figures)
                 .text(
                         "ERROR",
-                        module -> module.error() == null ? null : module.error().message());
+                        module -> module.error() == null
+                                ? null
+                                : Demangler.inText(module.error().message()));
     }
 
     private static Table<FunctionItem> functionTable() {
@@ -71,6 +74,6 @@ public final class FindCommand extends QueryCommand {
                 .text("LABEL", FunctionItem::label)
                 .text("MODULE", FunctionItem::module)
                 .figures(FunctionItem::figures)
-                .text("FUNCTION", FunctionItem::function);
+                .text("FUNCTION", FunctionItem::demangled);
     }
 }

@@ -50,10 +50,12 @@ public final class HistoryCommand extends QueryCommand {
                 .right("BATCH", point -> Long.toString(point.batch()))
                 .text("LABEL", HistoryPoint::label)
                 .text("SUBMITTED", point -> Cells.time(point.createdAt()))
+                .text("OPTIONS", point -> Cells.options(point.options()))
                 .text("MODULE", HistoryPoint::module)
-                .text("STATE", HistoryPoint::state)
+                .text("STATE", point -> point.deleted() ? "inlined or deleted" : point.state())
                 .figures(HistoryPoint::figures)
-                .text("FINGERPRINT", HistoryPoint::fingerprint);
+                .text("FINGERPRINT", HistoryPoint::fingerprint)
+                .text("FUNCTION", HistoryPoint::demangled);
         return printList(client.list(filter.narrow(Route.to("/history")), limit.value(), HistoryPoint.class), table);
     }
 }

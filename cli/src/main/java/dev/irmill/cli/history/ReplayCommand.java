@@ -43,7 +43,7 @@ public final class ReplayCommand extends QueryCommand {
         for (Replay.Step step : replay.steps()) {
             String title = step.step() == 0 ? "; The input" : "; After step " + step.step() + ", " + step.pass();
             String text = diff && step.diff() != null ? step.diff() : step.ir();
-            printSection(title, step.ir().isEmpty() ? "; deleted" : text);
+            printSection(title, step.ir().isEmpty() ? "; deleted" : Cells.explained(text));
         }
     }
 }

@@ -9,11 +9,13 @@ import dev.irmill.cli.console.Refusal;
 import dev.irmill.cli.console.Words;
 import dev.irmill.pipeline.ShellWords;
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.CounterTotal;
 import dev.irmill.pipeline.api.FailureGroup;
 import dev.irmill.pipeline.api.FunctionItem;
 import dev.irmill.pipeline.api.FunctionView;
 import dev.irmill.pipeline.api.LogEntry;
 import dev.irmill.pipeline.api.ModuleItem;
+import dev.irmill.pipeline.demangle.Demangler;
 import dev.irmill.pipeline.summary.PassTotal;
 import java.io.IOException;
 import java.io.InputStream;
@@ -86,8 +88,9 @@ public final class ShowCommand extends QueryCommand {
         Answer<Batch> batch = client.get(Route.toBatch(id, ""), Batch.class);
         Answer<List<FailureGroup>> failures = client.all(Route.toBatch(id, "/failures"), FailureGroup.class);
         Answer<List<PassTotal>> passes = client.all(Route.toBatch(id, "/passes"), PassTotal.class);
+        Answer<List<CounterTotal>> counters = client.all(Route.toBatch(id, "/counters"), CounterTotal.class);
         if (json) {
-            ObjectNode shown = batch.json().asObject();
+            ObjectNode shown = batch.json().asObject().set("counters", counters.json());
             Json.print(shown.set("failureGroups", failures.json()).set("passes", passes.json()), console.out());
             return;
         }
@@ -100,6 +103,10 @@ public final class ShowCommand extends QueryCommand {
                 .right("INSTRUCTIONS", pass -> Cells.delta(-pass.instructionsRemoved()))
                 .text("MOST FREQUENT RULES", pass -> Cells.counts(pass.rules(), RULES_PER_PASS));
         printSection("Time by pass:", table, passes.value());
+        printSection(
+                "The toolchain's statistics:",
+                new Table<CounterTotal>().text("COUNTER", CounterTotal::name).number("SUM", CounterTotal::value),
+                counters.value());
     }
 
     private void showState(Batch shown) {
@@ -125,7 +132,8 @@ public final class ShowCommand extends QueryCommand {
         printSection(
                 Words.count(group.count(), "module") + " failed (" + group.kind() + "): " + group.cause(),
                 "  The smallest is " + name + ". To reproduce it:\n" + "    " + fetch + " > " + group.file() + "\n"
-                        + "    " + group.compile());
+                        + "    " + group.compile() + "\n  To shrink it:\n    irmill reduce" + service.asTyped()
+                        + " --batch " + id + " " + ShellWords.operands(name));
     }
 
     private void showModule(Answer<ModuleItem> found, Answer<List<FunctionItem>> functions) {
@@ -141,7 +149,7 @@ public final class ShowCommand extends QueryCommand {
                 .print(List.of(shown), console.out());
         Table<FunctionItem> table = new Table<FunctionItem>()
                 .figures(FunctionItem::figures)
-                .text("FUNCTION", item -> item.function() + (item.deleted() ? " (deleted)" : ""));
+                .text("FUNCTION", item -> item.demangled() + (item.deleted() ? " (deleted)" : ""));
         printSection("Functions:", table, functions.value());
         if (shown.error() != null) {
             console.out().flush();
@@ -164,7 +172,7 @@ public final class ShowCommand extends QueryCommand {
 
     private void showText(String title, @Nullable String text) {
         if (text != null) {
-            printSection(title, text);
+            printSection(title, Cells.explained(text));
         }
     }
 
@@ -174,13 +182,13 @@ public final class ShowCommand extends QueryCommand {
             parts.add(Cells.counts(entry.rules(), Integer.MAX_VALUE));
         }
         if (entry.inlined() != null) {
-            entry.inlined().forEach(callee -> parts.add("inlined " + callee));
+            entry.inlined().forEach(callee -> parts.add("inlined " + Demangler.demangle(callee)));
         }
         if (entry.figures() != null) {
             entry.figures().forEach((figure, value) -> parts.add(figure + " " + value));
         }
         if (entry.remarks() != null) {
-            entry.remarks().forEach(remark -> parts.add(remark.message()));
+            entry.remarks().forEach(remark -> parts.add(Demangler.inText(remark.message())));
         }
 
         return String.join("; ", parts);

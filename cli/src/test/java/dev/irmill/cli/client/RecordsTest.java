@@ -8,6 +8,7 @@ import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.api.ChangeGroup;
 import dev.irmill.pipeline.api.Comparison;
 import dev.irmill.pipeline.api.FunctionChange;
+import dev.irmill.pipeline.api.GlobalChange;
 import dev.irmill.pipeline.summary.Figures;
 import java.io.ByteArrayInputStream;
 import java.time.Instant;
@@ -27,8 +28,10 @@ class RecordsTest {
             Instant.parse("2026-03-01T09:00:00.123456Z"),
             null,
             2,
+            List.of("README"),
             6L,
-            List.of(new Batch.Warning("mind", 2)));
+            List.of(new Batch.Warning("mind", 2)),
+            List.of(8L));
 
     private static <T> T sent(Object answer, Class<T> type) {
         return Records.of(Json.read(new ByteArrayInputStream(JsonMapper.shared().writeValueAsBytes(answer))), type);
@@ -44,12 +47,24 @@ class RecordsTest {
                 BATCH,
                 Map.of("spills", new Comparison.Total(1, 2)),
                 new Comparison.Modules(
-                        1, 1, 0, 0, List.of(new Comparison.Failed(1, "b.ll", "limit", "too long")), List.of()),
+                        1,
+                        1,
+                        0,
+                        0,
+                        List.of(new Comparison.Failed(1, "b.ll", "limit", "too long")),
+                        List.of(),
+                        List.of(),
+                        List.of(new Comparison.Lone(2, "c.ll", "failed")),
+                        List.of()),
                 1,
                 List.of(new ChangeGroup("gvn", null, 1, -1, 2, change)),
                 List.of("a note"),
                 List.of(change),
-                "1");
+                "1",
+                1,
+                List.of(new GlobalChange("a.ll", "variable", "table", "changed", List.of("input"))),
+                List.of(new Comparison.Counter("licm.NumHoisted", 1, 2)),
+                List.of(new Comparison.Cost("", 2, "cpuNanos", 3, 4, 0.5)));
 
         assertThat(sent(comparison, Comparison.class)).isEqualTo(comparison);
     }

@@ -40,6 +40,9 @@ class ComparisonIT {
         after.put("renamed.ll", function("new", 0));
         before.put("dropped.ll", function("f", 0));
 
+        after.put("added.ll", Programs.bytes("define"));
+        before.put("failing.ll", Programs.bytes("define"));
+        after.put("failing.ll", Programs.bytes("define i32 @f() {\n  ret i32 %x\n}\n"));
         Api api = system.api();
         long base = api.compile("opt=0", before).id();
         this.head = api.compile("opt=0", after).id();
@@ -70,7 +73,12 @@ class ComparisonIT {
         assertThat(comparison.at("/modules/newlyFixed").findValuesAsString("module"))
                 .containsExactly("a-fixed.ll");
         assertThat(comparison.at("/modules/newlyFailing").findValuesAsString("module"))
-                .containsExactly("z-broken.ll");
+                .containsExactly("z-broken.ll", "added.ll");
+        assertThat(comparison.at("/modules/failingDifferently").findValuesAsString("module"))
+                .containsExactly("failing.ll");
+        assertThat(comparison.at("/modules/added").findValuesAsString("module")).containsExactly("added.ll");
+        assertThat(comparison.at("/modules/removed").findValuesAsString("module"))
+                .containsExactly("dropped.ll");
         assertThat(comparison.at("/totals/instructions/base").asInt()).isEqualTo(MODULES + 1);
         assertThat(comparison.at("/totals/instructions/head").asInt()).isEqualTo(MODULES + 1 + 500);
         assertThat(comparison.path("groups")).hasSize(1);

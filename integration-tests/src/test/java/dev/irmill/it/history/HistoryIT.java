@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -253,6 +254,145 @@ class HistoryIT {
     }
 
     @Test
+    void aFunctionsHistoryHasFailuresAndBitcodeAndNoSizeOnceItIsInlined() {
+        String name = "life" + Programs.newSeed();
+        byte[] source = Programs.bytes(Story.LOADS.replace("define i32 @callee", "define internal i32 @callee"));
+        api.compile("emit=ll&opt=0", Map.of(name + ".ll", source));
+        api.compile("emit=ll&opt=0", Map.of(name + ".bc", Programs.bytes("define")));
+        api.compile("emit=ll", Map.of(name + ".bc", source));
+
+        JsonNode points = cli.ask("history", name + ".ll", "callee");
+
+        assertThat(Cli.column(points, "state")).containsExactly("succeeded", "failed", "succeeded");
+        assertThat(Cli.column(points, "deleted")).containsExactly("true", "false", "false");
+        assertThat(points.at("/items/0/figures/instructions").isNull()).isTrue();
+        assertThat(points.at("/items/2/options/opt").asInt(-1)).isZero();
+    }
+
+    @Test
+    void namesAreShownAndFoundAsPeopleKnowThem() {
+        String label = "Names" + Programs.newSeed();
+        long batch = api.compile("label=" + label, Map.of("Odd.ll", Programs.bytes(Story.ODD_NAMES)))
+                .id();
+
+        assertThat(cli.run("show", batch, "Odd.ll").out()).contains("geo::Shape::area(int)", "app::helper");
+        assertThat(cli.run("show", batch, "Odd.ll", "app::helper").out()).contains("inlined geo::Shape::area(int)");
+        for (String part : List.of("shape::AREA", "5shape4", "geo::Shape::area(int)")) {
+            assertThat(Cli.column(
+                            cli.ask(
+                                    "find",
+                                    "functions",
+                                    "--function",
+                                    part,
+                                    "--label",
+                                    label.substring(1),
+                                    "--module",
+                                    "odd"),
+                            "function"))
+                    .containsExactly("_ZN3geo5Shape4areaEi");
+        }
+        assertThat(Cli.column(cli.ask("find", "modules", "--batch", batch, "--rule", "INLINE-"), "name"))
+                .containsExactly("Odd.ll");
+        assertThat(cli.ask("find", "functions", "--batch", batch, "--function", "area", "--match", "exact")
+                        .path("items"))
+                .isEmpty();
+        assertThat(Cli.column(cli.ask("batches", "--label", label.toUpperCase(Locale.ROOT)), "label"))
+                .contains(label);
+        Map.of("unnamed#1", "201", "hidden", "202", "raw", "203").forEach((function, constant) -> {
+            JsonNode view = cli.ask("show", "#" + batch, "Odd.ll", function);
+            for (String text : List.of("source", "ll", "asm")) {
+                assertThat(view.path(text).asString())
+                        .as("%s of %s", text, function)
+                        .contains(constant);
+            }
+        });
+    }
+
+    @Test
+    void aNameThatExistsIsNeverTakenForAPart() {
+        assertThat(cli.get("/functions?function=caller&pass=gvn&batch=" + story.base())
+                        .path("items"))
+                .isEmpty();
+        assertThat(cli.get("/functions?function=calle&pass=gvn&batch=" + story.base())
+                        .path("items"))
+                .hasSize(1);
+        assertThat(cli.get("/batches?label=" + story.label().substring(1)).path("items"))
+                .isEmpty();
+    }
+
+    @Test
+    void aReportInMarkdownHasDiffsAndLeavesNamesAsText() {
+        String report = cli.run("compare", story.base(), story.head(), "--format", "markdown")
+                .exited(0)
+                .out();
+
+        assertThat(report)
+                .startsWith("## 4 functions differ")
+                .contains(
+                        "### Newly failing",
+                        "| `breaks.ll` |",
+                        "```diff\n@@",
+                        "= load i32",
+                        "`" + Story.HOSTILE_MODULE + " =1+1`");
+        assertThat(report.replaceAll("(?s)```.*?```|`.*?`", "")).doesNotContain("<img", "<script", "<b>");
+    }
+
+    @Test
+    void aDifferenceIsReducedOnAWorkerAndStored() {
+        Cli.Result reduced = cli.run(
+                        "reduce",
+                        "dir/loads.ll",
+                        "--batch",
+                        story.head(),
+                        "--base",
+                        story.base(),
+                        "--function",
+                        "caller")
+                .exited(0);
+        String route = "/modules/" + system.module(story.head(), "dir/loads.ll").get("id") + "/reductions";
+
+        assertThat(reduced.out()).contains("@caller", "load").doesNotContain("bystander");
+        assertThat(reduced.err()).contains("caller differs, first at gvn");
+        assertThat(Cli.column(cli.get(route), "text")).containsExactly(reduced.out());
+        assertThat(cli.run(
+                                "reduce",
+                                "dir/loads.ll",
+                                "--batch",
+                                story.head(),
+                                "--base",
+                                story.base(),
+                                "--function",
+                                "bystander")
+                        .exited(2)
+                        .err())
+                .contains("does not differ");
+        assertThat(cli.run("reduce", "dir/loads.ll", "--batch", story.head(), "--same", "check-pass")
+                        .exited(2)
+                        .err())
+                .contains("no disagreement");
+    }
+
+    @Test
+    void aRefusalAndADifferenceInCodeAloneAreReducedByTheirOwnStages() {
+        String unit =
+                Story.LOADS + "define i32 @bits(i32 %x) {\n  %n = call i32 @llvm.ctpop.i32(i32 %x)\n  ret i32 %n\n}\n";
+        Map<String, byte[]> modules = Map.of(
+                "bits.ll", Programs.bytes(unit),
+                "refused.ll", Programs.bytes(Story.LOADS.replace("(i32 %x)", "(i32 %x) sanitize_address")));
+        long base = api.compile("mcpu=x86-64", modules).id();
+        long head = api.compile("mcpu=x86-64-v3", modules).id();
+
+        Cli.Result code = cli.run("reduce", "bits.ll", "--batch", head, "--base", base, "--function", "bits")
+                .exited(0);
+
+        assertThat(code.out()).contains("ctpop").doesNotContain("callee");
+        assertThat(code.err()).contains("optimized IR");
+        assertThat(cli.run("reduce", "refused.ll", "--batch", head).exited(0).out())
+                .contains("sanitize_address")
+                .doesNotContain("load");
+    }
+
+    @Test
     void noCellOfAnExportIsAFormula() {
         String csv =
                 cli.run("export", story.base(), "--format", "csv").exited(0).out();
@@ -289,6 +429,9 @@ class HistoryIT {
         "/functions?since=soon, 400",
         "/export?state=fine, 400",
         "/history, 400",
+        "/functions?match=roughly, 400",
+        "/modules?batch=0x10, 400",
+        "/batches/0x1, 400",
         "/compare?base=1, 400",
         "/compare?base=0&head=0, 404",
         "/modules/0/function?name=f, 404"

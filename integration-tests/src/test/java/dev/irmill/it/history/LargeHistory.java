@@ -52,13 +52,13 @@ record LargeHistory(List<Long> batches, int modules) {
                 FROM copy ORDER BY id
             )
             INSERT INTO stage_result (id, key, stage, build, triple, nanos, ll, obj, log, functions, instructions_before,
-                                      instructions_after, code_size, spills, vgprs, sgprs, digest, pass_list, passes,
-                                      keys, trails)
+                                      instructions_after, code_size, spills, vgprs, sgprs, digest, pass_list, passes, keys, trails,
+                                      outline, input_digest)
             SELECT copy.id * 4 + place, sha256(int8send(copy.id * 4 + place)), stage, build, triple, nanos, ll, obj, log,
                    functions, instructions_before, instructions_after, code_size, spills, vgprs, sgprs, digest,
                    pass_list, passes,
                    keys || ARRAY(SELECT hashint8extended(number, own) FROM generate_series(1, functions) AS own WHERE place = 1),
-                   trails
+                   trails, outline, input_digest
             FROM copy, LATERAL (VALUES (0, frontend_result), (1, midend_result), (2, backend_result)) AS made (place, result)
             JOIN stage_result ON stage_result.id = result
             WHERE NOT failed ORDER BY 1""".formatted(TEMPLATES);

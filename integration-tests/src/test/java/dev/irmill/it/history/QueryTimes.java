@@ -10,7 +10,7 @@ record QueryTimes(Cli cli, LargeHistory history) {
     private static final int WARM_UP = 20;
     private static final int RUNS = 100;
     private static final double QUERY_GOAL_MILLIS = 200;
-    private static final double COMPARISON_GOAL_MILLIS = 2_000;
+    private static final double COMPARISON_GOAL_MILLIS = 1_000;
     private static final int COMPARISONS = 5;
 
     private static final List<String> QUERIES = List.of(

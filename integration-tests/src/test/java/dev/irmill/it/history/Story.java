@@ -29,6 +29,42 @@ record Story(String label, long base, long head) {
             }
             """;
 
+    /** Names of every odd sort. The first unnamed function is inlined away. */
+    static final String ODD_NAMES = """
+            @0 = global i32 1
+
+            define internal i32 @1(i32 %x) {
+              ret i32 %x
+            }
+
+            define internal i32 @2(i32 %x) noinline {
+              %twice = xor i32 %x, 201
+              ret i32 %twice
+            }
+
+            define private i32 @hidden(i32 %x) noinline {
+              %twice = xor i32 %x, 202
+              ret i32 %twice
+            }
+
+            define i32 @"\\01raw"(i32 %x) {
+              %twice = xor i32 %x, 203
+              ret i32 %twice
+            }
+
+            define i32 @_ZN3geo5Shape4areaEi(i32 %x) {
+              %one = call i32 @1(i32 %x)
+              %two = call i32 @2(i32 %one)
+              %three = call i32 @hidden(i32 %two)
+              ret i32 %three
+            }
+
+            define i32 @_RNvC3app6helper(i32 %x) {
+              %area = call i32 @_ZN3geo5Shape4areaEi(i32 %x)
+              ret i32 %area
+            }
+            """;
+
     static Story tell(Api api) {
         String label = "story" + Programs.newSeed();
         String hostile = LOADS.replace("@callee", "@\"=1+1\"").replace("@caller", "@\"<script>alert(2)</script>\"");

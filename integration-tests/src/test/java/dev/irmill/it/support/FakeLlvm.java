@@ -23,7 +23,11 @@ public record FakeLlvm(Path folder) {
                     kill -s SEGV $$ ;;
                 hang) echo 'still thinking' >&2; sleep 600 ;;
                 flood) exec yes ;;
-                murder) kill -s KILL $PPID ;;
+                murder)
+                    worker=$PPID
+                    until [ "$(cat /proc/$worker/comm)" = java ]; do read -r _ _ _ worker _ < /proc/$worker/stat; done
+                    kill -s KILL $worker ;;
+                ';count') printf '{\\n\\t"licm.NumHoisted": %%s,\\n\\t"time.pass.wall": 1\\n}\\n' "$rest" > reports.txt ;;
                 nap) touch "$rest"; sleep 3 ;;
                 await)
                     echo $$ > "$rest/started"

@@ -10,8 +10,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param state running, done or cancelled
  * @param skipped files of the upload that were not modules
+ * @param skippedNames the first few of them
  * @param retryOf the batch whose failed modules this one tries again
  * @param warnings the most frequent ones; given only for a single batch that has ended
+ * @param retries the batches that tried its failed modules again; given likewise
  */
 public record Batch(
         long id,
@@ -22,8 +24,10 @@ public record Batch(
         Instant createdAt,
         @Nullable Instant finishedAt,
         int skipped,
+        List<String> skippedNames,
         @Nullable Long retryOf,
-        List<Warning> warnings) {
+        List<Warning> warnings,
+        List<Long> retries) {
     public static final String RUNNING = "running";
     public static final String DONE = "done";
     public static final String CANCELLED = "cancelled";

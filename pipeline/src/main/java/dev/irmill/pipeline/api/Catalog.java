@@ -7,8 +7,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** The options and figures that this service has, from which the web pages make their form, columns and plots. */
-public record Catalog(List<OptionInfo> options, List<FigureInfo> figures) {
+/**
+ * The options and figures that this service has, from which the web pages make their form, columns and plots.
+ *
+ * @param toolchains those that a live worker has
+ */
+public record Catalog(List<OptionInfo> options, List<FigureInfo> figures, List<String> toolchains) {
     /**
      * An option of a batch.
      *
@@ -37,10 +41,11 @@ public record Catalog(List<OptionInfo> options, List<FigureInfo> figures) {
      */
     public record FigureInfo(String key, String title, String heading, boolean nanos, boolean compared) {}
 
-    public static Catalog ofThisBuild() {
+    public static Catalog ofThisBuild(List<String> toolchains) {
         return new Catalog(
                 Stream.of(BatchOption.values()).map(Catalog::describe).toList(),
-                Figure.ALL.stream().map(Catalog::describe).toList());
+                Figure.ALL.stream().map(Catalog::describe).toList(),
+                toolchains);
     }
 
     private static OptionInfo describe(BatchOption option) {

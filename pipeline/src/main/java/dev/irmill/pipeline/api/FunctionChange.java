@@ -1,5 +1,7 @@
 package dev.irmill.pipeline.api;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.irmill.pipeline.demangle.Demangler;
 import dev.irmill.pipeline.summary.Figures;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,4 +27,16 @@ public record FunctionChange(
         long instructionsDelta,
         long codeSizeDelta,
         @Nullable Figures base,
-        @Nullable Figures head) {}
+        @Nullable Figures head) {
+    /** The function's name as its language writes it. */
+    @JsonProperty
+    public String demangled() {
+        return Demangler.demangle(function);
+    }
+
+    /** The same for {@code via}; empty if there is none. */
+    @JsonProperty
+    public String viaDemangled() {
+        return via == null ? "" : Demangler.demangle(via);
+    }
+}

@@ -1,5 +1,7 @@
 package dev.irmill.pipeline.api;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.irmill.pipeline.demangle.Demangler;
 import dev.irmill.pipeline.summary.Figures;
 import dev.irmill.pipeline.summary.Trail;
 import java.time.Instant;
@@ -32,6 +34,12 @@ public record FunctionItem(
         Figures figures,
         List<String> passes,
         Map<String, Integer> rules) {
+
+    /** The function's name as its language writes it. */
+    @JsonProperty
+    public String demangled() {
+        return Demangler.demangle(function);
+    }
 
     public static FunctionItem of(ModuleItem module, Trail middle, @Nullable Trail backEnd) {
         Set<String> passes = new LinkedHashSet<>();

@@ -1,6 +1,7 @@
 package dev.irmill.pipeline.api;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param log its lines of the pass log
  * @param notes what the answer lacks, in words
+ * @param names how its language writes each mangled name in this answer
  */
 public record FunctionView(
         String function,
@@ -15,4 +17,5 @@ public record FunctionView(
         @Nullable String ll,
         @Nullable String asm,
         List<LogEntry> log,
-        List<String> notes) {}
+        List<String> notes,
+        Map<String, String> names) {}

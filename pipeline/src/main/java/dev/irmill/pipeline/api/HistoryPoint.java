@@ -1,5 +1,8 @@
 package dev.irmill.pipeline.api;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.irmill.pipeline.CompileOptions;
+import dev.irmill.pipeline.demangle.Demangler;
 import dev.irmill.pipeline.summary.Figures;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param state the module's
  * @param fingerprint equal between two points if their optimized IR is the same but for local names
+ * @param figures null if the module was not optimized
+ * @param options the batch's; only points with the same ones form a line
+ * @param deleted whether a pass removed the function, as the inliner does after the last call. It then has no size.
  */
 public record HistoryPoint(
         long batch,
@@ -20,28 +26,12 @@ public record HistoryPoint(
         String state,
         @Nullable String build,
         @Nullable String fingerprint,
-        @Nullable Figures figures) {
-
-    public static HistoryPoint of(ModuleItem module, @Nullable String fingerprint) {
-        return of(module, null, fingerprint, module.figures());
-    }
-
-    public static HistoryPoint of(ModuleItem module, FunctionItem function) {
-        return of(module, function.function(), function.fingerprint(), function.figures());
-    }
-
-    private static HistoryPoint of(
-            ModuleItem module, @Nullable String function, @Nullable String fingerprint, @Nullable Figures figures) {
-        return new HistoryPoint(
-                module.batch(),
-                module.label(),
-                module.createdAt(),
-                module.id(),
-                module.name(),
-                function,
-                module.state(),
-                module.build(),
-                fingerprint,
-                figures);
+        @Nullable Figures figures,
+        CompileOptions options,
+        boolean deleted) {
+    /** The function's name as its language writes it; empty for a module's point. */
+    @JsonProperty
+    public String demangled() {
+        return function == null ? "" : Demangler.demangle(function);
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param key see {@link CacheKeys}
  * @param log null if the stage entered nothing in the pass log
  * @param nanos how long the stage ran
+ * @param outline of the optimized IR, as it is stored; null for the other stages
  */
 public record StageResult(
         StageKind stage,
@@ -24,7 +25,8 @@ public record StageResult(
         @Nullable Hash log,
         long nanos,
         List<String> warnings,
-        LogSummary summary) {
+        LogSummary summary,
+        byte @Nullable [] outline) {
     /** A stored result's id is this times that of the module which made it, plus the stage's place. */
     public static final int IDS_PER_MODULE = 4;
 }

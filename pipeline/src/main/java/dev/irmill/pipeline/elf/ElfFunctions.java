@@ -2,6 +2,7 @@ package dev.irmill.pipeline.elf;
 
 import static dev.irmill.ir.StableHash.mix;
 
+import dev.irmill.ir.Names;
 import dev.irmill.ir.StableHash;
 import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.pipeline.elf.ObjectFile.Relocation;
@@ -9,9 +10,11 @@ import dev.irmill.pipeline.elf.ObjectFile.Section;
 import dev.irmill.pipeline.elf.ObjectFile.Symbol;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the functions in a relocatable ELF file. The hashes are stored, so the way they are made must not change. */
 public final class ElfFunctions {
@@ -38,9 +41,11 @@ public final class ElfFunctions {
         Map<String, Code> functions = new TreeMap<>();
         if (file != null) {
             ElfFunctions reader = new ElfFunctions(file);
-            file.symbols().stream()
-                    .filter(Symbol::isFunction)
-                    .forEach(function -> functions.put(function.name(), reader.codeOf(function)));
+            int unnamed = 0;
+            for (Symbol function : file.functionsInOrder()) {
+                String name = function.isUnnamedInIr() ? Names.ofUnnamed(unnamed++) : function.name();
+                functions.put(name, reader.codeOf(function));
+            }
         }
         return functions;
     }
@@ -62,22 +67,37 @@ public final class ElfFunctions {
 
     /**
      * A reference to a local function of the same section has no relocation: the assembler has filled in the distance.
-     * This clears each such distance, and returns a hash of where they led.
+     * This clears each such distance, and returns a hash of where they led. A private function has no symbol, so which one is
+     * called shows only in the IR.
      */
     private static long takeOutNeighbours(Symbol function, Section section, byte[] bytes) {
         ByteBuffer code = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         long hash = 0;
-        for (int field = 1; field + Integer.BYTES <= bytes.length; field++) {
+        for (int field = 1; field < bytes.length; field++) {
             long place = function.value() + field;
-            if (X86Fields.isDistance(bytes, field) && !section.relocations.containsKey(place)) {
-                Symbol neighbour = section.named.get(place + Integer.BYTES + code.getInt(field));
-                if (neighbour != null && neighbour.value() != function.value()) {
-                    hash = mix(mix(hash, field), StableHash.of(neighbour.name()));
-                    code.putInt(field, 0);
+            boolean isLong = field + Integer.BYTES <= bytes.length && X86Fields.isDistance(bytes, field);
+            if ((isLong || X86Fields.isShortJump(bytes, field)) && !section.relocations.containsKey(place)) {
+                int width = isLong ? Integer.BYTES : 1;
+                String neighbour =
+                        neighbourAt(place + width + (isLong ? code.getInt(field) : bytes[field]), function, section);
+                if (neighbour != null && (isLong || !neighbour.isEmpty())) {
+                    hash = mix(mix(hash, field), StableHash.of(neighbour));
+                    Arrays.fill(bytes, field, field + width, (byte) 0);
                 }
             }
         }
         return hash;
+    }
+
+    /** The name of another function that starts there; empty in code that has no symbol; otherwise null. */
+    private static @Nullable String neighbourAt(long place, Symbol function, Section section) {
+        Map.Entry<Long, Symbol> last = section.named.floorEntry(place);
+        if (last != null && last.getKey() == place) {
+            return place == function.value() ? null : last.getValue().name();
+        }
+        boolean hasSymbol =
+                last != null && place < last.getKey() + last.getValue().size();
+        return hasSymbol || place < 0 || place >= section.size ? null : "";
     }
 
     private static long hashOf(byte[] bytes) {

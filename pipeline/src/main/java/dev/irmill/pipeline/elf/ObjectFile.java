@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +94,11 @@ final class ObjectFile {
     record Symbol(String name, int type, @Nullable Section section, long value, long size) {
         boolean isFunction() {
             return type == STT_FUNC && section != null;
+        }
+
+        /** Whether the compiler made its name up. */
+        boolean isUnnamedInIr() {
+            return name.startsWith("__unnamed_");
         }
 
         boolean isSection() {
@@ -183,6 +189,15 @@ final class ObjectFile {
 
     List<Symbol> symbols() {
         return symbols;
+    }
+
+    /** By section and place. */
+    List<Symbol> functionsInOrder() {
+        return symbols.stream()
+                .filter(Symbol::isFunction)
+                .sorted(Comparator.comparingInt((Symbol symbol) -> Objects.requireNonNull(symbol.section()).offset)
+                        .thenComparingLong(Symbol::value))
+                .toList();
     }
 
     /** A copy of part of a section. */

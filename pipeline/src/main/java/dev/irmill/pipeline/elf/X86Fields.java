@@ -10,6 +10,7 @@ final class X86Fields {
 
     private static final int CALL = 0xE8;
     private static final int JUMP = 0xE9;
+    private static final int SHORT_JUMP = 0xEB;
     private static final int LEA = 0x8D;
     private static final int JUMP_IF = 0x80;
     private static final int CONDITION_BITS = 0x0F;
@@ -31,6 +32,11 @@ final class X86Fields {
                 || last == JUMP
                 || (before == ESCAPE && (last & ~CONDITION_BITS) == JUMP_IF)
                 || (before == LEA && isRipRelative(last));
+    }
+
+    /** Whether the byte is the target of a jump, as that of a tail call to a near function is. */
+    static boolean isShortJump(byte[] code, int field) {
+        return at(code, field - 1) == SHORT_JUMP;
     }
 
     /** The bytes of the immediate that follows the field. A relative address counts from the end of that. */

@@ -128,7 +128,7 @@ public final class InputSet {
                 if (attributes.isRegularFile() && ModuleNames.isModule(fileName(file))) {
                     sizes.put(file, attributes.size());
                 } else {
-                    scanner.skip();
+                    scanner.skip(file.toString());
                 }
                 return FileVisitResult.CONTINUE;
             }

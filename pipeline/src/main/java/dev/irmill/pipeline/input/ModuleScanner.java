@@ -3,12 +3,14 @@ package dev.irmill.pipeline.input;
 import com.github.luben.zstd.ZstdInputStream;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.FailureKind;
+import dev.irmill.pipeline.Texts;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +38,11 @@ public final class ModuleScanner {
     private static final List<String> ARCHIVE_EXTENSIONS =
             List.of(".tar", ".tar.gz", ".tgz", ".tar.zst", ".tzst", ".zip", ".tar.xz", ".tar.bz2");
 
+    private static final int NAMED_SKIPS = 20;
+    private static final int LONGEST_SKIPPED_NAME = 200;
+
     private final InputLimits limits;
+    private final List<String> firstSkipped = new ArrayList<>();
     private final boolean keepsNames;
     private final Map<String, String> namesByStem = new HashMap<>();
     private int entries;
@@ -108,8 +114,15 @@ public final class ModuleScanner {
         return name;
     }
 
-    void skip() {
-        skipped++;
+    /** The names of the first few files that were not modules. */
+    public List<String> firstSkipped() {
+        return List.copyOf(firstSkipped);
+    }
+
+    void skip(String path) {
+        if (skipped++ < NAMED_SKIPS) {
+            firstSkipped.add(Texts.storable(path, LONGEST_SKIPPED_NAME));
+        }
     }
 
     static boolean isNamedAsArchive(String name) {
@@ -161,7 +174,7 @@ public final class ModuleScanner {
                 if (entry.isFile() && ModuleNames.isModule(entry.name())) {
                     sink.accept(admit(entry.name()), content);
                 } else if (!entry.isFolder()) {
-                    skip();
+                    skip(entry.name());
                 }
                 content.transferTo(OutputStream.nullOutputStream());
             }

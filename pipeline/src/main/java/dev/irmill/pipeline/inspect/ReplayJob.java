@@ -4,7 +4,6 @@ import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
-import dev.irmill.ir.Names;
 import dev.irmill.ir.io.Limits;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLog;
@@ -21,6 +20,7 @@ import dev.irmill.pipeline.stage.Stage;
 import dev.irmill.pipeline.stage.StageKind;
 import dev.irmill.pipeline.stage.StageModules;
 import dev.irmill.pipeline.summary.Trail;
+import dev.irmill.pipeline.text.PassOutput;
 import dev.irmill.pipeline.toolchain.Toolchain;
 import dev.irmill.pipeline.toolchain.ToolchainReplay;
 import java.util.ArrayList;
@@ -89,7 +89,7 @@ public final class ReplayJob {
     static JobHandler<Question, Answer> byToolchain(Stage midend, Toolchain toolchain) {
         return new JobHandler<>(KIND, StageKind.MIDEND, midend.toolchain(), (source, question, job) -> {
             List<Step> steps = new ArrayList<>();
-            for (ToolchainReplay.Change change :
+            for (PassOutput change :
                     ToolchainReplay.changes(toolchain, source, question.options(), question.function(), job)) {
                 String ir = COMMENT_LINE.matcher(change.text()).replaceAll("").strip();
                 steps.add(new Step(change.pass(), steps.size() + 1, ir));
@@ -101,7 +101,7 @@ public final class ReplayJob {
     private record Recording(String function, List<Step> steps) implements Tracing.Listener {
         @Override
         public void changed(String pass, int step, Function changed) {
-            if (Names.display(changed.name()).equals(function)) {
+            if (changed.loggedName().equals(function)) {
                 String ir =
                         changed.isDeclaration() ? "" : IrPrinter.toText(changed).strip();
                 steps.add(new Step(pass, step, ir));

@@ -4,6 +4,7 @@ import dev.irmill.ir.IrModule;
 import dev.irmill.ir.io.Limits;
 import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.pipeline.summary.LogSummary;
+import dev.irmill.pipeline.text.Outline;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,9 +45,10 @@ public final class Builds {
     public static String of(List<Class<?>> roots, List<Class<?>> leaves) {
         String ir = ofIr();
         return KNOWN.computeIfAbsent(List.of(roots, leaves), unused -> {
-            // A result's summary is cached with it.
+            // A result's summary and outline are cached with it.
             List<Class<?>> all = new ArrayList<>(roots);
             all.add(LogSummary.class);
+            all.add(Outline.class);
             return ir + "-" + hash(CodeClosure.of(all, leaves));
         });
     }

@@ -46,6 +46,7 @@ public final class StageModules {
         if (options.passes() != null || options.level() != Level.O0) {
             assumeDefaultTarget(module);
         }
+        module.numberUnnamedFunctions();
         return module;
     }
 
@@ -83,7 +84,9 @@ public final class StageModules {
 
     /** The module as the mid-end left it. */
     public static IrModule optimized(StageInput input, Job job) {
-        IrModule module = input.takeHandedOver(job);
-        return module != null ? module : IrReader.read(input.bytes(), OWN_OUTPUT, job);
+        IrModule handed = input.takeHandedOver(job);
+        IrModule module = handed != null ? handed : IrReader.read(input.bytes(), OWN_OUTPUT, job);
+        module.numberUnnamedFunctions();
+        return module;
     }
 }

@@ -5,6 +5,7 @@ import dev.irmill.ir.log.PassLog;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One stage's pass log, boiled down for queries.
@@ -15,9 +16,19 @@ import java.util.stream.LongStream;
  * @param passes from {@link PassTotalsJson}
  * @param keys the {@link SearchKeys} that hold for it
  * @param trails from {@link TrailCodec}; empty if there are too many to keep in a row, and the log must be read
+ * @param inputDigest see {@link PassLog#inputDigest}
+ * @param counters from {@link Counters}; null if there are none
  */
 public record LogSummary(
-        int functions, Figures figures, long digest, String passList, String passes, long[] keys, byte[] trails) {
+        int functions,
+        Figures figures,
+        long digest,
+        String passList,
+        String passes,
+        long[] keys,
+        byte[] trails,
+        long inputDigest,
+        @Nullable String counters) {
     /** Entries take some 20 bytes each, so this keeps a summary near 100 KB at most, its keys aside. */
     private static final int MAX_PACKED_ENTRIES = 4_000;
 
@@ -65,7 +76,9 @@ public record LogSummary(
                 String.join(",", log.passList()),
                 PassTotalsJson.write(passes),
                 keys.build().toArray(),
-                packed.length > MAX_PACKED_BYTES ? new byte[0] : packed);
+                packed.length > MAX_PACKED_BYTES ? new byte[0] : packed,
+                log.inputDigest(),
+                Counters.write(log.counters()));
     }
 
     private static List<PassTotal> totalsOf(List<Trail> trails, Map<String, Long> times) {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The back end of a toolchain. Code sizes and fingerprints come from its object, and other figures from its remarks.
@@ -47,12 +48,13 @@ record LlcStage(Toolchain llvm, StageKind kind) implements ToolchainStage {
         try (Workbench bench = new Workbench(llvm, optimized, job)) {
             long start = System.nanoTime();
             if (options.emits(ArtifactKind.ASM)) {
-                llc(bench, options, triple, "asm", ASSEMBLY);
+                // Only one run counts, so that a batch which emits both compares with one that does not.
+                llc(bench, options, triple, "asm", ASSEMBLY, options.emits(ArtifactKind.OBJ) ? null : log);
                 artifacts.put(ArtifactKind.ASM, bench.bytes(ASSEMBLY));
             }
             Map<String, ElfFunctions.Code> code = Map.of();
             if (options.emits(ArtifactKind.OBJ)) {
-                llc(bench, options, triple, "obj", OBJECT);
+                llc(bench, options, triple, "obj", OBJECT, log);
                 code = ElfFunctions.read(bench.bytes(OBJECT));
                 artifacts.put(
                         ArtifactKind.OBJ, bench.bytes(kind == StageKind.BACKEND_AMDGPU ? link(bench, log) : OBJECT));
@@ -66,7 +68,13 @@ record LlcStage(Toolchain llvm, StageKind kind) implements ToolchainStage {
         return new StageOutput(null, triple, artifacts);
     }
 
-    private void llc(Workbench bench, CompileOptions options, String triple, String type, String output)
+    private void llc(
+            Workbench bench,
+            CompileOptions options,
+            String triple,
+            String type,
+            String output,
+            @Nullable PassLog counted)
             throws IOException {
         List<String> arguments = new ArrayList<>(List.of("-O" + options.level().effort(), "-relocation-model=pic"));
         if (triple.isEmpty()) {
@@ -80,7 +88,10 @@ record LlcStage(Toolchain llvm, StageKind kind) implements ToolchainStage {
         arguments.add("-pass-remarks-output=" + REMARKS);
         arguments.add("-pass-remarks-filter=^(prologepilog|regalloc|kernel-resource-usage)$");
         arguments.addAll(List.of("-filetype=" + type, Workbench.INPUT, "-o", output));
-        if (bench.run(Toolchain.LLC, arguments).contains(UNKNOWN_PROCESSOR)) {
+        String printed = counted == null
+                ? bench.run(Toolchain.LLC, arguments)
+                : bench.measure(Toolchain.LLC, arguments, counted);
+        if (printed.contains(UNKNOWN_PROCESSOR)) {
             throw CompileException.unsupported(
                     "the toolchain " + llvm.name() + " does not know the module's processor");
         }

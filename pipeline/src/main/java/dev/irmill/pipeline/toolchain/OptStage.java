@@ -1,8 +1,8 @@
 package dev.irmill.pipeline.toolchain;
 
 import dev.irmill.ir.Function;
+import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
-import dev.irmill.ir.Names;
 import dev.irmill.ir.io.IrReader;
 import dev.irmill.ir.io.Limits;
 import dev.irmill.ir.log.Fingerprint;
@@ -42,7 +42,6 @@ import org.jspecify.annotations.Nullable;
 record OptStage(Toolchain llvm, Limits limits) implements ToolchainStage {
     private static final String OUTPUT = "output.ll";
     private static final String REMARKS = "remarks.yaml";
-    private static final String TIMES = "times.txt";
 
     /** LICM and GVN remark on every load that they leave alone, which would triple the log and slow them down. */
     private static final String REMARKING_PASSES = "^(inline|loop-.*|slp-vectorizer)$";
@@ -95,11 +94,14 @@ record OptStage(Toolchain llvm, Limits limits) implements ToolchainStage {
         byte[] source = input.bytes();
         List<String> arguments = pipeline(options);
         arguments.addAll(List.of("-pass-remarks-output=" + REMARKS, "-pass-remarks-filter=" + REMARKING_PASSES));
-        arguments.addAll(List.of("-time-passes", "-info-output-file=" + TIMES, "-S", Workbench.INPUT, "-o", OUTPUT));
+        arguments.addAll(List.of("-time-passes", "-S", Workbench.INPUT, "-o", OUTPUT));
         try (Workbench bench = new Workbench(llvm, source, job)) {
-            bench.run(Toolchain.OPT, arguments).lines().findFirst().ifPresent(line -> log.warn("opt: " + line));
+            bench.measure(Toolchain.OPT, arguments, log)
+                    .lines()
+                    .findFirst()
+                    .ifPresent(line -> log.warn("opt: " + line));
             byte[] text = bench.bytes(OUTPUT);
-            LlvmTimings.read(bench.text(TIMES)).forEach(log::addTime);
+            LlvmTimings.read(bench.text(LlvmStatistics.FILE)).forEach(log::addTime);
             log.setPassList(List.of(Toolchain.OPT));
             enter(source, text, LlvmRemark.read(bench.text(REMARKS)), log, job);
             return new StageOutput(null, tripleOf(text), Map.of(ArtifactKind.LL, text));
@@ -153,10 +155,10 @@ record OptStage(Toolchain llvm, Limits limits) implements ToolchainStage {
     private @Nullable Map<String, State> functionsOf(byte[] module, String which, PassLog log, Job job) {
         try {
             Map<String, State> states = new TreeMap<>();
-            for (Function function : IrReader.read(module, limits, job).definitions()) {
-                states.put(
-                        Names.display(function.name()),
-                        new State(function.instructionCount(), Fingerprint.of(function)));
+            IrModule read = IrReader.read(module, limits, job);
+            read.numberUnnamedFunctions();
+            for (Function function : read.definitions()) {
+                states.put(function.loggedName(), new State(function.instructionCount(), Fingerprint.of(function)));
             }
             return states;
         } catch (RuntimeException e) {

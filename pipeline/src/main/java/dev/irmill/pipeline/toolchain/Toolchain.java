@@ -36,10 +36,12 @@ public final class Toolchain {
     private final String name;
     private final Path folder;
     private final ToolLimits limits;
+    private final Meter meter;
     private final Map<Path, Known> known = new HashMap<>();
 
-    Toolchain(String name, Path folder, ToolLimits limits) {
+    Toolchain(String name, Path folder, ToolLimits limits, Meter meter) {
         this.name = name;
+        this.meter = meter;
         this.folder = folder.toAbsolutePath();
         this.limits = limits;
         if (!NAME.matcher(name).matches()) {
@@ -56,6 +58,10 @@ public final class Toolchain {
 
     ToolLimits limits() {
         return limits;
+    }
+
+    Meter meter() {
+        return meter;
     }
 
     Path program(String program) {

@@ -3,6 +3,7 @@ package dev.irmill.pipeline.toolchain;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Job;
 import dev.irmill.pipeline.CompileOptions;
+import dev.irmill.pipeline.text.PassOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -16,17 +17,10 @@ public final class ToolchainReplay {
     private static final Pattern BANNER = Pattern.compile("(?m)^(?:; )?\\*\\*\\* IR (.*) \\*\\*\\*$");
     private static final Pattern AFTER = Pattern.compile("Dump After (.*?) on (.*)");
 
-    /**
-     * The function as LLVM printed it after a pass that changed it.
-     *
-     * @param pass LLVM's name for the pass's class
-     */
-    public record Change(String pass, String text) {}
-
     private ToolchainReplay() {}
 
-    /** Each change to the function, in order. A failure of opt is a {@link CompileException}. */
-    public static List<Change> changes(
+    /** Each change to the function, in order, under LLVM's name for the pass's class. A failure of opt is a {@link CompileException}. */
+    public static List<PassOutput> changes(
             Toolchain toolchain, byte[] source, CompileOptions options, String function, Job job) {
         if (function.contains(",") || function.contains("\0")) {
             throw CompileException.unsupported("opt cannot be asked for a function with a comma or NUL in its name");
@@ -42,15 +36,15 @@ public final class ToolchainReplay {
         }
     }
 
-    private static List<Change> split(String printed) {
-        List<Change> changes = new ArrayList<>();
+    private static List<PassOutput> split(String printed) {
+        List<PassOutput> changes = new ArrayList<>();
         List<MatchResult> banners = BANNER.matcher(printed).results().toList();
         for (int i = 0; i < banners.size(); i++) {
             int end = i + 1 < banners.size() ? banners.get(i + 1).start() : printed.length();
             Matcher after = AFTER.matcher(banners.get(i).group(1));
             String text = printed.substring(banners.get(i).end(), end).strip();
             if (after.matches() && !text.isEmpty()) {
-                changes.add(new Change(after.group(1), text + "\n"));
+                changes.add(new PassOutput(after.group(1), text + "\n"));
             }
         }
         return changes;

@@ -34,8 +34,9 @@ public final class Toolchains {
     public Toolchains(Settings settings, Limits limits) {
         ToolLimits toolLimits = new ToolLimits(
                 settings.toolMemory().toBytes(), settings.toolOutput().toBytes());
+        Meter meter = new Meter("perf");
         settings.toolchains()
-                .forEach((name, folder) -> byName.put(name, new Toolchain(name, Path.of(folder), toolLimits)));
+                .forEach((name, folder) -> byName.put(name, new Toolchain(name, Path.of(folder), toolLimits, meter)));
         this.limits = limits;
     }
 

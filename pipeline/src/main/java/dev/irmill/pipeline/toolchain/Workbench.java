@@ -2,6 +2,7 @@ package dev.irmill.pipeline.toolchain;
 
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Job;
+import dev.irmill.ir.log.PassLog;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,11 +15,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
 /**
- * A scratch folder in which a toolchain's programs run on one module: with no shell, an empty environment, and limits
+ * A scratch folder in which a toolchain's programs run on one module: with an empty environment, and limits
  * that the kernel enforces. All that they print goes to a file, so the limit on a file's size also stops a flood.
  */
 final class Workbench implements AutoCloseable {
@@ -49,6 +51,20 @@ final class Workbench implements AutoCloseable {
 
     /** Runs a program to its end, and returns the start of what it printed. A failure is a {@link CompileException}. */
     String run(String program, List<String> arguments) throws IOException {
+        return run(program, arguments, UnaryOperator.identity());
+    }
+
+    /** The same, entering in a log what the run cost and what LLVM counted. */
+    String measure(String program, List<String> arguments, PassLog log) throws IOException {
+        List<String> counting = new ArrayList<>(arguments);
+        counting.addAll(LlvmStatistics.ARGUMENTS);
+        String printed = run(program, counting, toolchain.meter()::around);
+        toolchain.meter().enter(folder, log);
+        LlvmStatistics.enter(text(LlvmStatistics.FILE), log);
+        return printed;
+    }
+
+    private String run(String program, List<String> arguments, UnaryOperator<List<String>> wrapper) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 "prlimit",
                 "--core=0",
@@ -57,7 +73,7 @@ final class Workbench implements AutoCloseable {
                 "--cpu=" + job.timeLeft().plus(CPU_MARGIN).toSeconds(),
                 toolchain.program(program).toString()));
         command.addAll(arguments);
-        ProcessBuilder builder = new ProcessBuilder(command)
+        ProcessBuilder builder = new ProcessBuilder(wrapper.apply(command))
                 .directory(folder.toFile())
                 .redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true)

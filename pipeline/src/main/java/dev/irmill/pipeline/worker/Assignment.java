@@ -22,6 +22,8 @@ import dev.irmill.pipeline.stage.StageInput;
 import dev.irmill.pipeline.stage.StageKind;
 import dev.irmill.pipeline.stage.StageOutput;
 import dev.irmill.pipeline.summary.LogSummary;
+import dev.irmill.pipeline.text.ModuleText;
+import dev.irmill.pipeline.text.Outline;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -120,8 +122,14 @@ record Assignment(
                 hashOf(artifacts.get(ArtifactKind.LOG)),
                 nanos,
                 warningsOf(log),
-                LogSummary.of(log, entries));
+                LogSummary.of(log, entries),
+                outlineOf(output));
         return new Done(result, List.copyOf(artifacts.values()), handOver, next, failure);
+    }
+
+    private static byte @Nullable [] outlineOf(StageOutput output) {
+        byte[] ir = output.artifacts().get(ArtifactKind.LL);
+        return ir == null ? null : Outline.of(new ModuleText(ir, List.of())).encode();
     }
 
     private static List<String> warningsOf(PassLog log) {

@@ -59,10 +59,7 @@ public class WorkerConfiguration {
             JdbcTemplate jdbc,
             BlobStore blobs,
             MeterRegistry meters) {
-        List<JobHandler<?, ?>> handlers = new ArrayList<>();
-        for (Stage stage : withToolchains(own, toolchains)) {
-            handlers.addAll(Inspections.of(stage, toolchains, limits.modules()));
-        }
+        List<JobHandler<?, ?>> handlers = Inspections.of(withToolchains(own, toolchains), toolchains, limits.modules());
         return new JobRunner(handlers, properties.threads(), tasks.admission(), new JobTable(jdbc), blobs, meters);
     }
 

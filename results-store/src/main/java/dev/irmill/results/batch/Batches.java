@@ -7,8 +7,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Repository;
@@ -42,7 +44,9 @@ public class Batches {
                 row.getTimestamp("created_at").toInstant(),
                 finished == null ? null : finished.toInstant(),
                 row.getInt("skipped"),
+                List.of((String[]) row.getArray("skipped_names").getArray()),
                 row.getObject("retry_of", Long.class),
+                List.of(),
                 List.of());
     }
 
@@ -51,13 +55,18 @@ public class Batches {
         return first("SELECT * FROM batch WHERE id = ?", id).orElseThrow(() -> Problems.notFound("batch " + id));
     }
 
+    /** Those of the batches that exist, by id. */
+    public Map<Long, Batch> get(Set<Long> ids) {
+        Object wanted = ids.stream().mapToLong(Long::longValue).toArray();
+        return jdbc.query("SELECT * FROM batch WHERE id = ANY (?)", Batches::read, wanted).stream()
+                .collect(Collectors.toMap(Batch::id, batch -> batch));
+    }
+
     /** Answers 404 unless all of them exist. */
     public void requireAll(Set<Long> ids) {
-        Object wanted = ids.stream().mapToLong(Long::longValue).toArray();
-        List<Long> found =
-                jdbc.query("SELECT id FROM batch WHERE id = ANY (?)", (row, number) -> row.getLong(1), wanted);
+        Map<Long, Batch> found = get(ids);
         for (long id : ids) {
-            if (!found.contains(id)) {
+            if (!found.containsKey(id)) {
                 throw Problems.notFound("batch " + id);
             }
         }
@@ -100,6 +109,11 @@ public class Batches {
                 .findFirst();
     }
 
+    /** Notes the names of some files that were not modules. */
+    public void nameSkipped(long id, List<String> names) {
+        jdbc.update("UPDATE batch SET skipped_names = ? WHERE id = ?", names.toArray(String[]::new), id);
+    }
+
     /** Counts modules that have ended, and returns whether they were the batch's last. */
     public boolean count(long id, int succeeded, int failed, int cached) {
         Boolean done = jdbc.queryForObject("""
@@ -121,8 +135,8 @@ public class Batches {
                 "UPDATE batch SET state = 'cancelled', cancelled = ?, finished_at = now() WHERE id = ?", pending, id);
     }
 
-    /** The batch with what its stages warned of. */
-    public Batch withWarnings(Batch batch) {
+    /** The batch with what its stages warned of, and with its retries. */
+    public Batch inFull(Batch batch) {
         List<Batch.Warning> warnings = jdbc.query(
                 """
                 SELECT message, count(DISTINCT module.id) AS modules
@@ -144,7 +158,12 @@ public class Batches {
                 batch.createdAt(),
                 batch.finishedAt(),
                 batch.skipped(),
+                batch.skippedNames(),
                 batch.retryOf(),
-                warnings);
+                warnings,
+                jdbc.query(
+                        "SELECT id FROM batch WHERE retry_of = ? ORDER BY id",
+                        (row, number) -> row.getLong(1),
+                        batch.id()));
     }
 }

@@ -1,6 +1,7 @@
 package dev.irmill.results.compare;
 
 import dev.irmill.pipeline.api.FunctionChange;
+import dev.irmill.pipeline.blame.Verdict;
 import dev.irmill.pipeline.summary.Figure;
 import dev.irmill.pipeline.summary.Figures;
 import java.nio.IntBuffer;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.PatternMatchUtils;
 
 /**
  * The changes of a comparison, in columns. There can be millions, kept for as long as someone may page through them.
@@ -117,8 +117,7 @@ final class ChangeTable {
         Verdict verdict = verdicts.get(row);
         return (filter.pass() == null || filter.pass().equals(verdict.pass()))
                 && (filter.rule() == null || filter.rule().equals(Objects.requireNonNullElse(verdict.rule(), NO_RULE)))
-                && (filter.function() == null || filter.function().equals(functions.get(row)))
-                && (filter.module() == null || PatternMatchUtils.simpleMatch(filter.module(), modules.get(row)));
+                && filter.admits(modules.get(row), () -> functions.get(row));
     }
 
     private FunctionChange unpack(int row) {

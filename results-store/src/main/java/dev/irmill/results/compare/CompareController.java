@@ -3,6 +3,7 @@ package dev.irmill.results.compare;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.api.Comparison;
 import dev.irmill.pipeline.api.FunctionChange;
+import dev.irmill.pipeline.api.GlobalChange;
 import dev.irmill.pipeline.api.Page;
 import dev.irmill.results.batch.Batches;
 import dev.irmill.results.query.Paging;
@@ -33,19 +34,42 @@ class CompareController {
     Comparison compareBatches(@RequestParam long base, @RequestParam long head, ChangeFilter filter, Paging paging) {
         Batch baseBatch = batches.get(base);
         Batch headBatch = batches.get(head);
-        Differences found = comparer.compare(baseBatch, headBatch);
-        // A batch that was deleted meanwhile would seem to have fewer modules.
-        batches.requireAll(Set.copyOf(List.of(base, head)));
+        Differences found = compare(baseBatch, headBatch);
+        Tally tally = found.tally();
         Page<FunctionChange> page = paging.slice(found.select(filter));
         return new Comparison(
                 baseBatch,
                 headBatch,
-                found.totals(),
-                found.modules(),
-                found.changes().size(),
-                found.groups(),
+                tally.totals(),
+                tally.modules(),
+                tally.changes().size(),
+                tally.groups(),
                 found.notes(),
                 page.items(),
-                page.next());
+                page.next(),
+                tally.globals().size(),
+                new Paging(paging.limit(), null)
+                        .slice(found.selectGlobals(filter))
+                        .items(),
+                tally.counters().differing(),
+                tally.counters().costs());
+    }
+
+    /**
+     * The variables, aliases, declarations, settings and functions' properties that differ, by module.
+     *
+     * @param base a batch's id, as is head
+     */
+    @GetMapping("/api/v1/compare/globals")
+    Page<GlobalChange> compareGlobals(
+            @RequestParam long base, @RequestParam long head, ChangeFilter filter, Paging paging) {
+        return paging.slice(compare(batches.get(base), batches.get(head)).selectGlobals(filter));
+    }
+
+    private Differences compare(Batch base, Batch head) {
+        Differences found = comparer.compare(base, head);
+        // A batch that was deleted meanwhile would seem to have fewer modules.
+        batches.requireAll(Set.copyOf(List.of(base.id(), head.id())));
+        return found;
     }
 }

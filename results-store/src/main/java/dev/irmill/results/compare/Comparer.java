@@ -1,19 +1,27 @@
 package dev.irmill.results.compare;
 
 import dev.irmill.pipeline.api.Batch;
-import dev.irmill.pipeline.api.Comparison;
 import dev.irmill.pipeline.api.FunctionChange;
+import dev.irmill.pipeline.blame.Blame;
+import dev.irmill.pipeline.blame.ModuleTrails;
+import dev.irmill.pipeline.blame.PassAlignment;
+import dev.irmill.pipeline.blame.Verdict;
 import dev.irmill.pipeline.blob.BlobStore;
 import dev.irmill.pipeline.summary.Figure;
 import dev.irmill.pipeline.summary.Figures;
+import dev.irmill.pipeline.text.Outline;
 import dev.irmill.results.Problems;
+import dev.irmill.results.query.CounterStore;
 import dev.irmill.results.query.ModuleSearch;
-import dev.irmill.results.query.ModuleTrails;
 import dev.irmill.results.query.StoredModule;
 import dev.irmill.results.query.TrailStore;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.stream.IntStream;
@@ -24,8 +32,7 @@ import org.springframework.stereotype.Service;
 import org.springframework.util.ConcurrentLruCache;
 
 /**
- * Compares two batches. It matches their modules by name, and then goes through the matches a part at a time. It reads
- * the trails of only those modules whose digests differ, and no IR at all.
+ * Compares two batches. It matches their modules by name, and then goes through the matches a part at a time. It reads the trails and outlines of only those modules whose hashes differ, and IR only for results that have no outline.
  */
 @Service
 class Comparer {
@@ -49,12 +56,14 @@ class Comparer {
     private final ModuleSearch modules;
     private final TrailStore trails;
     private final BlobStore blobs;
+    private final CounterStore counters;
     private final ConcurrentLruCache<Sides, Differences> recent =
             new ConcurrentLruCache<>(REMEMBERED, this::workInPool);
     private final ConcurrentLruCache<PassLists, PassAlignment> alignments =
             new ConcurrentLruCache<>(REMEMBERED, lists -> new PassAlignment(lists.base(), lists.head()));
 
-    Comparer(ModuleSearch modules, TrailStore trails, BlobStore blobs) {
+    Comparer(ModuleSearch modules, TrailStore trails, BlobStore blobs, CounterStore counters) {
+        this.counters = counters;
         this.modules = modules;
         this.trails = trails;
         this.blobs = blobs;
@@ -85,10 +94,21 @@ class Comparer {
         });
         Tally tally = tallyInParts(matches, sides);
 
-        ChangeTable changes = tally.changes();
-        Comparison.Modules counts = tally.modules(inBase.size() - matches.size(), inHead.size() - matches.size());
-        List<String> notes = ComparisonNotes.of(sides.base(), sides.head(), counts, tally);
-        return new Differences(tally.totals(), counts, tally.groups(), changes, changes.largestFirst(), notes);
+        addLone(inBase, inHead, false, tally);
+        addLone(inHead, inBase, true, tally);
+        List<String> notes = ComparisonNotes.of(sides.base(), sides.head(), tally.modules(), tally);
+        return new Differences(tally, tally.changes().largestFirst(), notes);
+    }
+
+    private void addLone(Map<String, Long> own, Map<String, Long> other, boolean inHead, Tally tally) {
+        long[] ids = own.entrySet().stream()
+                .filter(module -> !other.containsKey(module.getKey()))
+                .mapToLong(Map.Entry::getValue)
+                .toArray();
+        for (int start = 0; start < ids.length; start += MATCHES_PER_PART) {
+            long[] part = Arrays.copyOfRange(ids, start, Math.min(start + MATCHES_PER_PART, ids.length));
+            new TreeMap<>(modules.get(part)).values().forEach(module -> tally.addLone(module.item(), inHead));
+        }
     }
 
     /** Works in parallel, so that the database reads the next part while this one is compared. */
@@ -118,31 +138,59 @@ class Comparer {
 
     private void add(List<ModulePair> pairs, Sides sides, Tally tally) {
         pairs.forEach(tally::add);
+        if (sides.base().options().usesToolchain() && sides.head().options().usesToolchain()) {
+            addCounters(pairs.stream().filter(ModulePair::isCompiled).toList(), tally);
+        }
         List<ModulePair> suspects = pairs.stream().filter(ModulePair::mayDiffer).toList();
-        TrailStore.Fetched fetched = trails.fetch(suspects.stream()
+        TrailStore.Fetched fetched = trails.fetch(bothSidesOf(suspects));
+        suspects.forEach(pair -> addChanges(pair, fetched, sides, tally));
+    }
+
+    private static List<StoredModule> bothSidesOf(List<ModulePair> pairs) {
+        return pairs.stream()
                 .flatMap(pair -> Stream.of(pair.base(), pair.head()))
-                .toList());
-        for (ModulePair pair : suspects) {
-            ObjectPair objects = pair.objects(blobs);
-            tally.addChanges(changesOf(pair, fetched, objects, sides));
-            tally.addBytesOnly(objects.undecided());
+                .toList();
+    }
+
+    private void addCounters(List<ModulePair> pairs, Tally tally) {
+        Map<Long, Map<String, Long>> found = counters.of(bothSidesOf(pairs));
+        for (ModulePair pair : pairs) {
+            Map<String, Long> base = found.get(pair.base().item().id());
+            Map<String, Long> head = found.get(pair.head().item().id());
+            boolean sameStages = (pair.base().backEnd() == null) == (pair.head().backEnd() == null);
+            if (base != null && head != null && sameStages) {
+                tally.counters().add(pair.head().item().name(), base, head);
+            }
         }
     }
 
-    private List<FunctionChange> changesOf(
-            ModulePair pair, TrailStore.Fetched fetched, ObjectPair objects, Sides sides) {
+    private void addChanges(ModulePair pair, TrailStore.Fetched fetched, Sides sides, Tally tally) {
+        String module = pair.head().item().name();
         ModuleTrails base = fetched.of(pair.base());
         ModuleTrails head = fetched.of(pair.head());
         PassAlignment passes =
                 alignments.get(new PassLists(pair.base().passList(), pair.head().passList()));
         Blame.Setting setting =
                 pair.setting(passes, sides.base().options(), sides.head().options());
+        ObjectPair objects = pair.objects(blobs);
         Blame blame = new Blame(base, head, setting, objects::referencesDiffer);
+        List<String> functions = pair.isUnread() ? List.of() : blame.differingFunctions();
         List<FunctionChange> changes = new ArrayList<>();
-        for (String function : blame.differingFunctions()) {
-            changes.add(change(pair.head().item().name(), function, blame.explain(function), base, head));
+        for (String function : functions) {
+            changes.add(change(module, function, blame.explain(function), base, head));
         }
-        return changes;
+        tally.addChanges(changes);
+        tally.addBytesOnly(objects.undecided());
+        List<Outline.Change> others = OutlinePair.changes(pair, fetched, blobs);
+        if (others == null) {
+            tally.addWithoutOutline();
+        } else if (!others.isEmpty()) {
+            Set<String> listed = new HashSet<>(functions);
+            List<String> causes = blame.causesOutsideBodies();
+            others.stream()
+                    .filter(change -> !listed.contains(change.item().name()))
+                    .forEach(change -> tally.addGlobal(OutlinePair.describe(module, change, causes)));
+        }
     }
 
     private static FunctionChange change(

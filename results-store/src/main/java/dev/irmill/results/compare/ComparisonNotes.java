@@ -19,8 +19,8 @@ final class ComparisonNotes {
             }
         }
         if (counts.onlyInBase() + counts.onlyInHead() > 0) {
-            notes.add("Modules that only one batch has are left out: " + counts.onlyInBase() + " of the base's and "
-                    + counts.onlyInHead() + " of the head's.");
+            notes.add("Modules that only one batch has are left out of the totals: " + counts.onlyInBase()
+                    + " of the base's and " + counts.onlyInHead() + " of the head's.");
         }
         if (tally.hasCodeOnOneSide()) {
             notes.add("Only one of the batches made machine code, so only the IR is compared.");
@@ -32,6 +32,14 @@ final class ComparisonNotes {
         if (tally.unread() > 0) {
             notes.add("For " + tally.unread() + " of the modules irmill could not read a toolchain's output, so their"
                     + " functions are not compared.");
+        }
+        if (tally.withoutOutline() > 0) {
+            notes.add("For " + tally.withoutOutline()
+                    + " of the modules only the functions are compared: an older batch has no"
+                    + " hashes of the rest, and its IR is too large for the store's heap.");
+        }
+        if (tally.counters().lacksStatistics()) {
+            notes.add("A toolchain printed no statistics: build LLVM with assertions or with LLVM_FORCE_ENABLE_STATS.");
         }
         if (tally.bytesOnly() > 0) {
             notes.add("For " + tally.bytesOnly()

@@ -3,6 +3,7 @@ package dev.irmill.results.compare;
 import dev.irmill.pipeline.api.ChangeGroup;
 import dev.irmill.pipeline.api.Comparison;
 import dev.irmill.pipeline.api.FunctionChange;
+import dev.irmill.pipeline.api.GlobalChange;
 import dev.irmill.pipeline.api.ModuleItem;
 import dev.irmill.pipeline.summary.Figure;
 import dev.irmill.results.query.StoredModule;
@@ -19,12 +20,18 @@ final class Tally {
     private final Map<Figure, Comparison.Total> totals = new EnumMap<>(Figure.class);
     private final List<Comparison.Failed> newlyFailing = new ArrayList<>();
     private final List<Comparison.Failed> newlyFixed = new ArrayList<>();
+    private final List<Comparison.Failed> failingDifferently = new ArrayList<>();
+    private final List<Comparison.Lone> added = new ArrayList<>();
+    private final List<Comparison.Lone> removed = new ArrayList<>();
+    private final List<GlobalChange> globals = new ArrayList<>();
+    private final CounterTally counters = new CounterTally();
     private final ChangeGroups groups = new ChangeGroups();
     private final ChangeTable changes = new ChangeTable();
     private int compared;
     private int differing;
     private int unread;
     private int bytesOnly;
+    private int withoutOutline;
     private boolean codeOnOneSide;
 
     void add(ModulePair pair) {
@@ -34,7 +41,25 @@ final class Tally {
             newlyFixed.add(Comparison.Failed.of(pair.base().item()));
         } else if (pair.isCompiled()) {
             addCompiled(pair);
+        } else if (pair.failsDifferently()) {
+            failingDifferently.add(Comparison.Failed.of(pair.head().item()));
         }
+    }
+
+    /** Takes a module that only one of the batches has. */
+    void addLone(ModuleItem module, boolean inHead) {
+        (inHead ? added : removed).add(new Comparison.Lone(module.id(), module.name(), module.state()));
+        if (inHead && module.state().equals(ModuleItem.FAILED)) {
+            newlyFailing.add(Comparison.Failed.of(module));
+        }
+    }
+
+    void addGlobal(GlobalChange change) {
+        globals.add(change);
+    }
+
+    void addWithoutOutline() {
+        withoutOutline++;
     }
 
     private void addCompiled(ModulePair pair) {
@@ -71,6 +96,12 @@ final class Tally {
         later.totals.forEach((figure, total) -> totals.merge(figure, total, Comparison.Total::plus));
         newlyFailing.addAll(later.newlyFailing);
         newlyFixed.addAll(later.newlyFixed);
+        failingDifferently.addAll(later.failingDifferently);
+        added.addAll(later.added);
+        removed.addAll(later.removed);
+        globals.addAll(later.globals);
+        counters.addAll(later.counters);
+        withoutOutline += later.withoutOutline;
         groups.addAll(later.groups);
         changes.addAll(later.changes);
         compared += later.compared;
@@ -86,8 +117,30 @@ final class Tally {
         return named;
     }
 
-    Comparison.Modules modules(int onlyInBase, int onlyInHead) {
-        return new Comparison.Modules(compared, differing, onlyInBase, onlyInHead, newlyFailing, newlyFixed);
+    Comparison.Modules modules() {
+        return new Comparison.Modules(
+                compared,
+                differing,
+                removed.size(),
+                added.size(),
+                newlyFailing,
+                newlyFixed,
+                failingDifferently,
+                added,
+                removed);
+    }
+
+    List<GlobalChange> globals() {
+        return globals;
+    }
+
+    CounterTally counters() {
+        return counters;
+    }
+
+    /** For how many modules only the functions could be compared. */
+    int withoutOutline() {
+        return withoutOutline;
     }
 
     List<ChangeGroup> groups() {

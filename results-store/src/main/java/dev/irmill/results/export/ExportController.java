@@ -104,7 +104,9 @@ class ExportController {
             Writer out = new BufferedWriter(new OutputStreamWriter(body, StandardCharsets.UTF_8));
             if (rows.equals("modules")) {
                 Consumer<ModuleItem> writer = start(csv ? MODULES : null, out);
-                forEachPage(filter, page -> page.forEach(module -> writer.accept(module.item())));
+                forEachPage(
+                        filter,
+                        page -> functions.confirm(filter, page).forEach(module -> writer.accept(module.item())));
             } else {
                 Consumer<FunctionItem> writer = start(csv ? FUNCTIONS : null, out);
                 forEachPage(filter, page -> functions.forEach(filter, page, writer));

@@ -44,7 +44,10 @@ class StageResults {
             .text("pass_list", row -> row.summary().passList())
             .text("passes", row -> row.summary().passes())
             .text("keys", row -> Arrays.toString(row.summary().keys()))
-            .bytes("trails", row -> row.summary().trails());
+            .bytes("trails", row -> row.summary().trails())
+            .bytes("outline", row -> row.result().outline())
+            .number("input_digest", row -> row.summary().inputDigest())
+            .text("counters", row -> row.summary().counters());
 
     private static final String INSERT = ROWS.insertInto(
             "stage_result",

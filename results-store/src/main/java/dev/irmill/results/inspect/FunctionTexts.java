@@ -7,11 +7,15 @@ import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.Target;
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.blame.ModuleTrails;
 import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.pipeline.inspect.AssemblyJob;
 import dev.irmill.pipeline.inspect.SourceJob;
 import dev.irmill.pipeline.job.JobClient;
 import dev.irmill.pipeline.summary.Trail;
+import dev.irmill.pipeline.text.AssemblyText;
+import dev.irmill.pipeline.text.Listing;
+import dev.irmill.pipeline.text.ModuleText;
 import dev.irmill.results.artifact.Artifacts;
 import dev.irmill.results.batch.Batches;
 import dev.irmill.results.query.StoredModule;
@@ -38,15 +42,17 @@ class FunctionTexts {
 
     private record Recipe(Hash ir, Target target, CompileOptions options) {}
 
-    private record Remade(Map<String, String> listings, Map<String, AssemblyJob.Hashes> code) {}
+    private record Optimized(Hash ir, List<String> unnamed) {}
+
+    private record Remade(AssemblyText text, Map<String, AssemblyJob.Hashes> code) {}
 
     private final Artifacts artifacts;
     private final Batches batches;
     private final TrailStore trails;
     private final Workshop workshop;
-    private final ConcurrentLruCache<Hash, Map<String, String>> sources;
-    private final ConcurrentLruCache<Hash, Map<String, String>> optimized;
-    private final ConcurrentLruCache<Hash, Map<String, String>> assemblies;
+    private final ConcurrentLruCache<Hash, ModuleText> sources;
+    private final ConcurrentLruCache<Optimized, ModuleText> optimized;
+    private final ConcurrentLruCache<Hash, AssemblyText> assemblies;
     private final ConcurrentLruCache<Recipe, Remade> remade = new ConcurrentLruCache<>(REMEMBERED, this::remake);
 
     FunctionTexts(Artifacts artifacts, Batches batches, TrailStore trails, Workshop workshop) {
@@ -56,34 +62,42 @@ class FunctionTexts {
         this.workshop = workshop;
         this.sources = new ConcurrentLruCache<>(
                 REMEMBERED,
-                hash -> Listings.ofIr(workshop.ask(SourceJob.request(hash)).text()));
-        this.optimized = new ConcurrentLruCache<>(REMEMBERED, hash -> Listings.ofIr(workshop.bytes(hash)));
-        this.assemblies = new ConcurrentLruCache<>(REMEMBERED, hash -> Listings.ofAssembly(workshop.bytes(hash)));
+                hash -> new ModuleText(workshop.ask(SourceJob.request(hash)).text(), List.of()));
+        this.optimized =
+                new ConcurrentLruCache<>(REMEMBERED, key -> new ModuleText(workshop.bytes(key.ir()), key.unnamed()));
+        this.assemblies = new ConcurrentLruCache<>(REMEMBERED, hash -> new AssemblyText(workshop.bytes(hash)));
     }
 
     @Nullable
-    String source(StoredModule module, String function, Set<String> notes) {
+    Listing source(StoredModule module, String function, Set<String> notes) {
         Hash hash = module.source();
         return hash == null
                 ? null
-                : orNote("source", notes, () -> sources.get(hash).get(function));
+                : orNote("source", notes, () -> sources.get(hash).definition(function));
     }
 
     @Nullable
-    String optimized(StoredModule module, String function, Set<String> notes) {
+    Listing optimized(StoredModule module, String function, Set<String> notes) {
+        ModuleText text = optimized(module, notes);
+        return text == null ? null : text.definition(function);
+    }
+
+    /** The whole module's optimized IR. */
+    @Nullable
+    ModuleText optimized(StoredModule module, Set<String> notes) {
         Hash hash = blobOf(module, ArtifactKind.LL);
-        return hash == null
-                ? null
-                : orNote("optimized IR", notes, () -> optimized.get(hash).get(function));
+        List<String> unnamed = trails.of(module).unnamedSurvivors();
+        return hash == null ? null : orNote("optimized IR", notes, () -> optimized.get(new Optimized(hash, unnamed)));
     }
 
     @Nullable
-    String assembly(StoredModule module, String function, Set<String> notes) {
+    Listing assembly(StoredModule module, String function, Set<String> notes) {
+        ModuleTrails all = trails.of(module);
         Hash stored = blobOf(module, ArtifactKind.ASM);
         if (stored != null) {
-            return orNote("assembly", notes, () -> assemblies.get(stored).get(function));
+            return orNote("assembly", notes, () -> assemblies.get(stored).listing(function, all.unnamedSurvivors()));
         }
-        Trail logged = trails.of(module).backEnd().get(function);
+        Trail logged = all.backEnd().get(function);
         Hash ir = blobOf(module, ArtifactKind.LL);
         String target = module.item().target();
         if (logged == null || ir == null || target == null) {
@@ -100,7 +114,7 @@ class FunctionTexts {
                 + " kept no assembly, and this build of irmill does not make the same code again" + advice;
         return orNote("assembly", notes, () -> {
             Remade again = remade.get(new Recipe(ir, Target.ofLabel(target), batch.options()));
-            AssemblyJob.Hashes now = again.code().get(function);
+            AssemblyJob.Hashes now = again.code().get(logged.function());
             Trail.Step then = logged.last();
             if (now == null
                     || then.fingerprint()
@@ -113,15 +127,17 @@ class FunctionTexts {
                         + " kept no assembly. This has the same bytes as its code, but its log cannot"
                         + " vouch for the symbols and constants.");
             }
-            return again.listings().get(function);
+            return again.text().listing(function, all.unnamedSurvivors());
         });
     }
 
     List<PassEntry> log(StoredModule module, String function) {
         List<PassEntry> entries = new ArrayList<>();
+        Trail code = trails.of(module).backEnd().get(function);
+        String inBackEnd = code == null ? null : code.function();
         for (Hash part : artifacts.of(module.item().id()).parts().getOrDefault(ArtifactKind.LOG, List.of())) {
             PassLogJson.read(workshop.bytes(part)).stream()
-                    .filter(entry -> entry.function().equals(function))
+                    .filter(entry -> entry.function().equals(entry.step() < PassEntry.BACK_END ? function : inBackEnd))
                     .forEach(entries::add);
         }
         return entries;
@@ -129,7 +145,7 @@ class FunctionTexts {
 
     private Remade remake(Recipe recipe) {
         AssemblyJob.Answer made = workshop.ask(AssemblyJob.request(recipe.ir(), recipe.target(), recipe.options()));
-        return new Remade(Listings.ofAssembly(made.text()), made.code());
+        return new Remade(new AssemblyText(made.text()), made.code());
     }
 
     private @Nullable Hash blobOf(StoredModule module, ArtifactKind kind) {
@@ -137,7 +153,7 @@ class FunctionTexts {
         return parts == null ? null : parts.get(0);
     }
 
-    private static @Nullable String orNote(String what, Set<String> notes, Supplier<@Nullable String> text) {
+    private static <T> @Nullable T orNote(String what, Set<String> notes, Supplier<@Nullable T> text) {
         try {
             return text.get();
         } catch (CompileException | JobClient.UnavailableException e) {

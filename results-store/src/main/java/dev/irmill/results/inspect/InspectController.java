@@ -6,15 +6,19 @@ import dev.irmill.pipeline.api.Diff;
 import dev.irmill.pipeline.api.FunctionView;
 import dev.irmill.pipeline.api.LogEntry;
 import dev.irmill.pipeline.api.Replay;
+import dev.irmill.pipeline.demangle.Demangler;
 import dev.irmill.pipeline.summary.PassNames;
-import dev.irmill.pipeline.summary.Trail;
+import dev.irmill.pipeline.text.Listing;
 import dev.irmill.results.Problems;
 import dev.irmill.results.query.ModuleSearch;
+import dev.irmill.results.query.NameMatch;
 import dev.irmill.results.query.StoredModule;
 import dev.irmill.results.query.TrailStore;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -32,13 +36,16 @@ class InspectController {
     private final FunctionTexts texts;
     private final Replayer replayer;
     private final ToolchainReplayer toolchains;
+    private final Differ differ;
 
     InspectController(
             ModuleSearch modules,
             TrailStore trails,
             FunctionTexts texts,
             Replayer replayer,
-            ToolchainReplayer toolchains) {
+            ToolchainReplayer toolchains,
+            Differ differ) {
+        this.differ = differ;
         this.modules = modules;
         this.trails = trails;
         this.texts = texts;
@@ -46,20 +53,37 @@ class InspectController {
         this.toolchains = toolchains;
     }
 
-    /** One function's source, optimized IR, assembly and pass log. */
+    /**
+     * One function's source, optimized IR, assembly and pass log.
+     *
+     * @param name mangled or not, as wherever a route takes one function
+     */
     @GetMapping("/modules/{id}/function")
     FunctionView getFunction(@PathVariable long id, @RequestParam String name) {
         StoredModule module = modules.get(id);
-        List<PassEntry> log = texts.log(module, name);
+        String function = resolve(module, name);
+        List<PassEntry> log = texts.log(module, function);
         if (log.isEmpty()) {
             throw Problems.notFound("function " + name + " in module " + id);
         }
         Set<String> notes = new LinkedHashSet<>();
-        String source = texts.source(module, name, notes);
-        String optimized = texts.optimized(module, name, notes);
-        String assembly = texts.assembly(module, name, notes);
+        String source = textOf(texts.source(module, function, notes));
+        String optimized = textOf(texts.optimized(module, function, notes));
+        String assembly = textOf(texts.assembly(module, function, notes));
         List<LogEntry> lines = log.stream().map(InspectController::lineOf).toList();
-        return new FunctionView(name, source, optimized, assembly, lines, List.copyOf(notes));
+        StringJoiner all =
+                new StringJoiner("\n").add(function).add(source).add(optimized).add(assembly);
+        log.forEach(entry -> entry.inlined().forEach(all::add));
+        return new FunctionView(
+                function, source, optimized, assembly, lines, List.copyOf(notes), Demangler.namesIn(all.toString()));
+    }
+
+    private String resolve(StoredModule module, String typed) {
+        return NameMatch.resolve(typed, trails.of(module).middle().keySet());
+    }
+
+    private static @Nullable String textOf(@Nullable Listing listing) {
+        return listing == null ? null : listing.text();
     }
 
     private static LogEntry lineOf(PassEntry entry) {
@@ -72,13 +96,15 @@ class InspectController {
     @GetMapping("/modules/{id}/replay")
     Replay replayFunction(@PathVariable long id, @RequestParam String function) {
         StoredModule module = modules.get(id);
-        return toolchains.ran(module) ? toolchains.replay(module, function) : replayer.replay(module, function);
+        String name = resolve(module, function);
+        return toolchains.ran(module) ? toolchains.replay(module, name) : replayer.replay(module, name);
     }
 
     /**
      * How one function's IR and assembly differ between two batches.
      *
      * @param base a batch's id, as is head
+     * @param function its name, or that of a variable or anything else that a comparison lists
      */
     @GetMapping("/diff")
     Diff diffFunction(
@@ -86,30 +112,6 @@ class InspectController {
             @RequestParam long head,
             @RequestParam String module,
             @RequestParam String function) {
-        StoredModule inBase = modules.named(base, module);
-        StoredModule inHead = modules.named(head, module);
-        Trail before = trails.of(inBase).survivor(function);
-        Trail after = trails.of(inHead).survivor(function);
-        if (before == null && after == null) {
-            throw Problems.notFound("function " + function + " in either batch's output for " + module);
-        }
-
-        Set<String> notes = new LinkedHashSet<>();
-        String baseIr = before == null ? "" : texts.optimized(inBase, function, notes);
-        String headIr = after == null ? "" : texts.optimized(inHead, function, notes);
-        String baseCode = before == null ? "" : texts.assembly(inBase, function, notes);
-        String headCode = after == null ? "" : texts.assembly(inHead, function, notes);
-        boolean differs = before == null
-                || after == null
-                || before.last().fingerprint() != after.last().fingerprint();
-        boolean byToolchains = differs && toolchains.ran(inBase) && toolchains.ran(inHead);
-        String pass = byToolchains ? toolchains.firstDifferingPass(inBase, inHead, function, notes) : null;
-        return new Diff(
-                inBase.item().id(),
-                inHead.item().id(),
-                baseIr == null || headIr == null ? null : ListingDiff.ofIr(baseIr, headIr, differs),
-                baseCode == null || headCode == null ? null : ListingDiff.ofAssembly(baseCode, headCode),
-                pass,
-                List.copyOf(notes));
+        return differ.diff(modules.named(base, module), modules.named(head, module), function);
     }
 }

@@ -2,6 +2,8 @@ package dev.irmill.results.inspect;
 
 import dev.irmill.pipeline.api.Replay;
 import dev.irmill.pipeline.inspect.ReplayJob;
+import dev.irmill.pipeline.text.Listing;
+import dev.irmill.pipeline.text.ListingDiff;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,11 +14,12 @@ final class ReplaySteps {
     /** The worker's steps, each with its diff. */
     static List<Replay.Step> of(ReplayJob.Answer answer) {
         List<Replay.Step> steps = new ArrayList<>();
-        String before = null;
+        Listing before = null;
         for (ReplayJob.Step step : answer.steps()) {
-            String diff = before == null ? null : ListingDiff.ofIr(before, step.ir(), true);
+            Listing after = Listing.ofFunction(step.ir());
+            String diff = before == null ? null : ListingDiff.between(before, after);
             steps.add(new Replay.Step(step.pass(), step.step(), step.ir(), diff));
-            before = step.ir();
+            before = after;
         }
         return steps;
     }

@@ -6,14 +6,13 @@ import dev.irmill.pipeline.api.Replay;
 import dev.irmill.pipeline.inspect.ReplayJob;
 import dev.irmill.pipeline.job.JobClient;
 import dev.irmill.pipeline.service.Roster;
+import dev.irmill.pipeline.text.PassOutput;
 import dev.irmill.results.Problems;
 import dev.irmill.results.batch.Batches;
 import dev.irmill.results.query.StoredModule;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Service;
@@ -54,10 +53,7 @@ class ToolchainReplayer {
         return new Replay(function, rebuilt, null, rebuilt ? List.of(note) : List.of(), ReplaySteps.of(answer));
     }
 
-    /**
-     * The pass after which two replays first print different code. If the two sides are at different passes there,
-     * both are named. Null, with a note, if the replays cannot tell.
-     */
+    /** See {@link PassOutput#firstDifferingPass}. Null, with a note, if the replays cannot tell. */
     @Nullable
     String firstDifferingPass(StoredModule base, StoredModule head, String function, Set<String> notes) {
         Replay before;
@@ -77,18 +73,16 @@ class ToolchainReplayer {
         if (!Objects.equals(base.source(), head.source())) {
             notes.add("The two sources differ, so the pass that is named may only be the first to show it.");
         }
-
-        for (int i = 0; i < Math.max(before.steps().size(), after.steps().size()); i++) {
-            List<Replay.Step> here = new ArrayList<>();
-            before.steps().stream().skip(i).findFirst().ifPresent(here::add);
-            after.steps().stream().skip(i).findFirst().ifPresent(here::add);
-            if (here.size() == 1
-                    || !ListingDiff.ofIr(here.get(0).ir(), here.get(1).ir(), false)
-                            .isEmpty()) {
-                return here.stream().map(Replay.Step::pass).distinct().collect(Collectors.joining(" or "));
-            }
+        String pass = PassOutput.firstDifferingPass(outputsOf(before), outputsOf(after));
+        if (pass == null) {
+            notes.add("No pass is named: the two replays print the same code after each pass.");
         }
-        notes.add("No pass is named: the two replays print the same code after each pass.");
-        return null;
+        return pass;
+    }
+
+    private static List<PassOutput> outputsOf(Replay replay) {
+        return replay.steps().stream()
+                .map(step -> new PassOutput(step.pass(), step.ir()))
+                .toList();
     }
 }

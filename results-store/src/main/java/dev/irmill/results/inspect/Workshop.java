@@ -65,11 +65,15 @@ class Workshop {
      * @throws JobClient.UnavailableException if it cannot be done now
      */
     <Q, A> A ask(JobRequest<Q, A> request) {
+        return ask(request, TIME_LIMIT);
+    }
+
+    <Q, A> A ask(JobRequest<Q, A> request, Duration timeLimit) {
         if (!places.tryAcquire()) {
             throw new JobClient.UnavailableException(MAX_WAITING + " other requests are waiting for workers");
         }
         try {
-            return jobs.ask(request, TIME_LIMIT, ClientWatch.ofThisRequest());
+            return jobs.ask(request, timeLimit, ClientWatch.ofThisRequest());
         } catch (CancellationException e) {
             throw new ResponseStatusException(HttpStatus.REQUEST_TIMEOUT, e.getMessage());
         } finally {

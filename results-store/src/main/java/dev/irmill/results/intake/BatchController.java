@@ -98,7 +98,7 @@ class BatchController {
     @GetMapping("/{id}")
     Batch getBatch(@PathVariable long id, @RequestParam(defaultValue = "0") double wait) throws InterruptedException {
         Batch batch = endings.await(id, Duration.ofMillis((long) (1000 * Math.min(wait, MAX_WAIT_SECONDS))));
-        return batch.state().equals(Batch.RUNNING) ? batch : batches.withWarnings(batch);
+        return batch.state().equals(Batch.RUNNING) ? batch : batches.inFull(batch);
     }
 
     /** Stops a batch. */

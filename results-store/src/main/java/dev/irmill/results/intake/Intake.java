@@ -100,7 +100,7 @@ class Intake {
             }
             upload.flush();
             upload.refuseSharedOutputs();
-            return transaction.execute(status -> accept(submission, upload, scanner.skipped()));
+            return transaction.execute(status -> accept(submission, upload, scanner));
         } catch (IOException | RuntimeException e) {
             upload.end();
             throw e;
@@ -111,16 +111,22 @@ class Intake {
         return Optional.ofNullable(submission.idempotencyKey()).flatMap(batches::withKey);
     }
 
-    private Optional<Batch> accept(Submission submission, Upload upload, int skipped) {
+    private Optional<Batch> accept(Submission submission, Upload upload, ModuleScanner scanner) {
         if (!upload.end()) {
             throw new ResponseStatusException(HttpStatus.REQUEST_TIMEOUT, "the upload stood still for too long");
         }
-        Long id = batches.add(submission, upload.moduleCount(), skipped, null).orElse(null);
+        Long id = batches.add(submission, upload.moduleCount(), scanner.skipped(), null)
+                .orElse(null);
         if (id == null) {
             return Optional.empty();
         }
         upload.become(id, claims);
-        return Optional.of(enqueue(id));
+        if (scanner.skipped() > 0) {
+            batches.nameSkipped(id, scanner.firstSkipped());
+        }
+        String tooLarge = "the module is past the module size limit of %d bytes, or of %d once it is compressed"
+                .formatted(limits.modules().moduleBytes(), BlobWriter.MAX_COMPRESSED_BYTES);
+        return Optional.of(enqueue(id, tooLarge));
     }
 
     /** Makes a batch of another's failed modules. */
@@ -137,7 +143,9 @@ class Intake {
                     SELECT ?, name, source, source_size, weight FROM module
                     WHERE batch_id = ? AND state = 'failed' ORDER BY id""", retry, id);
             claimSources(retry);
-            return enqueue(retry);
+            return enqueue(
+                    retry,
+                    "the module was past the size limit when it was submitted, so it was not kept: submit it again");
         });
         dispatcher.wake(batch.id());
         return batch;
@@ -163,9 +171,8 @@ class Intake {
         claims.share(holder, some);
     }
 
-    private Batch enqueue(long id) {
-        String tooLarge = "the module is past the module size limit of %d bytes, or of %d once it is compressed"
-                .formatted(limits.modules().moduleBytes(), BlobWriter.MAX_COMPRESSED_BYTES);
+    /** @param tooLarge why a module that has no source fails */
+    private Batch enqueue(long id, String tooLarge) {
         int refused = jdbc.update("""
                 UPDATE module SET state = 'failed', finished_at = now(), error_kind = ?, error_message = ?
                 WHERE batch_id = ? AND source IS NULL""", FailureKind.LIMIT.label(), tooLarge, id);

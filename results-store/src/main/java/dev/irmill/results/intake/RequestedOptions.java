@@ -22,11 +22,11 @@ class RequestedOptions {
         this.roster = roster;
     }
 
-    /** The options that a query gives. An empty parameter, as a form sends it, is one that was left out. */
+    /** The options that a query gives. An empty or blank parameter, as a form sends it, is one that was left out. */
     CompileOptions read(Map<String, String[]> parameters) {
         Map<String, String> given = new HashMap<>();
         parameters.forEach((name, values) -> given.put(name, String.join(",", values)));
-        given.values().removeIf(String::isEmpty);
+        given.values().removeIf(String::isBlank);
         return check(CompileOptions.of(given));
     }
 

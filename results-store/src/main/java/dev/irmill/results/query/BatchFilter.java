@@ -19,13 +19,15 @@ import org.springdoc.core.annotations.ParameterObject;
  * @param state running, done or cancelled
  * @param since the earliest time of submission: a date, a time with its offset, or an age such as 7d
  * @param until the same, for the time before which it was submitted
+ * @param match how the label matches: exact, the default, or part, which ignores case
  */
 @ParameterObject
 record BatchFilter(
         @Nullable String label,
         @Nullable String state,
         @Nullable String since,
-        @Nullable String until) {
+        @Nullable String until,
+        @Nullable String match) {
     private static final List<String> STATES = List.of(Batch.RUNNING, Batch.DONE, Batch.CANCELLED);
     private static final Pattern AGE = Pattern.compile("([0-9]{1,5})([mhd])");
 
@@ -38,8 +40,11 @@ record BatchFilter(
 
     /** The conditions on a row of {@code batch}. */
     Conditions conditions() {
+        boolean byParts =
+                Filter.PART.equals(Filter.oneOf("match", Filter.given(match), List.of(Filter.EXACT, Filter.PART)));
         return new Conditions()
-                .add("label = ?", label)
+                .add("label = ?", byParts ? null : label)
+                .add("label ILIKE ?", byParts && label != null ? "%" + NameMatch.likePattern(label) + "%" : null)
                 .add("state = ?", Filter.oneOf("state", state, STATES))
                 .add("created_at >= ?", parseTime("since", since))
                 .add("created_at < ?", parseTime("until", until));

@@ -13,18 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Sorts a batch's failures by cause. */
 final class FailureGroups {
-    /** An intrinsic's name is kept: it is often the cause itself. */
-    private static final Pattern NAME = Pattern.compile("([@%])(?!llvm\\.)(?:\"[^\"]*\"|[-\\w$.]+)");
-
-    private static final Pattern NUMBER = Pattern.compile("(?<![\\w.])-?\\d+(?:\\.\\d+)?\\b");
-    private static final Pattern OWN_FRAME = Pattern.compile("\\tat dev\\.irmill\\.\\S*\\((\\S+)\\)");
-
     private record Cause(String kind, String text) {}
 
     private record Tally(int count, ModuleItem smallest) {
@@ -38,16 +30,7 @@ final class FailureGroups {
 
     void add(ModuleItem module) {
         Failure failure = Objects.requireNonNull(module.error());
-        tallies.merge(new Cause(failure.kind(), causeOf(failure)), new Tally(1, module), Tally::plus);
-    }
-
-    /** Two faults of the compiler can have one message, so the place that threw is part of the cause. */
-    static String causeOf(Failure failure) {
-        String nameless =
-                NAME.matcher(failure.message().lines().findFirst().orElse("")).replaceAll("$1…");
-        String cause = NUMBER.matcher(nameless).replaceAll("N");
-        Matcher frame = OWN_FRAME.matcher(Objects.requireNonNullElse(failure.trace(), ""));
-        return frame.find() ? cause + " (" + frame.group(1) + ")" : cause;
+        tallies.merge(new Cause(failure.kind(), failure.cause()), new Tally(1, module), Tally::plus);
     }
 
     /**

@@ -3,10 +3,13 @@ package dev.irmill.results.query;
 import dev.irmill.pipeline.api.FunctionItem;
 import dev.irmill.pipeline.api.ModuleItem;
 import dev.irmill.pipeline.api.Page;
+import dev.irmill.pipeline.blame.ModuleTrails;
 import dev.irmill.pipeline.summary.Figure;
 import dev.irmill.pipeline.summary.Trail;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.springframework.stereotype.Repository;
 
@@ -15,6 +18,9 @@ import org.springframework.stereotype.Repository;
 public class FunctionSearch {
     /** Parts of a filter can hold for many modules and for none of their functions. The page then ends early. */
     private static final int MOST_MODULES_PER_PAGE = 2_000;
+
+    /** Where the index cannot help, few of the modules that are read will match. */
+    private static final int MODULES_PER_SCAN = 250;
 
     private final ModuleSearch modules;
     private final TrailStore trails;
@@ -32,8 +38,9 @@ public class FunctionSearch {
         int size = paging.size();
         List<FunctionItem> items = new ArrayList<>();
         int visited = 0;
+        int step = filter.needsTrails() ? MODULES_PER_SCAN : size + 1;
         while (true) {
-            List<StoredModule> found = modules.find(filter, after, size + 1);
+            List<StoredModule> found = modules.find(filter, after, step);
             TrailStore.Fetched fetched = trails.fetch(found);
             for (StoredModule module : found) {
                 if (++visited > MOST_MODULES_PER_PAGE) {
@@ -49,10 +56,32 @@ public class FunctionSearch {
                 }
                 after = ModuleSearch.Position.of(module);
             }
-            if (found.size() <= size) {
+            if (found.size() < step) {
                 return new Page<>(items, null);
             }
         }
+    }
+
+    /** A page of the modules that match. If their trails must tell, it can end early too. */
+    Page<StoredModule> pageOfModules(Filter filter, Paging paging, boolean eitherForm) {
+        if (!filter.needsTrails()) {
+            return modules.page(filter, paging, eitherForm);
+        }
+        Page<StoredModule> scanned = modules.page(filter, new Paging(Paging.MAX_LIMIT, paging.after()), eitherForm);
+        Page<StoredModule> page = paging.trim(confirm(filter, scanned.items()), StoredModule::cursor);
+        return page.next() == null ? new Page<>(page.items(), scanned.next()) : page;
+    }
+
+    /** Those of the modules that the index let through which do match. */
+    public List<StoredModule> confirm(Filter filter, List<StoredModule> among) {
+        if (!filter.needsTrails()) {
+            return among;
+        }
+        Set<Long> having = new HashSet<>();
+        forEach(filter, among, function -> having.add(function.moduleId()));
+        return among.stream()
+                .filter(module -> having.contains(module.item().id()))
+                .toList();
     }
 
     /** Visits the matching functions of these modules. */
@@ -66,8 +95,7 @@ public class FunctionSearch {
     private static List<FunctionItem> matching(Filter filter, ModuleItem module, ModuleTrails trails) {
         List<FunctionItem> matches = new ArrayList<>();
         for (Trail trail : trails.middle().values()) {
-            if (trail.isFunction()
-                    && (filter.function() == null || filter.function().equals(trail.function()))) {
+            if (trail.isFunction() && filter.admitsFunction(trail.function())) {
                 FunctionItem item =
                         FunctionItem.of(module, trail, trails.backEnd().get(trail.function()));
                 if (matches(filter, item)) {
@@ -81,7 +109,7 @@ public class FunctionSearch {
     private static boolean matches(Filter filter, FunctionItem item) {
         long spills = item.figures().orZero(Figure.SPILLS);
         return (filter.pass() == null || item.passes().contains(filter.pass()))
-                && (filter.rule() == null || item.rules().containsKey(filter.rule()))
+                && filter.admitsRules(item.rules().keySet())
                 && (!filter.wantsSpills() || spills > 0);
     }
 }

@@ -37,7 +37,7 @@ final class ModuleRows {
     private static final String RESULTS =
             """
             SELECT id, build, digest, nanos, pass_list, warnings IS NOT NULL AS warned,
-                   functions, %s, obj, asm IS NOT NULL AS has_asm
+                   functions, %s, obj, asm IS NOT NULL AS has_asm, ll, input_digest
             FROM stage_result WHERE id = ANY (?)""".formatted(Figure.LOGGED.stream().map(Figure::column).collect(Collectors.joining(", ")));
 
     /** A result's id is 0, which none has, if that stage made nothing. */
@@ -140,7 +140,9 @@ final class ModuleRows {
                         row.getLong("id"),
                         row.getString("build"),
                         row.getLong("digest"),
-                        Hash.fromColumn(row.getBytes("obj"))),
+                        Hash.fromColumn(row.getBytes("obj")),
+                        Hash.fromColumn(row.getBytes("ll")),
+                        row.getLong("input_digest")),
                 row.getLong("nanos"),
                 row.getString("pass_list"),
                 row.getBoolean("warned"),

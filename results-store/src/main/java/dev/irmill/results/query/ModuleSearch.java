@@ -33,6 +33,12 @@ public class ModuleSearch {
             return new Position(module.item().batch(), module.item().id());
         }
 
+        /** Null for the first page. */
+        static @Nullable Position of(Paging paging) {
+            long[] cursor = paging.cursor(2);
+            return cursor == null ? null : new Position(cursor[0], cursor[1]);
+        }
+
         /** The place from which a list goes on with this very module. */
         Position justBefore(Filter filter) {
             return new Position(batch, filter.batch() == null ? module + 1 : module - 1);
@@ -77,11 +83,33 @@ public class ModuleSearch {
 
     /** The batch's module of that name, whether it came as text or as bitcode, or a 404. */
     public StoredModule named(long batch, String name) {
-        String stem = ModuleNames.stem(Texts.storable(name, Integer.MAX_VALUE));
-        String[] names = {stem + name.substring(stem.length()), stem + ".ll", stem + ".bc"};
-        return rows.select("batch_id = ? AND name = ANY (?)", List.of(batch, names)).stream()
+        return rows.select("batch_id = ? AND name = ANY (?)", List.of(batch, spellingsOf(name))).stream()
                 .findFirst()
                 .orElseThrow(() -> Problems.notFound("module " + name + " in batch " + batch));
+    }
+
+    private static String[] spellingsOf(String name) {
+        String stem = ModuleNames.stem(storable(name));
+        return new String[] {storable(name), stem + ".ll", stem + ".bc"};
+    }
+
+    private static String storable(String name) {
+        return Texts.storable(name, Integer.MAX_VALUE);
+    }
+
+    /** The filter, matching by parts each of its names that nothing has; null if there is none, or it says how. */
+    @Nullable
+    Filter loosened(Filter filter) {
+        if (filter.match() != null) {
+            return null;
+        }
+        List<String> unknown = new ArrayList<>();
+        filter.names().forEach((parameter, name) -> {
+            if (find(Filter.naming(parameter, name), null, 1).isEmpty()) {
+                unknown.add(parameter);
+            }
+        });
+        return unknown.isEmpty() ? null : filter.matching(String.join(",", unknown));
     }
 
     /** Refuses a filter that makes no sense, for a caller that must know before it starts to answer. */
@@ -89,10 +117,9 @@ public class ModuleSearch {
         conditionsOf(filter, null);
     }
 
-    Page<StoredModule> page(Filter filter, Paging paging) {
-        long[] cursor = paging.cursor(2);
-        Position after = cursor == null ? null : new Position(cursor[0], cursor[1]);
-        return paging.trim(find(filter, after, paging.size() + 1), StoredModule::cursor);
+    /** @param eitherForm whether a name also finds the module where it came as bitcode rather than text, or the reverse */
+    Page<StoredModule> page(Filter filter, Paging paging, boolean eitherForm) {
+        return paging.trim(find(filter, Position.of(paging), paging.size() + 1, eitherForm), StoredModule::cursor);
     }
 
     /** Visits all that match, a page at a time. */
@@ -106,33 +133,46 @@ public class ModuleSearch {
     }
 
     List<StoredModule> find(Filter filter, @Nullable Position after, int limit) {
+        return find(filter, after, limit, false);
+    }
+
+    private List<StoredModule> find(Filter filter, @Nullable Position after, int limit, boolean eitherForm) {
         String order = filter.batch() == null ? "batch_id DESC, module.id DESC" : "batch_id, module.id";
         if (filter.keys().isEmpty()) {
-            Conditions conditions = conditionsOf(filter, after);
+            Conditions conditions = conditionsOf(filter, after, eitherForm);
             List<Object> arguments = new ArrayList<>(conditions.arguments());
             arguments.add(limit);
             String first = "SELECT id FROM module WHERE " + conditions.sql() + " ORDER BY " + order + " LIMIT ?";
             return rows.select("module.id = ANY (ARRAY (" + first + ")) ORDER BY " + order, arguments);
         }
-        List<Long> ids = byKeys.find(filter.keys(), from -> conditionsOf(filter, from), order, after, limit);
+        List<Long> ids =
+                byKeys.find(filter.keys(), from -> conditionsOf(filter, from, eitherForm), order, after, limit);
         long[] wanted = ids.stream().mapToLong(Long::longValue).toArray();
         return rows.select("module.id = ANY (?) ORDER BY " + order, List.of(wanted));
     }
 
     private static Conditions conditionsOf(Filter filter, @Nullable Position after) {
+        return conditionsOf(filter, after, false);
+    }
+
+    private static Conditions conditionsOf(Filter filter, @Nullable Position after, boolean eitherForm) {
         Conditions conditions = new Conditions()
                 .add("batch_id <> ALL (ARRAY (TABLE deleted_batch))", List.of())
                 .add("batch_id = ?", filter.batch())
                 .add("state = ?", Filter.oneOf("state", filter.state(), ModuleItem.STATES))
                 .add("error_kind = ?", Filter.oneOf("kind", filter.kind(), KINDS))
                 .add("target = ?", Filter.oneOf("target", filter.target(), TARGETS));
+        filter.checkMatch();
         String name = filter.module();
-        if (name != null && name.contains("*")) {
-            conditions.add("name LIKE ?", name.replaceAll("[\\\\%_]", "\\\\$0").replace('*', '%'));
+        if (name != null && filter.isByParts(Filter.MODULE)) {
+            conditions.add("name ILIKE ?", "%" + NameMatch.likePattern(name) + "%");
+        } else if (name != null && name.contains("*")) {
+            conditions.add("name LIKE ?", NameMatch.likePattern(name));
+        } else if (name != null && eitherForm) {
+            conditions.add("name IN (?, ?, ?)", List.of(spellingsOf(name)));
         } else {
             conditions.add("name = ?", name);
         }
-
         Conditions onBatch = filter.onBatch();
         if (ModuleItem.PENDING.equals(filter.state())) {
             onBatch.add("state = ?", Batch.RUNNING);

@@ -2,6 +2,7 @@ package dev.irmill.results.query;
 
 import dev.irmill.pipeline.ShellWords;
 import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.CounterTotal;
 import dev.irmill.pipeline.api.FailureGroup;
 import dev.irmill.pipeline.api.FunctionItem;
 import dev.irmill.pipeline.api.HistoryPoint;
@@ -12,10 +13,10 @@ import dev.irmill.results.Problems;
 import dev.irmill.results.batch.Batches;
 import io.swagger.v3.oas.annotations.Parameter;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -34,12 +35,22 @@ class QueryController {
     private final BatchSearch batchSearch;
     private final ModuleSearch modules;
     private final FunctionSearch functions;
+    private final Histories histories;
+    private final CounterStore counters;
 
-    QueryController(Batches batches, BatchSearch batchSearch, ModuleSearch modules, FunctionSearch functions) {
+    QueryController(
+            Batches batches,
+            BatchSearch batchSearch,
+            ModuleSearch modules,
+            FunctionSearch functions,
+            Histories histories,
+            CounterStore counters) {
         this.batches = batches;
         this.batchSearch = batchSearch;
         this.modules = modules;
         this.functions = functions;
+        this.histories = histories;
+        this.counters = counters;
     }
 
     /** Lists batches, the newest first. */
@@ -51,13 +62,29 @@ class QueryController {
     /** A batch's modules, in the order of their upload. */
     @GetMapping("/batches/{id}/modules")
     Page<ModuleItem> listModulesOfBatch(@PathVariable long id, Filter filter, Paging paging) {
-        return findModules(filter.within(batches.get(id).id()), paging);
+        return pageOfModules(filter.within(batches.get(id).id()), paging);
     }
 
     /** Each pass's time, changes and rules, summed over the batch, the slowest first. */
     @GetMapping("/batches/{id}/passes")
     Page<PassTotal> listPasses(@PathVariable long id, Paging paging) {
         return paging.slice(batchSearch.passes(batches.get(id).id()));
+    }
+
+    /** The statistics of a batch's toolchain, summed over its modules, by name. */
+    @GetMapping("/batches/{id}/counters")
+    Page<CounterTotal> listCounters(@PathVariable long id, Paging paging) {
+        Map<String, Long> sums = new TreeMap<>();
+        if (batches.get(id).options().usesToolchain()) {
+            modules.forEachPage(Filter.ofBatch(id, null), Paging.MAX_LIMIT, page -> {
+                for (Map<String, Long> ofModule : counters.of(page).values()) {
+                    ofModule.forEach((name, value) -> sums.merge(name, value, Long::sum));
+                }
+            });
+        }
+        return paging.slice(sums.entrySet().stream()
+                .map(sum -> new CounterTotal(sum.getKey(), sum.getValue()))
+                .toList());
     }
 
     /** A batch's failures by cause, the most frequent first. */
@@ -81,10 +108,21 @@ class QueryController {
                 module -> curl + ShellWords.quote(base + "/api/v1/modules/" + module + "/artifacts/source")));
     }
 
-    /** Modules of all batches, the newest first. */
+    /** Modules of all batches, the newest first. In a search by parts, a page can be short and still have a next one. */
     @GetMapping("/modules")
     Page<ModuleItem> findModules(Filter filter, Paging paging) {
-        Page<StoredModule> page = modules.page(filter, paging);
+        return search(filter, each -> pageOfModules(each, paging));
+    }
+
+    /** Looks for the names as they are, and if one of them is nobody's, for those that have it as a part. */
+    private <T> Page<T> search(Filter filter, Function<Filter, Page<T>> finder) {
+        Page<T> page = finder.apply(filter);
+        Filter loosened = page.items().isEmpty() && page.next() == null ? modules.loosened(filter) : null;
+        return loosened == null ? page : finder.apply(loosened);
+    }
+
+    private Page<ModuleItem> pageOfModules(Filter filter, Paging paging) {
+        Page<StoredModule> page = functions.pageOfModules(filter, paging, false);
         return new Page<>(page.items().stream().map(StoredModule::item).toList(), page.next());
     }
 
@@ -97,21 +135,21 @@ class QueryController {
     /**
      * A module's functions, by name.
      *
-     * @param contains part of the name
+     * @param contains part of the name, mangled or not, in either case
      */
     @GetMapping("/modules/{id}/functions")
     Page<FunctionItem> listFunctionsOfModule(
             @PathVariable long id, @RequestParam(defaultValue = "") String contains, Filter filter, Paging paging) {
         List<FunctionItem> items = new ArrayList<>();
         functions.forEach(filter, List.of(modules.get(id)), items::add);
-        items.removeIf(item -> !item.function().contains(contains));
+        items.removeIf(item -> !NameMatch.hasPart(item.function(), contains));
         return paging.slice(items);
     }
 
     /** Functions of all batches, the newest first. A page can be short and still have a next one. */
     @GetMapping("/functions")
     Page<FunctionItem> findFunctions(Filter filter, Paging paging) {
-        return functions.page(filter, paging);
+        return search(filter, each -> functions.page(each, paging));
     }
 
     /** A module's or function's figures over time, the newest first. The filter must name one. */
@@ -120,16 +158,8 @@ class QueryController {
         if (filter.module() == null && filter.function() == null) {
             throw Problems.badRequest("name a module, a function or both");
         }
-        Page<StoredModule> page = modules.page(filter, paging);
-        if (filter.function() == null) {
-            return new Page<>(page.items().stream().map(StoredModule::asPoint).toList(), page.next());
-        }
-        Map<Long, ModuleItem> byId = new HashMap<>();
-        page.items().forEach(module -> byId.put(module.item().id(), module.item()));
-        List<HistoryPoint> points = new ArrayList<>();
-        functions.forEach(filter, page.items(), function -> {
-            points.add(HistoryPoint.of(Objects.requireNonNull(byId.get(function.moduleId())), function));
-        });
-        return new Page<>(points, page.next());
+        return filter.module() == null
+                ? search(filter, each -> histories.page(each, paging))
+                : histories.page(filter, paging);
     }
 }

@@ -1,9 +1,7 @@
 package dev.irmill.results.query;
 
-import dev.irmill.pipeline.api.HistoryPoint;
 import dev.irmill.pipeline.api.ModuleItem;
 import dev.irmill.pipeline.blob.Hash;
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,14 +22,15 @@ public record StoredModule(
     /**
      * A row of {@code stage_result}.
      *
-     * @param digest see {@link dev.irmill.pipeline.summary.LogSummary}
+     * @param digest see {@link dev.irmill.pipeline.summary.LogSummary}, also for the input's digest
      */
     public record Result(
-            long id, String build, long digest, @Nullable Hash object) {}
-
-    HistoryPoint asPoint() {
-        return HistoryPoint.of(item, middle == null ? null : HexFormat.of().toHexDigits(middle.digest()));
-    }
+            long id,
+            String build,
+            long digest,
+            @Nullable Hash object,
+            @Nullable Hash ir,
+            long inputDigest) {}
 
     String cursor() {
         return item.batch() + "." + item.id();

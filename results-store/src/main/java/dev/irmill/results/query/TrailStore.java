@@ -1,6 +1,7 @@
 package dev.irmill.results.query;
 
 import dev.irmill.ir.log.PassLogJson;
+import dev.irmill.pipeline.blame.ModuleTrails;
 import dev.irmill.pipeline.blob.Blob;
 import dev.irmill.pipeline.blob.BlobStore;
 import dev.irmill.pipeline.blob.Hash;
@@ -23,7 +24,7 @@ public class TrailStore {
     /** Only large modules are read from their logs, and whoever looks at one looks at it several times. */
     private static final int REMEMBERED_LOGS = 16;
 
-    private record Row(long id, byte[] packed, @Nullable Hash log) {}
+    private record Row(long id, byte[] packed, @Nullable Hash log, byte @Nullable [] outline) {}
 
     private final JdbcClient jdbc;
     private final BlobStore blobs;
@@ -46,9 +47,10 @@ public class TrailStore {
                 .filter(Objects::nonNull)
                 .mapToLong(StoredModule.Result::id)
                 .toArray();
-        List<Row> rows = jdbc.sql("SELECT id, trails, log FROM stage_result WHERE id = ANY (?)")
+        List<Row> rows = jdbc.sql("SELECT id, trails, log, outline FROM stage_result WHERE id = ANY (?)")
                 .param(ids)
-                .query((row, number) -> new Row(row.getLong(1), row.getBytes(2), Hash.fromColumn(row.getBytes(3))))
+                .query((row, number) ->
+                        new Row(row.getLong(1), row.getBytes(2), Hash.fromColumn(row.getBytes(3)), row.getBytes(4)))
                 .list();
         return new Fetched(rows);
     }
@@ -71,6 +73,12 @@ public class TrailStore {
 
         public ModuleTrails of(StoredModule module) {
             return ModuleTrails.of(unpack(module.middle()), unpack(module.backEnd()));
+        }
+
+        /** The module's outline as it is stored; null if its result is older than outlines. */
+        public byte @Nullable [] outlineOf(StoredModule module) {
+            Row row = module.middle() == null ? null : rows.get(module.middle().id());
+            return row == null ? null : row.outline();
         }
 
         private List<Trail> unpack(StoredModule.@Nullable Result result) {

@@ -6,6 +6,8 @@ import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.io.IrReader;
 import dev.irmill.ir.log.PassLog;
+import dev.irmill.pipeline.blame.CodePair;
+import dev.irmill.pipeline.blame.ModuleTrails;
 import dev.irmill.pipeline.blob.Blob;
 import dev.irmill.pipeline.blob.BlobStore;
 import dev.irmill.pipeline.blob.Hash;
@@ -14,7 +16,9 @@ import dev.irmill.pipeline.elf.ElfFunctions;
 import dev.irmill.pipeline.summary.LogSummary;
 import dev.irmill.pipeline.summary.Trail;
 import dev.irmill.pipeline.summary.TrailCodec;
-import dev.irmill.results.query.ModuleTrails;
+import dev.irmill.pipeline.text.AssemblyText;
+import dev.irmill.pipeline.text.Listing;
+import dev.irmill.pipeline.text.ListingDiff;
 import dev.irmill.testing.Command;
 import dev.irmill.testing.Llvm;
 import dev.irmill.x86.X86Backend;
@@ -28,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Code with equal bytes differs if it refers to other things, in any pair of versions and from either compiler. */
 class MachineCodeTest {
@@ -222,5 +227,64 @@ class MachineCodeTest {
     @Test
     void movingIsNoDifferenceInAToolchainsObject() {
         assertThat(differingUnderLlvm(withNewcomer())).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"internal", "private"})
+    void theDistanceToACalleeIsNoDifferenceInAToolchainsObject(String linkage) {
+        String module = """
+                define LINKAGE void @callee() noinline {
+                  call void @left()
+                  ret void
+                }
+                BETWEEN
+                define void @calls() {
+                  call void @callee()
+                  call void @left()
+                  ret void
+                }
+                declare void @left()
+                """.replace("LINKAGE", linkage);
+        String tail = "define void @jumps() {\n  tail call void @near()\n  ret void\n}\n";
+        String near = "define internal void @near() noinline {\n  call void @left()\n  ret void\n}\n";
+
+        Map<String, ElfFunctions.Code> base = llc(near + module.replace("BETWEEN", "") + tail);
+        Map<String, ElfFunctions.Code> head =
+                llc(near + module.replace("BETWEEN", "define void @new() {\n  ret void\n}") + tail);
+
+        for (String function : List.of("calls", "jumps")) {
+            assertThat(head.get(function).bytesFingerprint())
+                    .isNotEqualTo(base.get(function).bytesFingerprint());
+            assertThat(head.get(function).fingerprint())
+                    .isEqualTo(base.get(function).fingerprint());
+        }
+    }
+
+    private static Listing listing(String text, String function, boolean byLlvm) {
+        byte[] assembly = byLlvm
+                ? Command.runWithInput(text.getBytes(StandardCharsets.UTF_8), Llvm.tool("llc"), "-relocation-model=pic")
+                        .succeeded()
+                        .output()
+                : new X86Backend()
+                        .compile(
+                                IrReader.parse(text),
+                                new CodegenOptions(2, "", true, false, true),
+                                new PassLog(),
+                                Job.UNLIMITED)
+                        .assembly();
+        return new AssemblyText(assembly).listing(function, List.of());
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("edits")
+    void theDiffOfTheAssemblyShowsAnotherReferenceAndNoMove(String function, String edited) {
+        for (boolean byLlvm : List.of(false, true)) {
+            Listing base = listing(MODULE, function, byLlvm);
+
+            assertThat(ListingDiff.between(base, listing(edited, function, byLlvm)))
+                    .containsPattern("(?m)^\\+");
+            assertThat(ListingDiff.between(base, listing(withNewcomer(), function, byLlvm)))
+                    .isEmpty();
+        }
     }
 }

@@ -18,14 +18,13 @@ class FailureGroupsTest {
             the module has 120 bytes, past the limit of 100 | the module has N bytes, past the limit of N
             """)
     void aCauseKeepsTheConstructAndDropsWhatVaries(String message, String cause) {
-        assertThat(FailureGroups.causeOf(Failure.of(FailureKind.UNSUPPORTED, message)))
-                .isEqualTo(cause);
+        assertThat(Failure.of(FailureKind.UNSUPPORTED, message).cause()).isEqualTo(cause);
     }
 
     @Test
     void anInternalErrorIsToldByWhereItWasThrown() {
         Failure failure = Failure.of(CompileException.during("pass gvn", null, new IllegalStateException()));
 
-        assertThat(FailureGroups.causeOf(failure)).matches(".*\\(FailureGroupsTest.java:\\d+\\)");
+        assertThat(failure.cause()).matches(".*\\(FailureGroupsTest.java:\\d+\\)");
     }
 }

@@ -1,9 +1,11 @@
-package dev.irmill.results.compare;
+package dev.irmill.pipeline.blame;
 
 import dev.irmill.pipeline.summary.Trail;
-import dev.irmill.results.query.ModuleTrails;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,8 +32,11 @@ import org.jspecify.annotations.Nullable;
  *   <li>It read a fact about something else in the module, such as a callee's attributes. The cause is then whatever
  *       made the module differ, which is certain if there is only one such thing, and ambiguous if there are more.
  * </ol>
+ *
+ * <p>If the source and the passes have both changed, the first cause may hide another. Each that can have reached the
+ * function is then named.
  */
-final class Blame {
+public final class Blame {
     /** How far a change is followed through callees. Past it, the third way stands in. */
     private static final int MAX_DEPTH = 200;
 
@@ -39,9 +44,16 @@ final class Blame {
      * What the two runs of the module had in common.
      *
      * @param traced whether both logs have an entry for each pass, which an LLVM toolchain's has not
+     * @param sameData whether the sources are known to agree in all but their functions' bodies
      * @param sameBackEnd the same build, with the same options
      */
-    record Setting(PassAlignment passes, boolean traced, boolean sameSource, boolean sameMidEnd, boolean sameBackEnd) {}
+    public record Setting(
+            PassAlignment passes,
+            boolean traced,
+            boolean sameSource,
+            boolean sameData,
+            boolean sameMidEnd,
+            boolean sameBackEnd) {}
 
     private final ModuleTrails base;
     private final ModuleTrails head;
@@ -51,7 +63,7 @@ final class Blame {
     private @Nullable SortedSet<String> moduleCauses;
 
     /** @param referencesDiffer see {@link CodePair#differs} */
-    Blame(ModuleTrails base, ModuleTrails head, Setting setting, Predicate<String> referencesDiffer) {
+    public Blame(ModuleTrails base, ModuleTrails head, Setting setting, Predicate<String> referencesDiffer) {
         this.base = base;
         this.head = head;
         this.setting = setting;
@@ -59,7 +71,7 @@ final class Blame {
     }
 
     /** The functions that end differently, or exist on one side only. */
-    List<String> differingFunctions() {
+    public List<String> differingFunctions() {
         List<String> names = new ArrayList<>();
         for (String name : base.middle().keySet()) {
             if (differs(base.survivor(name), head.survivor(name)) || differsInMachineCode(name)) {
@@ -75,12 +87,77 @@ final class Blame {
     }
 
     /** Why one of the {@link #differingFunctions()} differs. */
-    Verdict explain(String function) {
+    public Verdict explain(String function) {
         if (!setting.traced()) {
-            return inputDiffers(function)
-                    ? new Verdict(Verdict.INPUT, null, null, null, List.of())
-                    : Verdict.among(new TreeSet<>(), null);
+            return explainUntraced(function);
         }
+        Verdict first = firstCause(function);
+        return setting.sameSource() ? first : withLaterCauses(function, first);
+    }
+
+    /** What can have made anything but a function's body differ. */
+    public List<String> causesOutsideBodies() {
+        SortedSet<String> causes = new TreeSet<>();
+        if (setting.traced()) {
+            addOneSidedPasses(base.middle().keySet(), head.middle().keySet(), causes);
+        }
+        if (!setting.sameSource()) {
+            causes.add(Verdict.INPUT);
+        }
+        if (!setting.sameMidEnd()) {
+            causes.add(Verdict.COMPILER);
+        }
+        return List.copyOf(causes);
+    }
+
+    /** Where only the compilers differ there is no candidate, since it takes a replay to name a pass. */
+    private Verdict explainUntraced(String function) {
+        boolean sameCompiler = setting.sameMidEnd() && setting.sameBackEnd();
+        SortedSet<String> causes = new TreeSet<>();
+        if (!setting.sameSource() && (sameCompiler || inputDiffers(function))) {
+            causes.addAll(sameCompiler ? List.of(Verdict.INPUT) : List.of(Verdict.INPUT, Verdict.COMPILER));
+        }
+        return Verdict.among(causes, null);
+    }
+
+    private Verdict withLaterCauses(String function, Verdict first) {
+        if (!base.middle().containsKey(function) || !head.middle().containsKey(function)) {
+            return first;
+        }
+        Set<String> sources = withAllInlined(function);
+        SortedSet<String> causes = new TreeSet<>(first.causes());
+        if (causes.contains(Verdict.INPUT)) {
+            addOneSidedPasses(sources, sources, causes);
+            if (!setting.sameMidEnd()) {
+                causes.add(Verdict.COMPILER);
+            }
+        } else if (!setting.sameData() || sources.stream().anyMatch(this::inputDiffers)) {
+            causes.add(Verdict.INPUT);
+        }
+        return causes.size() == first.causes().size() ? first : Verdict.among(causes, first.surfacedIn());
+    }
+
+    /** The function, and each one whose code was copied into it on either side. */
+    private Set<String> withAllInlined(String function) {
+        Set<String> found = new HashSet<>(List.of(function));
+        Deque<String> work = new ArrayDeque<>(found);
+        while (!work.isEmpty()) {
+            String name = work.pop();
+            for (ModuleTrails module : List.of(base, head)) {
+                for (Trail.Step step : stepsOf(module, name)) {
+                    step.inlined().stream().filter(found::add).forEach(work::push);
+                }
+            }
+        }
+        return found;
+    }
+
+    private static List<Trail.Step> stepsOf(ModuleTrails module, String function) {
+        Trail trail = module.middle().get(function);
+        return trail == null ? List.of() : trail.steps();
+    }
+
+    private Verdict firstCause(String function) {
         boolean sameIr = !differs(base.survivor(function), head.survivor(function));
         Verdict inMidEnd = sameIr && !setting.sameBackEnd() ? null : follow(function, 0);
         if (inMidEnd != null) {
@@ -191,21 +268,25 @@ final class Blame {
     /** All that can have made the module differ: its input, and one-sided passes that did anything to it. */
     private SortedSet<String> findModuleCauses() {
         SortedSet<String> causes = new TreeSet<>();
-        addOneSidedPasses(base, setting.passes()::inBase, causes);
-        addOneSidedPasses(head, setting.passes()::inHead, causes);
+        addOneSidedPasses(base.middle().keySet(), head.middle().keySet(), causes);
         boolean someInputDiffers = Stream.of(base, head)
                 .flatMap(module -> module.middle().keySet().stream())
                 .anyMatch(this::inputDiffers);
-        // Variables have no fingerprints, so a changed initializer shows only in the file's hash.
-        if (someInputDiffers || (causes.isEmpty() && !setting.sameSource())) {
+        if (someInputDiffers || !setting.sameData() || (causes.isEmpty() && !setting.sameSource())) {
             causes.add(Verdict.INPUT);
         }
         return causes;
     }
 
-    private void addOneSidedPasses(ModuleTrails module, ToIntFunction<Trail.Step> position, Set<String> causes) {
-        for (Trail trail : module.middle().values()) {
-            for (Trail.Step step : trail.steps()) {
+    private void addOneSidedPasses(Set<String> inBase, Set<String> inHead, Set<String> causes) {
+        addOneSidedPasses(base, inBase, setting.passes()::inBase, causes);
+        addOneSidedPasses(head, inHead, setting.passes()::inHead, causes);
+    }
+
+    private void addOneSidedPasses(
+            ModuleTrails module, Set<String> functions, ToIntFunction<Trail.Step> position, Set<String> causes) {
+        for (String function : functions) {
+            for (Trail.Step step : stepsOf(module, function)) {
                 if (setting.passes().isOneSided(position.applyAsInt(step))) {
                     causes.add(step.pass());
                 }

@@ -1,4 +1,4 @@
-package dev.irmill.results.compare;
+package dev.irmill.pipeline.blame;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,10 +7,10 @@ import dev.irmill.ir.io.IrReader;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
+import dev.irmill.pipeline.stage.InputDigest;
 import dev.irmill.pipeline.summary.LogSummary;
 import dev.irmill.pipeline.summary.Trail;
 import dev.irmill.pipeline.summary.TrailCodec;
-import dev.irmill.results.query.ModuleTrails;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -58,7 +58,8 @@ class BlameTest {
 
     private static Map<String, Verdict> compare(String base, String basePasses, String head, String headPasses) {
         PassAlignment passes = new PassAlignment(basePasses, headPasses);
-        Blame.Setting setting = new Blame.Setting(passes, true, base.equals(head), true, true);
+        boolean sameData = InputDigest.of(IrReader.parse(base)) == InputDigest.of(IrReader.parse(head));
+        Blame.Setting setting = new Blame.Setting(passes, true, base.equals(head), sameData, true, true);
         return verdicts(optimize(base, basePasses), optimize(head, headPasses), setting);
     }
 
@@ -130,7 +131,7 @@ class BlameTest {
     void withAnotherBuildASharedPassIsItselfTheCause() {
         ModuleTrails base = trails(trail("f", step("input", 0, 1), step("a", 1, 2), step("b", 2, 3)));
         ModuleTrails head = trails(trail("f", step("input", 0, 1), step("a", 1, 2), step("b", 2, 4)));
-        Blame.Setting setting = new Blame.Setting(new PassAlignment("a,b", "a,b"), true, true, false, false);
+        Blame.Setting setting = new Blame.Setting(new PassAlignment("a,b", "a,b"), true, true, true, false, false);
 
         assertThat(verdicts(base, head, setting).get("f").pass()).isEqualTo("b");
     }
@@ -141,11 +142,39 @@ class BlameTest {
                 trail("f", step("input", 0, 1), step("c", 3, 2)),
                 trail("g", step("input", 0, 5), step("a", 1, 6), step("b", 2, 7)));
         ModuleTrails head = trails(trail("f", step("input", 0, 1)), trail("g", step("input", 0, 5)));
-        Blame.Setting setting = new Blame.Setting(new PassAlignment("a,b,c", "c"), true, true, true, true);
+        Blame.Setting setting = new Blame.Setting(new PassAlignment("a,b,c", "c"), true, true, true, true, true);
 
         assertThat(verdicts(base, head, setting).get("f"))
                 .extracting(Verdict::pass, Verdict::candidates)
                 .containsExactly("ambiguous", List.of("a", "b"));
+    }
+
+    @Test
+    void aChangedInputDoesNotHideAPassThatAlsoTouchedTheFunction() {
+        Map<String, Verdict> verdicts = compare(MODULE, "inline,gvn", MODULE.replace("add nuw", "add"), "inline");
+
+        assertThat(verdicts.get("callee").candidates()).containsExactly("gvn", "input");
+        assertThat(verdicts.get("caller").candidates()).containsExactly("gvn", "input");
+        assertThat(verdicts.get("bystander").pass()).isEqualTo("input");
+    }
+
+    @Test
+    void aPassThatWasLeftOutDoesNotHideAChangedTable() {
+        String module = MODULE
+                + "@table = constant i32 1\ndefine i32 @reads() {\n  %x = load i32, ptr @table\n  ret i32 %x\n}\n";
+
+        Map<String, Verdict> verdicts =
+                compare(module, "instcombine,gvn", module.replace("constant i32 1", "constant i32 2"), "instcombine");
+
+        assertThat(verdicts.get("reads").causes()).contains("input");
+    }
+
+    @Test
+    void aSourceThatChangedElsewhereLeavesTheBlameWithThePass() {
+        Map<String, Verdict> verdicts =
+                compare(MODULE, "gvn", MODULE.replace("%x, 3", "%x, 4").replace("%sum", "%total"), "");
+
+        assertThat(verdicts.get("callee").pass()).isEqualTo("gvn");
     }
 
     private static ModuleTrails trails(Trail... trails) {

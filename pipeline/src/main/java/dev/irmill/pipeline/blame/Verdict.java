@@ -1,4 +1,4 @@
-package dev.irmill.results.compare;
+package dev.irmill.pipeline.blame;
 
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.pipeline.api.FunctionChange;
@@ -17,26 +17,29 @@ import org.jspecify.annotations.Nullable;
  * @param surfacedIn the pass after which the function's own fingerprints part, if the cause lies outside it
  * @param candidates the possible causes of an ambiguous difference
  */
-record Verdict(
+public record Verdict(
         String pass,
         @Nullable String rule,
         @Nullable String via,
         @Nullable String surfacedIn,
         List<String> candidates) {
-    static final String INPUT = PassEntry.INPUT;
-    static final String AMBIGUOUS = "ambiguous";
+    public static final String INPUT = PassEntry.INPUT;
+    public static final String AMBIGUOUS = "ambiguous";
 
-    static Verdict at(Parting parting) {
+    /** The candidate that stands for another build of the compiler, or for other options of a toolchain. */
+    public static final String COMPILER = "compiler";
+
+    public static Verdict at(Parting parting) {
         return new Verdict(parting.pass(), parting.rule(), null, null, List.of());
     }
 
-    static Verdict of(FunctionChange change) {
+    public static Verdict of(FunctionChange change) {
         return new Verdict(
                 change.firstDifferingPass(), change.rule(), change.via(), change.surfacedIn(), change.candidates());
     }
 
     /** A cause outside the function: the one given, or any of several. */
-    static Verdict among(SortedSet<String> causes, @Nullable String surfacedIn) {
+    public static Verdict among(SortedSet<String> causes, @Nullable String surfacedIn) {
         return causes.size() == 1
                 ? new Verdict(causes.first(), null, null, surfacedIn, List.of())
                 : new Verdict(AMBIGUOUS, null, null, surfacedIn, List.copyOf(causes));
@@ -47,12 +50,12 @@ record Verdict(
         return new Verdict(pass, rule, Objects.requireNonNullElse(via, callee), inliner, candidates);
     }
 
-    List<String> causes() {
+    public List<String> causes() {
         return pass.equals(AMBIGUOUS) ? candidates : List.of(pass);
     }
 
     /** The change that this is the verdict on. */
-    FunctionChange on(
+    public FunctionChange on(
             String module,
             String function,
             long instructionsDelta,

@@ -1,7 +1,6 @@
-package dev.irmill.results.compare;
+package dev.irmill.pipeline.blame;
 
 import dev.irmill.pipeline.summary.Trail;
-import dev.irmill.results.query.ModuleTrails;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -14,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The first release's fingerprints cover the bytes alone, and count opcodes by their numbers before the code is
  * encoded. Later logs have that hash of the bytes as well, which is what the two can be compared by.
  */
-record CodePair(Trail base, Trail head) {
+public record CodePair(Trail base, Trail head) {
     /** Null unless both batches made code for the function. */
-    static @Nullable CodePair of(String function, ModuleTrails base, ModuleTrails head) {
+    public static @Nullable CodePair of(String function, ModuleTrails base, ModuleTrails head) {
         Trail one = base.backEnd().get(function);
         Trail other = head.backEnd().get(function);
         return one == null || other == null || !one.isFunction() ? null : new CodePair(one, other);
@@ -27,7 +26,7 @@ record CodePair(Trail base, Trail head) {
     }
 
     /** @param referencesDiffer is asked where the bytes are equal and only one log knows what they refer to */
-    boolean differs(Predicate<String> referencesDiffer) {
+    public boolean differs(Predicate<String> referencesDiffer) {
         if (base.last().fingerprint() == head.last().fingerprint()) {
             return false;
         }
@@ -40,7 +39,7 @@ record CodePair(Trail base, Trail head) {
     }
 
     /** Where code that {@link #differs} began to. */
-    Parting parting(PassAlignment passes) {
+    public Parting parting(PassAlignment passes) {
         Parting parting =
                 isAcrossVersions() ? Parting.of(bySize(base), bySize(head), passes) : Parting.of(base, head, passes);
         return Objects.requireNonNull(parting);

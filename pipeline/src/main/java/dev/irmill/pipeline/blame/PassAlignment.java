@@ -1,4 +1,4 @@
-package dev.irmill.results.compare;
+package dev.irmill.pipeline.blame;
 
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.pipeline.summary.Trail;
@@ -9,13 +9,13 @@ import java.util.List;
  * Lays two pass lists along one axis, as a diff would. A step's number means nothing in the other list: leave one pass
  * out, and all later ones move up.
  */
-final class PassAlignment {
+public final class PassAlignment {
     private final int[] basePositions;
     private final int[] headPositions;
     private final BitSet oneSided = new BitSet();
 
     /** Takes names with commas between them. Position 0 is the input's. */
-    PassAlignment(String baseList, String headList) {
+    public PassAlignment(String baseList, String headList) {
         List<String> base = split(baseList);
         List<String> head = split(headList);
         basePositions = new int[base.size() + 1];

@@ -1,4 +1,4 @@
-package dev.irmill.results.compare;
+package dev.irmill.pipeline.blame;
 
 import dev.irmill.pipeline.summary.Trail;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param base what the pass there did in the base batch; null if it did nothing, which is never so for both
  */
-record Parting(int position, Trail.@Nullable Step base, Trail.@Nullable Step head) {
+public record Parting(int position, Trail.@Nullable Step base, Trail.@Nullable Step head) {
     /** Walks two trails side by side; null if they never part. A function that a module lacks has no trail. */
     static @Nullable Parting of(@Nullable Trail base, @Nullable Trail head, PassAlignment alignment) {
         Walker inBase = new Walker(base, alignment::inBase);
@@ -30,7 +30,7 @@ record Parting(int position, Trail.@Nullable Step base, Trail.@Nullable Step hea
         return null;
     }
 
-    String pass() {
+    public String pass() {
         return Objects.requireNonNull(base == null ? head : base).pass();
     }
 
