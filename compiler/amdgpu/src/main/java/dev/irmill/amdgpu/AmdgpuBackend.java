@@ -1,7 +1,9 @@
 package dev.irmill.amdgpu;
 
+import dev.irmill.amdgpu.abi.Callees;
 import dev.irmill.amdgpu.abi.KernelSettings;
 import dev.irmill.amdgpu.emit.AssemblyWriter;
+import dev.irmill.amdgpu.emit.CallTree;
 import dev.irmill.amdgpu.emit.CodeObjectWriter;
 import dev.irmill.amdgpu.emit.KernelCode;
 import dev.irmill.amdgpu.emit.ModuleData;
@@ -24,7 +26,6 @@ import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.opt.Tracing;
 import dev.irmill.opt.flow.ConstantQueries;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,54 +64,73 @@ public final class AmdgpuBackend extends TargetBackend {
         List<Function> kernels = module.definitions();
         kernels.removeIf(function -> !Kernels.isKernel(function));
         if (kernels.isEmpty()) {
-            log.warn("the module has no kernel, so its code object has no code: other functions are only inlined");
+            log.warn(
+                    "the module has no kernel, so its code object has no code: a function is compiled only for the kernels that call it");
         }
         // A kernel's settings are its own, whatever its callees' attributes add when they are inlined.
-        Map<Function, KernelSettings> settings = new HashMap<>();
-        kernels.forEach(kernel -> settings.put(kernel, KernelSettings.of(kernel, target.processor())));
-        long started = System.nanoTime();
-        boolean inlined = flatten(module, kernels, job, refusals);
-        // A third of the registers may go to arrays, which leaves most kernels enough for the rest.
-        Reoptimizer.run(
-                module,
-                options.level(),
-                inlined,
-                kernel -> Objects.requireNonNull(settings.get(kernel)).vectorLimit() / 3,
-                job);
-        log.addTime("amdgpu-inline", System.nanoTime() - started);
-        ModuleData data = new ModuleData(module, refusals);
-
-        Map<Function, KernelUnit> units = new LinkedHashMap<>();
+        Map<Function, KernelSettings> settings = new LinkedHashMap<>();
         for (Function kernel : kernels) {
-            KernelSettings own = Objects.requireNonNull(settings.get(kernel));
-            units.put(kernel, new KernelUnit(kernel, own, target.processor(), log, job, tracing.verifyEach()));
+            if (kernel.name().isEmpty()) {
+                throw CompileException.invalid("a kernel has no name, so no runtime could launch it");
+            }
+            settings.put(kernel, KernelSettings.of(kernel, target.processor()));
+        }
+        prepare(module, settings, options.level(), log, job, refusals);
+
+        ModuleData data = new ModuleData(module, refusals);
+        List<Function> functions = module.definitions();
+        functions.removeIf(Kernels::isKernel);
+        Callees callees = Callees.of(functions);
+        Map<Function, KernelUnit> units = new LinkedHashMap<>();
+        for (Function function : module.definitions()) {
+            KernelSettings own = Objects.requireNonNull(settings.get(function));
+            boolean alone =
+                    Kernels.isKernel(function) && Callees.callsIn(function).isEmpty();
+            units.put(
+                    function,
+                    new KernelUnit(
+                            function,
+                            alone ? own : own.forCalls(),
+                            alone ? Callees.NONE : callees,
+                            target.processor(),
+                            log,
+                            job,
+                            tracing.verifyEach()));
         }
         new MachinePassRunner<>(passes, optimize, log, job, tracing)
-                .run(kernels, kernel -> Objects.requireNonNull(units.get(kernel)), refusals);
+                .run(module.definitions(), function -> Objects.requireNonNull(units.get(function)), refusals);
         if (!refusals.isEmpty()) {
             return new Artifacts(null, null);
         }
         List<KernelCode> compiled =
                 units.values().stream().map(KernelUnit::result).toList();
+        CallTree.addCallees(compiled);
         return new Artifacts(
                 options.object() ? CodeObjectWriter.write(compiled, data, target) : null,
                 options.assembly() ? AssemblyWriter.write(compiled, data, target) : null);
     }
 
-    private static boolean flatten(IrModule module, List<Function> kernels, Job job, Refusals refusals) {
-        Flattener flattener = new Flattener(job, refusals);
-        boolean changed = false;
-        for (Function kernel : kernels) {
-            if (kernel.name().isEmpty()) {
-                throw CompileException.invalid("a kernel has no name, so no runtime could launch it");
-            }
-            changed |= flattener.flatten(kernel);
+    /** Leaves the kernels and the functions that they really call, and adds the settings of the latter. */
+    private static void prepare(
+            IrModule module,
+            Map<Function, KernelSettings> settings,
+            int level,
+            PassLog log,
+            Job job,
+            Refusals refusals) {
+        long started = System.nanoTime();
+        boolean inlined = Flattener.run(module, settings, job, refusals);
+        if (!settings.isEmpty()) {
+            KernelSettings shared = KernelSettings.within(settings.values());
+            module.definitions().forEach(function -> settings.putIfAbsent(function, shared));
         }
-        for (Function function : module.definitions()) {
-            if (!Kernels.isKernel(function)) {
-                function.deleteBody();
-            }
-        }
-        return changed;
+        // A third of the registers may go to arrays, which leaves most kernels enough for the rest.
+        Reoptimizer.run(
+                module,
+                level,
+                inlined,
+                function -> Objects.requireNonNull(settings.get(function)).vectorLimit() / 3,
+                job);
+        log.addTime("amdgpu-inline", System.nanoTime() - started);
     }
 }

@@ -24,7 +24,8 @@ import java.util.stream.Stream;
  * 22's language reference and AMDGPU guide, and what clang emits for OpenCL, HIP and OpenMP. Anything else is refused.
  */
 public final class GpuDemands {
-    private static final String INLINED = "every call is inlined, so there is no frame and no convention";
+    private static final String OWN_CALLS =
+            "no other code calls a function, and all share one convention and one frame layout";
     private static final String GRAPHICS = "it is for graphics, and only compute kernels are compiled";
     private static final String NO_SECTIONS = "a code object has a fixed set of sections";
 
@@ -67,19 +68,19 @@ public final class GpuDemands {
     private static List<Row> attributes() {
         return List.of(
                 ATTRIBUTE.honoured("byref", "by KernelArguments; elsewhere it is a plain pointer"),
-                ATTRIBUTE.honoured("byval", "inlining copies the argument; KernelArguments refuses a kernel's"),
+                ATTRIBUTE.honoured("byval", "the caller copies the argument; KernelArguments refuses a kernel's"),
                 ATTRIBUTE.harmless("inreg", "a kernel's argument is in its block even if it could be preloaded"),
                 ATTRIBUTE.harmless("""
                         alignstack, fn_ret_thunk_extern, nest, nocf_check, nonlazybind, noredzone, signext, sret, uwtable,
                         zeroext
-                        """, INLINED),
+                        """, OWN_CALLS),
                 ATTRIBUTE.harmless("noimplicitfloat", "floats have no registers or state of their own to save"),
                 ATTRIBUTE.refused("ssp, sspreq, sspstrong", "a GPU's run time has no stack guard"),
                 ATTRIBUTE.refused("naked, returns_twice", ""),
                 CONVENTION.honoured("amdgpu_kernel, spir_kernel", "both are kernels"),
                 CONVENTION.harmless(
                         "amdgpu_gfx, coldcc, fastcc, preserve_allcc, preserve_mostcc, preserve_nonecc, spir_func",
-                        INLINED),
+                        OWN_CALLS),
                 CONVENTION.refused("""
                         amdgpu_cs, amdgpu_cs_chain, amdgpu_cs_chain_preserve, amdgpu_es, amdgpu_gfx_whole_wave, amdgpu_gs,
                         amdgpu_hs, amdgpu_ls, amdgpu_ps, amdgpu_vs
@@ -102,7 +103,8 @@ public final class GpuDemands {
                 STRING_ATTRIBUTE.honoured("no-jump-tables", "a switch is always a tree of compares"),
                 STRING_ATTRIBUTE.honoured("warn-stack-size", "by GpuPasses"),
                 STRING_ATTRIBUTE.harmless(
-                        "disable-tail-calls, frame-pointer, no-realign-stack, stack-probe-size, stackrealign", INLINED),
+                        "disable-tail-calls, frame-pointer, no-realign-stack, stack-probe-size, stackrealign",
+                        OWN_CALLS),
                 STRING_ATTRIBUTE.harmless(
                         "patchable-function-entry-section, stack-protector-buffer-size",
                         "counts only under an attribute that is refused"),
@@ -188,7 +190,7 @@ public final class GpuDemands {
                 MODULE_FLAG.honoured(
                         "Code Model, PIC Level, PIE Level", "code is position-independent, and reaches any address"),
                 MODULE_FLAG.harmless("RtLibUseGOT, direct-access-external-data", "external symbols are refused"),
-                MODULE_FLAG.harmless("cf-protection-branch, cf-protection-return, override-stack-alignment", INLINED),
+                MODULE_FLAG.harmless("cf-protection-branch, cf-protection-return, override-stack-alignment", OWN_CALLS),
                 MODULE_FLAG.harmless("""
                         stack-protector-guard, stack-protector-guard-offset, stack-protector-guard-reg,
                         stack-protector-guard-symbol

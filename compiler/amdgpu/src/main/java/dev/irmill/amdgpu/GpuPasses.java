@@ -5,6 +5,7 @@ import static dev.irmill.codegen.pass.MachinePass.lowering;
 import static dev.irmill.codegen.pass.MachinePass.optional;
 import static dev.irmill.codegen.pass.MachinePass.required;
 
+import dev.irmill.amdgpu.abi.FrameMarks;
 import dev.irmill.amdgpu.abi.KernelArguments;
 import dev.irmill.amdgpu.abi.KernelInterface;
 import dev.irmill.amdgpu.abi.KernelSettings;
@@ -12,6 +13,7 @@ import dev.irmill.amdgpu.emit.KernelCode;
 import dev.irmill.amdgpu.flow.Regularizer;
 import dev.irmill.amdgpu.flow.WaveFlow;
 import dev.irmill.amdgpu.hazard.Hazards;
+import dev.irmill.amdgpu.isa.Kernels;
 import dev.irmill.amdgpu.machine.AccessMerger;
 import dev.irmill.amdgpu.machine.BranchRelays;
 import dev.irmill.amdgpu.machine.DeadCode;
@@ -25,11 +27,14 @@ import dev.irmill.amdgpu.machine.WaveBranches;
 import dev.irmill.amdgpu.prepare.AddressSpaces;
 import dev.irmill.amdgpu.prepare.BrainFloats;
 import dev.irmill.amdgpu.prepare.BufferPointers;
+import dev.irmill.amdgpu.prepare.CallSites;
+import dev.irmill.amdgpu.prepare.DynamicAllocas;
 import dev.irmill.amdgpu.prepare.GpuLegality;
 import dev.irmill.amdgpu.prepare.NarrowAtomics;
 import dev.irmill.amdgpu.prepare.PrivateAtomics;
 import dev.irmill.amdgpu.prepare.RefusedCalls;
 import dev.irmill.amdgpu.regalloc.Allocator;
+import dev.irmill.amdgpu.regalloc.Frames;
 import dev.irmill.amdgpu.regalloc.WaveAllocationChecker;
 import dev.irmill.amdgpu.select.DivergentResources;
 import dev.irmill.amdgpu.select.Selector;
@@ -58,6 +63,7 @@ final class GpuPasses {
             optional("amdgpu-cluster-loads", unit -> LoadClusters.form(unit.wave())),
             checkpoint("amdgpu-select", PassEntry.BACK_END),
             lowering("amdgpu-regalloc", CodeForm.EXPANDED, GpuPasses::allocate),
+            required("amdgpu-frame", unit -> Frames.insert(unit.wave(), unit.kernel(), unit.spills())),
             required("amdgpu-scratch-setup", unit -> ScratchSetup.insert(unit.wave(), unit.kernel())),
             checkpoint("amdgpu-regalloc", PassEntry.BACK_END + 1),
             // Before the waits, which would make equal tails differ by what each path has under way.
@@ -77,7 +83,9 @@ final class GpuPasses {
 
     private static void lowerArguments(KernelUnit unit) {
         RefusedCalls.drop(unit.source());
-        unit.setArguments(KernelArguments.lower(unit.source(), unit.refusals()));
+        CallSites.prepare(unit.source());
+        DynamicAllocas.lower(unit.source());
+        unit.setArguments(KernelArguments.lower(unit.source(), unit.callees, unit.refusals()));
     }
 
     private static void legalize(KernelUnit unit) {
@@ -87,6 +95,9 @@ final class GpuPasses {
         BufferPointers.split(function, unit.refusals());
         WordCall.introduce(function);
         new Legalizer(new GpuLegality()).run(function, unit.refusals());
+        if (!Kernels.isKernel(function)) {
+            FrameMarks.insert(function);
+        }
         NarrowAtomics.widen(function);
         AddressSpaces.inferAfterLegalizer(function); // for the accesses that a memcpy has become
         Regularizer.run(function, unit.job, unit.refusals()); // after the legalizer, which makes loops
@@ -96,8 +107,8 @@ final class GpuPasses {
     }
 
     private static void select(KernelUnit unit) {
-        KernelInterface kernel =
-                new KernelInterface(unit.source(), unit.processor, unit.settings, unit.arguments(), unit.refusals());
+        KernelInterface kernel = new KernelInterface(
+                unit.source(), unit.processor, unit.settings, unit.arguments(), unit.callees, unit.refusals());
         WaveFlow flow = new WaveFlow(unit.source(), unit.job);
         unit.setSelected(kernel, Selector.select(kernel, flow, unit.processor, unit.job, unit.refusals()));
     }
@@ -116,7 +127,7 @@ final class GpuPasses {
         int bytes = unit.kernel().privateBytes();
         for (long limit : KernelSettings.numbers(unit.source(), "warn-stack-size")) {
             if (bytes > limit) {
-                String size = "the kernel " + unit.source() + " has " + bytes + " bytes of private memory";
+                String size = unit.source() + " has " + bytes + " bytes of private memory";
                 unit.log.warn(size + ", more than " + limit);
             }
         }

@@ -1,5 +1,6 @@
 package dev.irmill.amdgpu;
 
+import dev.irmill.amdgpu.abi.Callees;
 import dev.irmill.amdgpu.abi.KernelArguments;
 import dev.irmill.amdgpu.abi.KernelInterface;
 import dev.irmill.amdgpu.abi.KernelSettings;
@@ -17,12 +18,13 @@ import dev.irmill.ir.log.PassLog;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One kernel without calls on its way through {@link GpuPasses}, with what each pass leaves for later ones. */
+/** One kernel or function on its way through {@link GpuPasses}, with what each pass leaves for later ones. */
 final class KernelUnit extends MachineUnit {
     private static final long FNV_OFFSET = 0xcbf29ce484222325L;
     private static final Op[] OPS = Op.values();
 
     final KernelSettings settings;
+    final Callees callees;
     final Processor processor;
     final PassLog log;
     final Job job;
@@ -33,13 +35,21 @@ final class KernelUnit extends MachineUnit {
     private Allocator.@Nullable Spills spills;
     private @Nullable KernelCode result;
 
-    KernelUnit(Function source, KernelSettings settings, Processor processor, PassLog log, Job job, boolean verifies) {
+    KernelUnit(
+            Function source,
+            KernelSettings settings,
+            Callees callees,
+            Processor processor,
+            PassLog log,
+            Job job,
+            boolean verifies) {
         super(source);
         this.verifies = verifies;
         this.processor = processor;
         this.log = log;
         this.job = job;
         this.settings = settings;
+        this.callees = callees;
     }
 
     KernelArguments arguments() {

@@ -48,17 +48,15 @@ class RefusalsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            call void @again()                                                    | recursion (the call of @again)
-            call void %p()                                                        | an indirect call
             call void asm "", "{v3}"(i32 %n)                                      | inline assembly with the constraint {v3}
             call void asm "v_mov_b32 v0, 1", ""()                                 | inline assembly with the result v0
             %a = call i32 @llvm.amdgcn.mov.dpp.i32(i32 %n, i32 322, i32 15, i32 15, i1 0) | the intrinsic @llvm.amdgcn.mov.dpp.i32 with the control 322 on gfx1100
             %a = call <4 x float> @llvm.amdgcn.mfma.f32.16x16x4f32(float 1.0, float 1.0, <4 x float> undef, i32 0, i32 0, i32 0) | the intrinsic @llvm.amdgcn.mfma.f32.16x16x4f32 on gfx1100
+            call void (...) %p(i32 1)                                             | an indirect call of a variadic function
             call void @missing()                                                  | a call of the undefined function @missing
             call void asm "s_setreg_b32 0, s0", ""()                              | inline assembly with the instruction s_setreg_b32
             invoke void @missing() to label %a unwind label %b b: landingpad i8 cleanup resume i8 0 a: | 'invoke'
             indirectbr ptr %p, [label %a] a:                                      | 'indirectbr'
-            %a = alloca i8, i32 %n, addrspace(5)  store i8 0, ptr addrspace(5) %a | a dynamic alloca
             %a = alloca [99999 x i32], addrspace(5)  store i8 0, ptr addrspace(5) %a | the kernel @k needs 400000 bytes of private memory
             store i8 0, ptr addrspace(3) @large                                   | the kernel @k needs 70000 bytes of LDS
             store i8 0, ptr addrspace(3) @filled                                  | an initializer in LDS
@@ -154,11 +152,10 @@ class RefusalsTest {
                   ret void
                 }""");
         assertThat(message)
-                .startsWith("15 constructs are not supported: the attribute sspreq (once, in function @first")
+                .startsWith("14 constructs are not supported: the attribute sspreq (once, in function @first")
                 .contains(
                         "a call of the undefined function @missing (2 times, first in function @helper)",
                         "a call of the undefined function @asked (once, in function @first)",
-                        "recursion (the call of @again) (once, in function @again)",
                         "the intrinsic @llvm.amdgcn.s.sendmsghalt (2 times, first in function @first)",
                         "an initializer with the address of @missing (once, in global @table)",
                         "an initializer with an addrspacecast from ptr addrspace(3) to ptr",

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.DynamicTest;
  * from LLVM's optimized IR, and without memory annotations.
  */
 final class Variants {
-    private static final boolean EVERYWHERE = System.getProperty("irmill.variants") != null;
+    static final boolean EVERYWHERE = System.getProperty("irmill.variants") != null;
 
     private Variants() {}
 
@@ -31,14 +31,18 @@ final class Variants {
 
     static DynamicNode tests(Path folder, Dialect dialect, boolean all) throws IOException {
         Path work = Sample.workFolder();
+        List<Sample> samples = Sample.in(folder, dialect);
         List<Path> written = new ArrayList<>();
+        for (Sample sample : samples) {
+            written.addAll(compile(sample, work, all));
+        }
+        List<CodeObject> objects = CodeObject.load(written);
+        int each = objects.size() / samples.size();
         List<DynamicTest> tests = new ArrayList<>();
-        for (Sample sample : Sample.in(folder, dialect)) {
-            tests.add(DynamicTest.dynamicTest(sample.name(), () -> {
-                List<Path> objects = compile(sample, work, all);
-                written.addAll(objects);
-                CodeObject.load(objects).forEach(sample::check);
-            }));
+        for (int i = 0; i < samples.size(); i++) {
+            Sample sample = samples.get(i);
+            List<CodeObject> own = objects.subList(i * each, (i + 1) * each);
+            tests.add(DynamicTest.dynamicTest(sample.name(), () -> own.forEach(sample::check)));
         }
         tests.add(DynamicTest.dynamicTest(
                 "their text assembles to the same bytes", () -> Reassembly.check(written, dialect.processor())));

@@ -1,5 +1,6 @@
 package dev.irmill.amdgpu.abi;
 
+import dev.irmill.amdgpu.isa.Kernels;
 import dev.irmill.amdgpu.isa.Space;
 import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.ir.Argument;
@@ -74,6 +75,7 @@ public final class KernelArguments {
     private final DataLayout layout;
     private final List<Map<String, Object>> descriptions = new ArrayList<>();
     private long size;
+    private long hiddenOffset;
     private long alignment = 4;
 
     private KernelArguments(Function kernel, Refusals refusals) {
@@ -82,16 +84,20 @@ public final class KernelArguments {
         this.layout = kernel.module().layout();
     }
 
-    /** Lays the arguments out, and replaces their uses by loads from the block. */
-    public static KernelArguments lower(Function kernel, Refusals refusals) {
+    /** Lays the arguments out, and replaces their uses by loads from the block. A function sees only the hidden ones. */
+    public static KernelArguments lower(Function kernel, Callees callees, Refusals refusals) {
         KernelArguments arguments = new KernelArguments(kernel, refusals);
         IrBuilder builder =
                 IrBuilder.exact(kernel.module()).before(kernel.entry().insertionPoint());
         Value block = builder.call(SEGMENT_POINTER, kernel.types().pointer(Space.CONSTANT_ADDRESS_SPACE));
+        if (!Kernels.isKernel(kernel)) {
+            callsForHidden(kernel).forEach(call -> call.replaceWith(block));
+            return arguments;
+        }
         for (Argument argument : kernel.arguments()) {
             arguments.lowerDeclared(argument, builder, block);
         }
-        arguments.lowerHidden(builder, block);
+        arguments.lowerHidden(builder, block, callees.hiddenBytes());
         return arguments;
     }
 
@@ -103,6 +109,10 @@ public final class KernelArguments {
     /** Whole words, since scalar loads read no less. */
     public long size() {
         return DataLayout.alignUp(size, 4);
+    }
+
+    public long hiddenOffset() {
+        return hiddenOffset;
     }
 
     public long alignment() {
@@ -186,7 +196,7 @@ public final class KernelArguments {
         return node == null ? "" : Objects.requireNonNullElse(node.textAt(argument.index()), "");
     }
 
-    private void lowerHidden(IrBuilder builder, Value block) {
+    private static List<Instruction> callsForHidden(Function kernel) {
         List<Instruction> calls = new ArrayList<>();
         for (Block home : kernel.blocks()) {
             for (Instruction at : home) {
@@ -196,13 +206,20 @@ public final class KernelArguments {
                 }
             }
         }
-        if (calls.isEmpty()) {
+        return calls;
+    }
+
+    private void lowerHidden(IrBuilder builder, Value block, BitSet readByCallees) {
+        List<Instruction> calls = callsForHidden(kernel);
+        if (calls.isEmpty() && readByCallees.isEmpty()) {
             return;
         }
         long start = DataLayout.alignUp(size, HIDDEN_ALIGNMENT);
         size = start + Math.max(HIDDEN_BYTES, KernelSettings.first(kernel, "amdgpu-implicitarg-num-bytes"));
         alignment = Math.max(alignment, HIDDEN_ALIGNMENT);
-        BitSet read = bytesRead(calls);
+        hiddenOffset = start;
+        BitSet read = hiddenBytesReadBy(kernel);
+        read.or(readByCallees);
         if (!kernel.module().namedMetadata().containsKey(PRINTF_FORMATS)) {
             read.clear(FIRST_SERVICE, FIRST_SERVICE + Long.BYTES); // without formats, a runtime has no printf buffer
         }
@@ -223,7 +240,9 @@ public final class KernelArguments {
     }
 
     /** The hidden bytes that the kernel may read: all, unless each use is a load at a constant offset. */
-    private BitSet bytesRead(List<Instruction> calls) {
+    static BitSet hiddenBytesReadBy(Function kernel) {
+        DataLayout layout = kernel.module().layout();
+        List<Instruction> calls = callsForHidden(kernel);
         record Derived(Instruction pointer, long offset) {}
         UseLists users = new UseLists(kernel);
         BitSet read = new BitSet();

@@ -1,8 +1,11 @@
 package dev.irmill.amdgpu.abi;
 
+import dev.irmill.amdgpu.isa.Kernels;
+import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.amdgpu.isa.Space;
 import dev.irmill.codegen.demand.Refusals;
+import dev.irmill.codegen.mir.Operand;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Constant;
@@ -27,7 +30,13 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a kernel needs from its launch: arguments, initialized registers, and its objects in LDS and scratch. */
+/**
+ * What a kernel needs from its launch, or a function from its caller: arguments, initialized registers, and its objects
+ * in LDS and scratch.
+ *
+ * <p>A function's frame has the arguments that came on the stack, then its objects, then its spills. The frame pointer
+ * stands before the spills, so that their offsets are small and not negative.
+ */
 public final class KernelInterface {
 
     /** With {@code A5} in the data layout, the optimizer may assume that no private object is at address 0. */
@@ -42,17 +51,22 @@ public final class KernelInterface {
     private final KernelArguments arguments;
     private final Refusals refusals;
     private final DataLayout layout;
-    private final Set<Input> inputs = EnumSet.of(Input.GROUP_X, Input.ITEM_X);
+    private final Set<Input> inputs = EnumSet.noneOf(Input.class);
+    private final Callees callees;
+    private final boolean calls;
+    private final boolean growsStack;
+    private final int frameStart;
     private final Map<Value, Long> addresses = new HashMap<>();
     private long ldsBytes;
     private long privateBytes;
 
-    /** Surveys a kernel that has no calls left but those of intrinsics. */
+    /** Surveys a legal kernel or function. One that is a kernel without calls has {@link Callees#NONE}. */
     public KernelInterface(
             Function kernel,
             Processor processor,
             KernelSettings settings,
             KernelArguments arguments,
+            Callees callees,
             Refusals refusals) {
         this.kernel = kernel;
         this.processor = processor;
@@ -60,27 +74,69 @@ public final class KernelInterface {
         this.arguments = arguments;
         this.refusals = refusals;
         this.layout = kernel.module().layout();
-        if (processor.generation().setsUpScratch()) {
+        this.callees = callees;
+        this.calls = !Callees.callsIn(kernel).isEmpty();
+        this.growsStack = FrameMarks.growsStack(kernel);
+        if (isKernel()) {
+            inputs.addAll(List.of(Input.GROUP_X, Input.ITEM_X));
+        } else {
+            privateBytes = Integer.BYTES
+                    * (long) Math.max(0, FrameMarks.parameterWords(kernel) - Convention.ARGUMENT_REGISTERS);
+        }
+        if (calls || !isKernel()) {
+            inputs.addAll(callees.inputs());
+        }
+        if (isKernel() && processor.generation().setsUpScratch()) {
             inputs.add(Input.SCRATCH_INIT); // whether it is needed shows only once registers are allocated
         }
         Set<GlobalVariable> shared = new LinkedHashSet<>();
         for (Block block : kernel.blocks()) {
             for (Instruction at : block) {
-                survey(at, shared);
+                survey(at, inputs, shared);
+                if (at.is(Opcode.ALLOCA) && !at.isUnused()) {
+                    placePrivate(at);
+                }
             }
         }
+        ldsBytes = settings.reservedLds();
+        placeShared(new ArrayList<>(callees.variables()));
+        callees.variables().forEach(shared::remove);
         placeShared(new ArrayList<>(shared));
+        frameStart = isKernel() ? 0 : (int) DataLayout.alignUp(privateBytes, Convention.STACK_ALIGNMENT);
+        privateBytes = Math.max(privateBytes, frameStart);
     }
 
-    private void survey(Instruction instruction, Set<GlobalVariable> shared) {
+    public boolean isKernel() {
+        return Kernels.isKernel(kernel);
+    }
+
+    /** Whether it has a stack pointer. */
+    public boolean usesStack() {
+        return calls || growsStack || !isKernel();
+    }
+
+    /** Whether it allocates at run time. */
+    public boolean growsStack() {
+        return growsStack;
+    }
+
+    /** What each call must pass on. */
+    public Set<Input> inputsOfCallees() {
+        return callees.inputs();
+    }
+
+    /** How far the frame pointer is from the start of the frame. */
+    public int frameStart() {
+        return frameStart;
+    }
+
+    static void survey(Instruction instruction, Set<Input> inputs, Set<GlobalVariable> shared) {
         Function callee = instruction.calledFunction();
         Input input = callee == null ? null : Input.readBy(callee.name());
         if (input != null && !instruction.isUnused()) {
             inputs.add(input);
         }
-        if (instruction.is(Opcode.ALLOCA) && !instruction.isUnused()) {
-            placePrivate(instruction);
-        }
+
         for (int i = 0; i < instruction.operandCount(); i++) {
             if (instruction.operand(i) instanceof Constant constant) {
                 findShared(constant, shared);
@@ -99,17 +155,16 @@ public final class KernelInterface {
     }
 
     private void placePrivate(Instruction alloca) {
-        if (!(alloca.operand(0) instanceof ConstantInt count) || !alloca.block().isEntry()) {
-            refusals.add("a dynamic alloca", kernel, "");
-            addresses.put(alloca, 0L);
-            return;
-        }
+        ConstantInt count = (ConstantInt) alloca.operand(0);
         if (Space.of(alloca.type()) != Space.SCRATCH) {
             refusals.add("an alloca outside address space 5", kernel, "");
         }
-        long address = DataLayout.alignUp(Math.max(privateBytes, FIRST_PRIVATE_ADDRESS), alloca.alignment());
+        long address =
+                DataLayout.alignUp(Math.max(privateBytes, isKernel() ? FIRST_PRIVATE_ADDRESS : 0), alloca.alignment());
+        // A frame is not aligned for such an object, which is then moved up at run time.
+        long slack = isKernel() ? 0 : Math.max(0, alloca.alignment() - Convention.STACK_ALIGNMENT);
         addresses.put(alloca, address);
-        privateBytes = address + capped(layout.allocSize(alloca.sourceType())) * capped(count.unsigned());
+        privateBytes = address + slack + capped(layout.allocSize(alloca.sourceType())) * capped(count.unsigned());
         checkLimit(privateBytes, processor.generation().scratchPerLane(), "private memory");
     }
 
@@ -119,7 +174,6 @@ public final class KernelInterface {
 
     /** The most aligned go first, to waste least. Arrays that are only declared all start where the launch adds LDS. */
     private void placeShared(List<GlobalVariable> variables) {
-        ldsBytes = settings.reservedLds();
         variables.sort(Comparator.comparing((GlobalVariable variable) -> fixedAddress(variable) == null)
                 .thenComparing(GlobalVariable::isDeclaration)
                 .thenComparingLong(variable -> -alignmentOf(variable)));
@@ -160,12 +214,12 @@ public final class KernelInterface {
         }
     }
 
-    /** Adds words to each lane's private memory, and returns their address. */
+    /** Adds words to each lane's private memory, and returns their distance from the frame pointer. */
     public int reserveScratch(int words) {
         long address = DataLayout.alignUp(privateBytes, 4);
         privateBytes = address + 4L * words;
         checkLimit(privateBytes, processor.generation().scratchPerLane(), "private memory");
-        return (int) address;
+        return (int) address - frameStart;
     }
 
     public Function kernel() {
@@ -186,7 +240,10 @@ public final class KernelInterface {
     }
 
     public int privateBytes() {
-        return (int) DataLayout.alignUp(privateBytes, 4);
+        return (int)
+                (usesStack()
+                        ? DataLayout.alignUp(Math.max(privateBytes, 1), Convention.STACK_ALIGNMENT)
+                        : DataLayout.alignUp(privateBytes, 4));
     }
 
     public boolean uses(Input input) {
@@ -206,7 +263,7 @@ public final class KernelInterface {
     }
 
     public int initializedSgprs() {
-        return scratchOffsetRegister() + (uses(Input.SCRATCH_INIT) && privateBytes > 0 ? 1 : 0);
+        return scratchOffsetRegister() + (uses(Input.SCRATCH_INIT) && privateBytes() > 0 ? 1 : 0);
     }
 
     /** The SGPR that starts with the wave's offset from {@link Input#SCRATCH_INIT}. */
@@ -216,14 +273,30 @@ public final class KernelInterface {
 
     /** The SGPR that is kept for the addresses of spill slots that an instruction's offset cannot reach. */
     public int slotAddressRegister() {
-        return uses(Input.SCRATCH_INIT) ? registerOf(Input.SCRATCH_INIT) : settings.scalarLimit() - 1;
+        return uses(Input.SCRATCH_INIT) && !usesStack() ? registerOf(Input.SCRATCH_INIT) : settings.scalarLimit() - 1;
     }
 
     /** The SGPRs that no value may have. */
     public BitSet reservedSgprs() {
         BitSet reserved = new BitSet();
-        reserved.set(slotAddressRegister(), slotAddressRegister() + (uses(Input.SCRATCH_INIT) ? 2 : 1));
+        reserved.set(slotAddressRegister());
+        if (usesStack()) {
+            reserved.set(Operand.index(Convention.STACK_POINTER));
+        }
+        if (usesStack() || uses(Input.SCRATCH_INIT)) {
+            reserved.set(Operand.index(framePointer()));
+        }
         return reserved;
+    }
+
+    /** In a kernel it is zero, and is there only for processors that need some address register. */
+    public long framePointer() {
+        return usesStack() ? Convention.FRAME_POINTER : Operands.physical(registerOf(Input.SCRATCH_INIT) + 1, 1);
+    }
+
+    /** The VGPR whose lanes hold spilled SGPRs, counted from 0. v0 starts with the ids of the work-items. */
+    public int laneRegister(int index) {
+        return usesStack() ? Convention.preservedVgpr(index) : Operands.FIRST_VGPR + 1 + index;
     }
 
     /** The first SGPR of an input. */

@@ -6,6 +6,7 @@ import dev.irmill.amdgpu.isa.Processor;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Function;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 
@@ -62,6 +63,28 @@ public record KernelSettings(
                 vectors - spare,
                 budget - vectors,
                 first(kernel, "amdgpu-lds-size"));
+    }
+
+    /** With at least the registers that calls need. */
+    public KernelSettings forCalls() {
+        return new KernelSettings(
+                mode,
+                largestGroup,
+                computeUnits,
+                Math.max(scalarLimit, Convention.FEWEST_REGISTERS),
+                Math.max(vectorLimit, Convention.FEWEST_REGISTERS),
+                accumulatorLimit,
+                reservedLds);
+    }
+
+    /** Those of a function, which must fit into any of these kernels. */
+    public static KernelSettings within(Collection<KernelSettings> kernels) {
+        KernelSettings first = kernels.iterator().next();
+        int scalars =
+                kernels.stream().mapToInt(KernelSettings::scalarLimit).min().orElseThrow();
+        int vectors =
+                kernels.stream().mapToInt(KernelSettings::vectorLimit).min().orElseThrow();
+        return new KernelSettings(first.mode, LARGEST_GROUP, first.computeUnits, scalars, vectors, 0, 0).forCalls();
     }
 
     private static int bounded(int budget, int asked, int reserved) {

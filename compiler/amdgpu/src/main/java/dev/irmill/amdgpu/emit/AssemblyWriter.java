@@ -33,7 +33,7 @@ public final class AssemblyWriter {
         writer.line(".fill " + CodeObjectWriter.prefetchedBytes(writer.generation) / Integer.BYTES + ", 4, "
                 + writer.padding());
         writer.line(".rodata");
-        kernels.forEach(writer::descriptor);
+        kernels.stream().filter(code -> code.kernel().isKernel()).forEach(writer::descriptor);
         for (ModuleData.Home home : ModuleData.Home.values()) {
             if (!data.in(home).isEmpty()) {
                 writer.line(".section ." + home.name().toLowerCase(Locale.ROOT));
@@ -81,10 +81,10 @@ public final class AssemblyWriter {
     }
 
     private void kernel(KernelCode kernel, int number) {
-        String name = quoted(kernel.name());
+        String name = quoted(data.nameOf(kernel));
         InstructionPrinter printer = new InstructionPrinter(kernel.code(), generation, ".LBB" + number + "_", data);
         alignCode();
-        define(name, "function", true);
+        define(name, "function", kernel.kernel().isKernel());
         for (MachineBlock block : kernel.code().blocks()) {
             if (!block.predecessors().isEmpty()) {
                 text.append(printer.label(block.id())).append(":\n");

@@ -103,13 +103,20 @@ public final class CodeObjectWriter {
     private void placeKernels(List<KernelCode> kernels) {
         ByteSink text = bytes(Part.TEXT);
         for (KernelCode kernel : kernels) {
-            define(kernel.name(), Part.TEXT, KERNEL_ALIGNMENT, kernel.bytes().length, true);
+            define(
+                    data.nameOf(kernel),
+                    Part.TEXT,
+                    KERNEL_ALIGNMENT,
+                    kernel.bytes().length,
+                    kernel.kernel().isKernel());
             text.bytes(kernel.bytes());
             while (text.size() % KERNEL_ALIGNMENT != 0) {
                 text.u32(Encoder.padding(generation));
             }
-            define(kernel.name() + Descriptor.SUFFIX, Part.RODATA, Descriptor.SIZE, Descriptor.SIZE, true);
-            bytes(Part.RODATA).fill(0, Descriptor.SIZE);
+            if (kernel.kernel().isKernel()) {
+                define(kernel.name() + Descriptor.SUFFIX, Part.RODATA, Descriptor.SIZE, Descriptor.SIZE, true);
+                bytes(Part.RODATA).fill(0, Descriptor.SIZE);
+            }
         }
         for (int i = 0; i < prefetchedBytes(generation); i += Integer.BYTES) {
             text.u32(Encoder.padding(generation));
@@ -218,9 +225,11 @@ public final class CodeObjectWriter {
     }
 
     private void link(KernelCode kernel) {
-        long entry = addressOf(kernel.name());
-        long descriptor = addressOf(kernel.name() + Descriptor.SUFFIX);
-        patch(Part.RODATA, descriptor, new Descriptor(kernel).encode(entry - descriptor));
+        long entry = addressOf(data.nameOf(kernel));
+        if (kernel.kernel().isKernel()) {
+            long descriptor = addressOf(kernel.name() + Descriptor.SUFFIX);
+            patch(Part.RODATA, descriptor, new Descriptor(kernel).encode(entry - descriptor));
+        }
         for (KernelCode.Reference reference : kernel.references()) {
             long place = entry + reference.offset();
             long distance = addressOf(data.nameOf(reference.symbol())) - (place + Encoder.DISTANCE_ORIGIN);

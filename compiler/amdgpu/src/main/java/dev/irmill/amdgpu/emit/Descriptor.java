@@ -32,7 +32,8 @@ final class Descriptor {
         KernelInterface kernel = code.kernel();
         Generation generation = code.processor().generation();
         add("group_segment_fixed_size", 0, 0, kernel.ldsBytes());
-        add("private_segment_fixed_size", 4, 0, kernel.privateBytes());
+        add("private_segment_fixed_size", 4, 0, code.privateBytes());
+        add("uses_dynamic_stack", PROPERTIES, 11, code.hasDynamicStack() ? 1 : 0);
         add("kernarg_size", 8, 0, Math.toIntExact(kernel.arguments().size()));
         add("user_sgpr_count", RSRC2, 1, kernel.userSgprs());
         for (Input input : Input.values()) {

@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** A finished kernel: its blocks with the needless jumps gone, its bytes, and the registers that it names. */
+/** A finished kernel or function: its blocks with the needless jumps gone, its bytes, and the registers that it names. */
 public final class KernelCode {
     static final int ACCUMULATOR_ALIGNMENT = 4;
 
@@ -44,6 +44,8 @@ public final class KernelCode {
     private final ByteSink bytes = new ByteSink();
     private final List<Reference> references = new ArrayList<>();
     private final BitSet registers = new BitSet();
+    private int calleeStack;
+    private boolean dynamicStack;
 
     /** Encodes the code, in which control falls through from then on. */
     public KernelCode(KernelInterface kernel, WaveCode wave, Allocator.Spills spills) {
@@ -114,6 +116,25 @@ public final class KernelCode {
                 registers.set(Operand.index(operand), Operand.index(operand) + Operand.length(operand));
             }
         }
+    }
+
+    /** Declares, for a kernel, what a function that it may call uses. */
+    void include(KernelCode callee) {
+        registers.or(callee.registers);
+    }
+
+    /** What its calls take beyond its own frame, and whether that is only a lower bound. */
+    void setCalleeStack(int bytes, boolean dynamic) {
+        calleeStack = bytes;
+        dynamicStack = dynamic;
+    }
+
+    int privateBytes() {
+        return kernel.privateBytes() + calleeStack;
+    }
+
+    boolean hasDynamicStack() {
+        return dynamicStack;
     }
 
     KernelInterface kernel() {

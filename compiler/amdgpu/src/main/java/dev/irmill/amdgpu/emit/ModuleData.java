@@ -1,5 +1,6 @@
 package dev.irmill.amdgpu.emit;
 
+import dev.irmill.amdgpu.isa.Kernels;
 import dev.irmill.amdgpu.isa.Space;
 import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.object.Address;
@@ -10,11 +11,13 @@ import dev.irmill.ir.Alias;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.Function;
 import dev.irmill.ir.Global;
 import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Symbol;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,11 +52,20 @@ public final class ModuleData {
 
     private final Map<Symbol, Item> items = new LinkedHashMap<>();
 
+    /** The names of the functions that are no kernels. Their symbols are local. */
+    private final Map<Symbol, String> functions = new HashMap<>();
+
     private final List<Synonym> synonyms = new ArrayList<>();
     private final Refusals refusals;
 
     public ModuleData(IrModule module, Refusals refusals) {
         this.refusals = refusals;
+        for (Function function : module.definitions()) {
+            if (!Kernels.isKernel(function)) {
+                boolean plain = function.name().matches("[A-Za-z_][\\w.]*");
+                functions.put(function.symbol(), plain ? function.name() : "function." + functions.size() + ".local");
+            }
+        }
         for (GlobalVariable variable : module.variables()) {
             Constant initializer = variable.initializer();
             if (variable.name().matches("llvm\\.global_[cd]tors")
@@ -137,7 +149,15 @@ public final class ModuleData {
         return items.values().stream().filter(item -> item.home == home).toList();
     }
 
+    String nameOf(KernelCode code) {
+        return functions.getOrDefault(code.kernel().kernel().symbol(), code.name());
+    }
+
     String nameOf(Symbol symbol) {
+        String function = functions.get(symbol);
+        if (function != null) {
+            return function;
+        }
         Item item = items.get(symbol);
         if (item == null) {
             throw CompileException.unsupported("the address", symbol.global());
@@ -172,7 +192,7 @@ public final class ModuleData {
         @Override
         public void address(Address address, int size) {
             if (!(address.base() instanceof Symbol target)
-                    || !isInGlobalMemory(target)
+                    || !(isInGlobalMemory(target) || functions.containsKey(target))
                     || address.minus() != null
                     || size != Long.BYTES) {
                 refusals.add("an initializer with the address of " + address.base(), variable, "");

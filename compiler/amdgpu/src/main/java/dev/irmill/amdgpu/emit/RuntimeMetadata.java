@@ -35,7 +35,10 @@ final class RuntimeMetadata {
     RuntimeMetadata(List<KernelCode> kernels, Target target) {
         root.put(
                 "amdhsa.kernels",
-                kernels.stream().map(RuntimeMetadata::describe).toList());
+                kernels.stream()
+                        .filter(code -> code.kernel().isKernel())
+                        .map(RuntimeMetadata::describe)
+                        .toList());
         root.put("amdhsa.target", target.id());
         root.put("amdhsa.version", VERSION);
         List<String> formats = kernels.isEmpty()
@@ -67,13 +70,13 @@ final class RuntimeMetadata {
         entry.put(".kernarg_segment_size", kernel.arguments().size());
         entry.put(".kernarg_segment_align", kernel.arguments().alignment());
         entry.put(".group_segment_fixed_size", kernel.ldsBytes());
-        entry.put(".private_segment_fixed_size", kernel.privateBytes());
+        entry.put(".private_segment_fixed_size", code.privateBytes());
         entry.put(".max_flat_workgroup_size", kernel.settings().largestGroup());
         entry.put(".sgpr_count", code.sgprs());
         entry.put(".vgpr_count", code.vgprs());
         entry.put(".sgpr_spill_count", code.spills().scalar());
         entry.put(".vgpr_spill_count", code.spills().vector());
-        entry.put(".uses_dynamic_stack", false);
+        entry.put(".uses_dynamic_stack", code.hasDynamicStack());
         entry.put(".wavefront_size", code.processor().waveSize());
         if (code.processor().generation().isCdna()) {
             entry.put(".agpr_count", code.spills().accumulators());

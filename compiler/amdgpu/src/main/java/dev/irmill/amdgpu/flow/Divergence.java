@@ -1,10 +1,11 @@
 package dev.irmill.amdgpu.flow;
 
+import dev.irmill.amdgpu.abi.FrameMarks;
 import dev.irmill.amdgpu.isa.Space;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Function;
-import dev.irmill.ir.InlineAsm;
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.UseLists;
 import dev.irmill.ir.cfg.Loop;
 import dev.irmill.ir.cfg.Loops;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Divergence {
     private static final List<String> VARYING_INTRINSICS = List.of(
             "llvm.amdgcn.workitem.id.",
+            FrameMarks.PARAMETER,
             "llvm.amdgcn.mbcnt.",
             "llvm.amdgcn.ds.bpermute",
             "llvm.amdgcn.ds.permute",
@@ -61,7 +63,7 @@ public final class Divergence {
             case LOAD ->
                 Space.SCRATCH.mayAlias(Objects.requireNonNullElse(
                         Space.of(instruction.pointer().type()), Space.FLAT));
-            case CALL -> instruction.callee() instanceof InlineAsm || calls(instruction, VARYING_INTRINSICS);
+            case CALL -> instruction.intrinsic() == Intrinsic.NONE || calls(instruction, VARYING_INTRINSICS);
             default -> false;
         };
     }

@@ -1,5 +1,6 @@
 package dev.irmill.amdgpu.hazard;
 
+import dev.irmill.amdgpu.abi.Convention;
 import dev.irmill.amdgpu.isa.Format;
 import dev.irmill.amdgpu.isa.ForwardFlow;
 import dev.irmill.amdgpu.isa.Generation;
@@ -21,6 +22,7 @@ final class ScalarForwarding {
     /** {@code s_wait_alu} for nothing, and its fields that wait for the writes of each unit when they are zero. */
     private static final int NO_WAIT = 0xff9f;
 
+    private static final int PAIRS = 64;
     private static final int SCALAR_WRITES = 1;
     private static final int VCC_WRITES = 2;
     private static final int VECTOR_WRITES = 7 << 9;
@@ -58,6 +60,10 @@ final class ScalarForwarding {
     }
 
     private void walk(MachineBlock block, State state, @Nullable IntList output) {
+        if (block.predecessors().isEmpty() && !wave.isKernel()) {
+            state.cachedPairs.set(0, PAIRS);
+            state.byScalar.set(Convention.RETURN_ADDRESS, Convention.RETURN_ADDRESS + 2);
+        }
         for (int instruction : block.code().toArray()) {
             Op op = Op.of(code, instruction);
             if (op.on(Generation.RDNA4).format() == Format.SMEM) {
@@ -65,7 +71,7 @@ final class ScalarForwarding {
                 state.byScalar.clear();
                 state.byVector.clear();
             } else if (op.isVectorAlu() || op.isScalarAlu() || op == Op.ADDRESS) {
-                int fields = read(instruction, op.isVectorAlu(), state);
+                int fields = op.leavesFunction() ? leave(state) : read(instruction, op.isVectorAlu(), state);
                 if (fields != 0 && output != null) {
                     output.add(wave.create(Op.S_WAITCNT_DEPCTR, Operands.word(NO_WAIT & ~fields)));
                 }
@@ -75,6 +81,16 @@ final class ScalarForwarding {
                 output.add(instruction);
             }
         }
+    }
+
+    /** Another function starts with no write under way, and may read any pair. */
+    private static int leave(State state) {
+        int fields = (state.byScalar.isEmpty() ? 0 : SCALAR_WRITES)
+                | (state.byVector.isEmpty() ? 0 : VECTOR_WRITES | VCC_WRITES);
+        state.byScalar.clear();
+        state.byVector.clear();
+        state.cachedPairs.set(0, PAIRS);
+        return fields;
     }
 
     /** Returns the fields to wait for. The scalar unit waits for the vector unit by itself. */

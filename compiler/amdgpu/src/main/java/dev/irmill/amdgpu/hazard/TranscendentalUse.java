@@ -37,7 +37,8 @@ final class TranscendentalUse {
             for (int instruction : block.code().toArray()) {
                 Op op = Op.of(code, instruction);
                 boolean vector = op.isVectorAlu();
-                if (!recent.isEmpty() && (op.isBranch() || (vector && readsAny(code, instruction, recent)))) {
+                if (!recent.isEmpty()
+                        && (op.isBranch() || op.leavesFunction() || (vector && readsAny(code, instruction, recent)))) {
                     padded.add(wave.create(Op.S_WAITCNT_DEPCTR, Operands.word(ALL_VECTOR_RESULTS)));
                     recent.clear();
                 }

@@ -42,6 +42,9 @@ public final class WaitStates {
     public int between(int first, int second) {
         Op earlier = Op.of(code, first);
         Op later = Op.of(code, second);
+        if (later.leavesFunction() && (earlier.isVectorAlu() || earlier.isAccess())) {
+            return earlier.isMatrixProduct() ? LONG_PRODUCT : SGPR_TO_MEMORY - 1; // for whatever comes behind the jump
+        }
         if (earlier.isMatrixProduct()) {
             return afterMatrices(first, second);
         }

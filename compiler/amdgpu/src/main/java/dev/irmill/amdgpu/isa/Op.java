@@ -18,7 +18,7 @@ import java.util.Map;
  *          r  a {@link Relation}     k  a field of the instruction     b  a block
  * traits   C  the first two sources commute     W R  writes or reads SCC     !  has a side effect
  *          T  runs on the transcendental unit   E  the result may not overlap a source   1  one scalar source at most
- *          D  a dot product     M  a product of matrices     P  as E, under {@link Processor.Erratum#EARLY_PRODUCT}
+ *          J  goes to another function     D  a dot product     M  a product of matrices     P  as E, under {@link Processor.Erratum#EARLY_PRODUCT}
  * </pre>
  *
  * Memory instructions have the operands of {@link Access}, and give the bytes that they touch instead.
@@ -48,9 +48,15 @@ public enum Op {
     S_SEXT_I32_I16("s:i", "SOP1 23 | = | SOP1 15 | ="),
     S_AND_SAVEEXEC_B32("s:i:W!", "- | - | SOP1 32 | ="),
     S_AND_SAVEEXEC_B64("t:l:W!", "SOP1 32 | = | SOP1 33 | ="),
+    S_OR_SAVEEXEC_B32("s:i:W!", "- | - | SOP1 34 | ="),
+    S_OR_SAVEEXEC_B64("t:l:W!", "SOP1 33 | = | SOP1 35 | ="),
     S_AND_NOT0_SAVEEXEC_B32("s:i:W!", "- | - | SOP1 44 | ="),
     S_AND_NOT0_SAVEEXEC_B64("t:l:W!", "SOP1 51 s_andn1_saveexec_b64 | = | SOP1 45 | ="),
     S_GETPC_B64("t:", "SOP1 28 | = | SOP1 71 | ="),
+    /** A return. Further operands are the results. */
+    S_SETPC_B64(":l:J!", "SOP1 29 | = | SOP1 72 | ="),
+    /** A call. Further operands are the arguments and the results. */
+    S_SWAPPC_B64("t:l:J!", "SOP1 30 | = | SOP1 73 | ="),
     /** Its result returns like that of a scalar load. */
     S_SENDMSG_RTN_B32("s:k:!", "- | - | SOP1 76 | ="),
     S_ADD_U32("s:ii:W", "SOP2 0 | = | = | SOP2 0 s_add_co_u32"),
@@ -547,6 +553,10 @@ public enum Op {
     /** How many SGPRs and literals a vector instruction can read: they share the constant bus. */
     public int scalarSourceLimit(Generation generation) {
         return has('1') || generation.isCdna() ? 1 : 2;
+    }
+
+    public boolean leavesFunction() {
+        return has('J');
     }
 
     public boolean isDotProduct() {

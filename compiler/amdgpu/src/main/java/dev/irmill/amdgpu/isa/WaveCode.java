@@ -33,6 +33,8 @@ public final class WaveCode {
             Op.S_AND_NOT1_B64,
             Op.S_CSELECT_B32,
             Op.S_CSELECT_B64,
+            Op.S_OR_SAVEEXEC_B32,
+            Op.S_OR_SAVEEXEC_B64,
             Op.S_AND_SAVEEXEC_B32,
             Op.S_AND_SAVEEXEC_B64,
             Op.S_AND_NOT0_SAVEEXEC_B32,
@@ -54,6 +56,10 @@ public final class WaveCode {
 
     public Processor processor() {
         return processor;
+    }
+
+    public boolean isKernel() {
+        return Kernels.isKernel(code.source());
     }
 
     public Generation generation() {

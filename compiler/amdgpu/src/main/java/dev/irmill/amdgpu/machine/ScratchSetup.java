@@ -21,7 +21,7 @@ public final class ScratchSetup {
 
     /** Runs after allocation, when it is known whether the kernel has private memory. */
     public static void insert(WaveCode wave, KernelInterface kernel) {
-        if (!wave.generation().setsUpScratch() || kernel.privateBytes() == 0) {
+        if (!wave.generation().setsUpScratch() || !kernel.isKernel() || kernel.privateBytes() == 0) {
             return;
         }
         long low = Operands.physical(kernel.registerOf(Input.SCRATCH_INIT), 1);
@@ -33,8 +33,8 @@ public final class ScratchSetup {
                 1,
                 wave.create(
                         Op.S_ADDC_U32, Operand.physical(Operands.FLAT_SCRATCH + 1, Operand.DEF), high, Operands.ZERO));
-        if (supplyBases(wave, high)) {
-            entry.insert(2, wave.create(Op.S_MOV_B32, Operands.written(high), Operands.ZERO));
+        if (supplyBases(wave, kernel.framePointer())) {
+            entry.insert(2, wave.create(Op.S_MOV_B32, Operands.written(kernel.framePointer()), Operands.ZERO));
         }
     }
 

@@ -67,7 +67,9 @@ public final class WaitCounts {
                 Outstanding.Counter counter = state.counter(sort);
                 int count = NO_WAIT;
                 if (counter.isBusy()) {
-                    count = op == Op.DRAIN || (drains && sort == Sort.LDS) ? 0 : needed(instruction, sort, counter);
+                    count = op == Op.DRAIN || op.leavesFunction() || (drains && sort == Sort.LDS)
+                            ? 0
+                            : needed(instruction, sort, counter);
                 }
                 if (count != NO_WAIT) {
                     count = Math.min(count, sort.largestCount(generation));

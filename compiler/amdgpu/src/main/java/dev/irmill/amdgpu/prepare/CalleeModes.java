@@ -24,6 +24,11 @@ final class CalleeModes {
         }
     }
 
+    /** Whether a function needs no other mode than this, whatever it calls. */
+    boolean fits(Function function, int denormals) {
+        return !withFloats.contains(function) || FloatMode.denormalsOf(function, denormals) == denormals;
+    }
+
     /** Puts switches around the calls that need them, in a kernel that starts with these denormals. */
     void encloseCalls(Function kernel, int denormals) {
         if (ModeSwitches.encloseAll(kernel, denormals, this::modeFor)) {
@@ -55,7 +60,7 @@ final class CalleeModes {
                     case ATOMIC_RMW -> at.type().scalar().isFloat();
                     case CALL ->
                         at.intrinsic() == Intrinsic.NONE
-                                ? withFloats.contains(at.calledFunction())
+                                ? at.calledFunction() == null || withFloats.contains(at.calledFunction())
                                 : at.operand(0).type().scalar().isFloat();
                     default -> false;
                 };

@@ -1,11 +1,10 @@
 package dev.irmill.amdgpu.prepare;
 
+import dev.irmill.amdgpu.abi.Callees;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Function;
-import dev.irmill.ir.InlineAsm;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
-import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Types;
@@ -13,28 +12,24 @@ import dev.irmill.ir.cfg.CfgEdits;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls that cannot be inlined. Each is refused once, where it is written. It stays until the optimizer is done with
+ * The calls that can be neither inlined nor made. Each is refused once, where it is written. It stays until the optimizer is done with
  * the kernel, so that the code around it does too, and can be searched for other causes.
  */
 public final class RefusedCalls {
     private RefusedCalls() {}
 
-    static boolean isOfFunction(Instruction instruction) {
-        boolean assembly = instruction.is(Opcode.CALL) && instruction.callee() instanceof InlineAsm;
-        return instruction.opcode().isCall() && instruction.intrinsic() == Intrinsic.NONE && !assembly;
-    }
-
-    /** What is wrong with a call; null if it can be inlined. */
+    /** What is wrong with a call; null if nothing is. */
     static @Nullable String causeOf(Instruction call) {
         Function callee = call.calledFunction();
 
         if (!call.is(Opcode.CALL)) {
             return "'" + call.opcode().keyword() + "'";
         }
+        if (callee == null && call.callee() instanceof Symbol) {
+            return "a call of " + call.callee() + " with another signature";
+        }
         if (callee == null) {
-            return call.callee() instanceof Symbol symbol && symbol.global() instanceof Function
-                    ? "a call of " + call.callee() + " with another signature"
-                    : "an indirect call";
+            return call.callSite().type().isVarArgs() ? "an indirect call of a variadic function" : null;
         }
         if (callee.isDeclaration()) {
             return "a call of the undefined function " + callee;
@@ -54,7 +49,7 @@ public final class RefusedCalls {
     public static void drop(Function kernel) {
         for (Block block : kernel.blocks()) {
             for (Instruction at : block) {
-                if (isOfFunction(at)) {
+                if (Callees.isCall(at) && causeOf(at) != null) {
                     drop(at);
                 }
             }

@@ -37,8 +37,12 @@ public final class Allocator {
     /** The registers that the choice of spills keeps free for reloads, so that one round is usually enough. */
     private static final int HEADROOM = 12;
 
-    /** How many words of each bank were spilled, and how many of the vector ones went to AGPRs. */
-    public record Spills(int scalar, int vector, int accumulators) {}
+    /**
+     * How many words of each bank were spilled, and how many of the vector ones went to AGPRs.
+     *
+     * @param saved the SGPRs that a function must give back. Their lanes follow those of the spilled ones
+     */
+    public record Spills(int scalar, int vector, int accumulators, BitSet saved) {}
 
     private final WaveCode wave;
     private final KernelInterface kernel;
@@ -62,13 +66,17 @@ public final class Allocator {
         int scalar = new Allocator(wave, kernel, false, kernel.settings().scalarLimit(), kernel.reservedSgprs())
                 .allocate(job);
         BitSet lanes = new BitSet();
-        lanes.set(
-                Spiller.FIRST_LANE_REGISTER,
-                Spiller.FIRST_LANE_REGISTER + Processor.divideUp(scalar, processor.waveSize()));
+        BitSet saved = Frames.toSave(wave, false);
+        for (int i = 0; i < Processor.divideUp(scalar + saved.cardinality(), processor.waveSize()); i++) {
+            lanes.set(kernel.laneRegister(i));
+        }
+        if (lanes.length() > Operands.FIRST_VGPR + kernel.settings().vectorLimit()) {
+            throw tooManySpills(kernel);
+        }
         Allocator vectors = new Allocator(wave, kernel, true, kernel.settings().vectorLimit(), lanes);
         int vector = vectors.allocate(job);
         wave.code().blocks().forEach(block -> lowerCopies(wave, block));
-        return new Spills(scalar, vector, vectors.accumulators);
+        return new Spills(scalar, vector, vectors.accumulators, saved);
     }
 
     private int allocate(Job job) {
@@ -84,7 +92,7 @@ public final class Allocator {
                 return spilled;
             }
             left.forEach(this::giveSlots);
-            new Spiller(wave, coalescer, kernel.slotAddressRegister()).rewrite();
+            new Spiller(wave, coalescer, kernel).rewrite();
         }
     }
 
@@ -98,6 +106,7 @@ public final class Allocator {
         }
         queue.sort(Comparator.comparing((Ranked entry) -> entry.bundle.pin < 0).thenComparingDouble(Ranked::rank));
         RegisterFile file = new RegisterFile(wave, vector, registers, reserved);
+        file.clobberAtCalls();
         List<Bundle> left = new ArrayList<>();
         for (Ranked entry : queue) {
             if (!file.place(entry.bundle, entry.bundle.spillable ? headroom : 0)) {
@@ -107,10 +116,13 @@ public final class Allocator {
         return left;
     }
 
+    private static CompileException tooManySpills(KernelInterface kernel) {
+        return CompileException.limit(kernel.kernel() + " spills more SGPRs than its VGPRs can hold");
+    }
+
     private void giveSlots(Bundle bundle) {
         if (!bundle.spillable) {
-            throw CompileException.limit(
-                    "the kernel " + kernel.kernel() + " spills more SGPRs than its VGPRs can hold");
+            throw tooManySpills(kernel);
         }
         if (vector && accumulators + bundle.width() <= kernel.settings().accumulatorLimit()) {
             bundle.slot = Spiller.FIRST_ACCUMULATOR + accumulators;

@@ -1,7 +1,10 @@
 package dev.irmill.amdgpu.regalloc;
 
+import dev.irmill.amdgpu.abi.Convention;
+import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.WaveCode;
+import dev.irmill.codegen.mir.MachineBlock;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -21,6 +24,22 @@ final class RegisterFile {
         this.end = first + count;
         this.reserved = reserved;
         Arrays.setAll(taken, register -> new BitSet());
+    }
+
+    /** Takes the registers that a callee may change, at the position where each call writes. */
+    void clobberAtCalls() {
+        BitSet calls = new BitSet();
+        int position = 1;
+        for (MachineBlock block : wave.code().blocks()) {
+            for (int i = 0; i < block.code().size(); i++, position += 2) {
+                calls.set(position, Op.of(wave.code(), block.code().get(i)) == Op.S_SWAPPC_B64);
+            }
+        }
+        for (int register = 0; register < taken.length; register++) {
+            if (!Convention.isPreserved(register)) {
+                taken[register].or(calls);
+            }
+        }
     }
 
     /** Gives a bundle the registers that spare a copy, or else the lowest. It leaves so many at the top alone. */

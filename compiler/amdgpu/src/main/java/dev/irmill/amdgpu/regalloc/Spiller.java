@@ -1,5 +1,7 @@
 package dev.irmill.amdgpu.regalloc;
 
+import dev.irmill.amdgpu.abi.Convention;
+import dev.irmill.amdgpu.abi.KernelInterface;
 import dev.irmill.amdgpu.isa.Access;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
@@ -9,6 +11,7 @@ import dev.irmill.codegen.mir.IntList;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
+import dev.irmill.ir.CompileException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -21,8 +24,6 @@ import java.util.Set;
  * {@code v_writelane} and {@code v_readlane} reach whatever that mask is. Neither touches SCC.
  */
 final class Spiller {
-    /** v0 starts with the work-item ids. */
-    static final int FIRST_LANE_REGISTER = Operands.FIRST_VGPR + 1;
 
     /** The slots from this one on are AGPRs. No scratch is as large. */
     static final int FIRST_ACCUMULATOR = 1 << 24;
@@ -32,10 +33,10 @@ final class Spiller {
     private final WaveCode wave;
     private final MachineFunction code;
     private final Coalescer bundles;
-    private final int addressRegister;
+    private final KernelInterface kernel;
 
-    Spiller(WaveCode wave, Coalescer bundles, int addressRegister) {
-        this.addressRegister = addressRegister;
+    Spiller(WaveCode wave, Coalescer bundles, KernelInterface kernel) {
+        this.kernel = kernel;
         this.wave = wave;
         this.code = wave.code();
         this.bundles = bundles;
@@ -102,20 +103,22 @@ final class Spiller {
         if (wave.isVector(register)) {
             for (int i = 0; i < Operand.length(register); i += WIDEST_ACCESS) {
                 int length = Math.min(WIDEST_ACCESS, Operand.length(register) - i);
-                throughScratch(Operands.slice(register, i, length), slot + i, load, output);
+                throughScratch(wave, kernel, Operands.slice(register, i, length), slot + i, load, output);
             }
             return;
         }
-        int lanes = wave.processor().waveSize();
         for (int i = 0; i < Operand.length(register); i++) {
-            long word = Operands.slice(register, i, 1);
-            long holder = Operand.physical(FIRST_LANE_REGISTER + (slot + i) / lanes, Operand.USE);
-            long lane = Operands.word((slot + i) % lanes);
-            output.add(
-                    load
-                            ? wave.create(Op.V_READLANE_B32, Operands.written(word), holder, lane)
-                            : wave.create(Op.V_WRITELANE_B32, Operands.written(holder), word, lane));
+            output.add(throughLane(wave, kernel, Operands.slice(register, i, 1), slot + i, load));
         }
+    }
+
+    static int throughLane(WaveCode wave, KernelInterface kernel, long word, int slot, boolean load) {
+        int lanes = wave.processor().waveSize();
+        long holder = Operands.physical(kernel.laneRegister(slot / lanes), 1);
+        long lane = Operands.word(slot % lanes);
+        return load
+                ? wave.create(Op.V_READLANE_B32, Operands.written(word), holder, lane)
+                : wave.create(Op.V_WRITELANE_B32, Operands.written(holder), word, lane);
     }
 
     private void throughAccumulators(long register, int first, boolean load, IntList output) {
@@ -129,12 +132,17 @@ final class Spiller {
         }
     }
 
-    private void throughScratch(long register, int slot, boolean load, IntList output) {
+    static void throughScratch(
+            WaveCode wave, KernelInterface kernel, long register, int slot, boolean load, IntList output) {
         int address = Integer.BYTES * slot;
         int offset = wave.generation().foldable(Space.SCRATCH, address);
-        long base = Operands.NONE;
+        long base = kernel.isKernel() ? Operands.NONE : Convention.FRAME_POINTER;
+        if (offset != address && !kernel.isKernel()) {
+            // Adding to the frame pointer would change SCC.
+            throw CompileException.limit("the function " + kernel.kernel() + " spills more than 4 KB: inline it");
+        }
         if (offset != address) {
-            base = Operand.physical(addressRegister, Operand.USE);
+            base = Operands.physical(kernel.slotAddressRegister(), 1);
             output.add(wave.create(Op.S_MOV_B32, Operands.written(base), Operands.word(address - offset)));
         }
         Access access =

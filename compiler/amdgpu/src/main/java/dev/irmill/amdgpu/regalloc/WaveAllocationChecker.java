@@ -1,5 +1,6 @@
 package dev.irmill.amdgpu.regalloc;
 
+import dev.irmill.amdgpu.abi.Convention;
 import dev.irmill.amdgpu.isa.Access;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
@@ -167,6 +168,13 @@ public final class WaveAllocationChecker {
             holdings.set(place(instruction, 0, 0), holdings.get(place(instruction, 1, 0)));
             return;
         }
+        for (int register = 0;
+                originalOps.get(instruction) == Op.S_SWAPPC_B64 && register < Operands.REGISTER_FILE;
+                register++) {
+            if (!Convention.isPreserved(register)) {
+                holdings.set((long) register, Set.of());
+            }
+        }
         for (int index = 0; index < original.length; index++) {
             if (Operand.isDef(original[index])) {
                 write(instruction, index, original[index], holdings);
@@ -226,7 +234,9 @@ public final class WaveAllocationChecker {
 
     private void throughScratch(int instruction, Holdings holdings) {
         Access access = Access.of(code, instruction);
-        long start = SCRATCH + access.offset() + (access.base() == Operands.NONE ? 0 : farAddress);
+        long start = SCRATCH
+                + access.offset()
+                + (access.base() == Operands.NONE || access.base() == Convention.FRAME_POINTER ? 0 : farAddress);
         boolean loads = Op.of(code, instruction).isLoad();
         long register = loads ? access.result() : access.data();
         for (int i = 0; i < Operand.length(register); i++) {

@@ -134,7 +134,7 @@ final class Addresses {
         long scalarPart = NONE;
         if (space == Space.FLAT || space == Space.LDS || (space != Space.SCALAR && emit.isVector(base))) {
             vectorPart = emit.register(base, true);
-        } else if (space != Space.SCRATCH || base.low() != ZERO) {
+        } else if (space != Space.SCRATCH || base.low() != ZERO || !emit.wave().isKernel()) {
             scalarPart = emit.register(base, false);
             vectorPart = space == Space.GLOBAL ? emit.vgpr(parts.index) : NONE;
         }

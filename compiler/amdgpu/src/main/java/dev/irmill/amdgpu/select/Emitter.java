@@ -74,7 +74,12 @@ final class Emitter {
         return around;
     }
 
-    /** Goes before the end of a block. */
+    /** Whether the next instructions want the mode in which the kernel starts. */
+    boolean wantsOwnMode() {
+        return denormalsWanted == mode.denormals();
+    }
+
+    /** Goes before the end of a block, and before a call. */
     void restoreMode() {
         switchTo(mode.denormals());
     }

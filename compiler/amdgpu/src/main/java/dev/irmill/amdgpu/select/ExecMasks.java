@@ -85,14 +85,12 @@ final class ExecMasks {
         return flow.gathers(block) && block.successorCount() > 0;
     }
 
-    /** Emits a block's terminator. The condition is that of a two-way branch. */
+    /** Emits the terminator of any block but the exit. The condition is that of a two-way branch. */
     void leave(Block block, long condition) {
         for (int i = 0; i < block.successorCount(); i++) {
             emit.wave().addLaneEdge(bodies[position(block)], bodies[position(block.successor(i))]);
         }
-        if (block.successorCount() == 0) {
-            emit.append(Op.S_ENDPGM);
-        } else if (block.successorCount() == 1) {
+        if (block.successorCount() == 1) {
             jump(block.successor(0), flow.waiting(block));
         } else if (flow.divergence().isDivergent(block.terminator())) {
             fork(block, condition);

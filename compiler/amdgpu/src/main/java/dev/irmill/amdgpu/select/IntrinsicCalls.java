@@ -3,10 +3,10 @@ package dev.irmill.amdgpu.select;
 import static dev.irmill.amdgpu.isa.Operands.ZERO;
 import static dev.irmill.amdgpu.isa.Operands.word;
 
+import dev.irmill.amdgpu.abi.FrameMarks;
 import dev.irmill.amdgpu.abi.Input;
 import dev.irmill.amdgpu.abi.KernelInterface;
 import dev.irmill.amdgpu.flow.ModeSwitches;
-import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Relation;
@@ -14,10 +14,10 @@ import dev.irmill.amdgpu.isa.Space;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class IntrinsicCalls {
     private static final String PREFIX = "llvm.amdgcn.";
     private static final Pattern OVERLOADS = Pattern.compile("(\\.([fi](16|32|64)|i1|i8|p\\d+))+$");
-    private static final int ITEM_ID_BITS = 10;
+
     private static final int GROUP_BARRIER = -1;
     private static final Words NOTHING = Words.of(ZERO);
 
@@ -89,7 +89,7 @@ public final class IntrinsicCalls {
             row("sched.group.barrier", (calls, call) -> NOTHING),
             row("iglp.opt", (calls, call) -> NOTHING),
             row("wavefrontsize", (calls, call) -> Words.of(word(calls.waveSize()))),
-            row("groupstaticsize", (calls, call) -> Words.of(word(calls.kernel.ldsBytes()))),
+            row("groupstaticsize", (calls, call) -> calls.staticLdsSize(call)),
             row("is.shared", (calls, call) -> calls.isIn(Space.LDS, call.operand(0))),
             row("is.private", (calls, call) -> calls.isIn(Space.SCRATCH, call.operand(0))),
             row("class", (calls, call) -> Words.of(calls.reals.classify(call))),
@@ -122,10 +122,11 @@ public final class IntrinsicCalls {
     private final LaneIntrinsics lanes;
     private final Resources resources;
     private final Products products;
-    private final Map<Input, Words> inputs = new EnumMap<>(Input.class);
+    private final Inputs inputs;
 
-    /** Emits the start of the kernel, which takes the inputs out of the registers that the hardware put them in. */
-    IntrinsicCalls(Units units, Values values, Floats floats, Conversions conversions, KernelInterface kernel) {
+    IntrinsicCalls(
+            Units units, Values values, Floats floats, Conversions conversions, Inputs inputs, KernelInterface kernel) {
+        this.inputs = inputs;
         this.units = units;
         this.emit = units.emit();
         this.values = values;
@@ -137,23 +138,6 @@ public final class IntrinsicCalls {
         this.lanes = new LaneIntrinsics(units, values);
         this.resources = new Resources(emit, values);
         this.products = new Products(emit, values);
-        for (Input input : Input.values()) {
-            if (kernel.uses(input) && hasOwnRegister(input)) {
-                int physical = input.isItemId() ? Operands.FIRST_VGPR : kernel.registerOf(input);
-                long register = emit.wave().newPinned(physical, input.isUserSgpr() ? 2 : 1);
-                emit.append(Op.DEFINE, Operands.written(register));
-                inputs.put(input, Words.split(register));
-            }
-        }
-        inputs.replaceAll((input, words) -> Words.split(emit.gather(input.isItemId(), words)));
-    }
-
-    private boolean hasOwnRegister(Input input) {
-        return input != Input.SCRATCH_INIT && input.compareTo(Input.ITEM_X) <= 0 && !isInTrapRegister(input);
-    }
-
-    private boolean isInTrapRegister(Input input) {
-        return emit.generation() == Generation.RDNA4 && !input.isUserSgpr() && !input.isItemId();
     }
 
     /** Whether the selector takes this call of an intrinsic, whose types are legal. */
@@ -176,6 +160,7 @@ public final class IntrinsicCalls {
     private static boolean isKnown(Instruction call) {
         String name = Objects.requireNonNull(call.calledFunction()).name();
         return ModeSwitches.isSwitch(call)
+                || FrameMarks.isMark(name)
                 || WordCall.isOne(name)
                 || WordCall.takesWord(name)
                 || Input.readBy(name) != null
@@ -195,6 +180,7 @@ public final class IntrinsicCalls {
     static boolean mayChangeMemory(Instruction call) {
         Function callee = call.calledFunction();
         return callee == null
+                || call.intrinsic() == Intrinsic.NONE
                 || callee.name().equals(PREFIX + "s.barrier")
                 || callee.name().contains(".store");
     }
@@ -233,7 +219,7 @@ public final class IntrinsicCalls {
     private Words targetIntrinsic(Instruction call, String fullName) {
         Input input = Input.readBy(fullName);
         if (input != null) {
-            return call.isUnused() ? NOTHING : read(input);
+            return call.isUnused() ? NOTHING : inputs.read(input);
         }
         if (WordCall.takesWord(fullName)) {
             return Words.of(Operands.slice(values.word(call.operand(0)), values.constantOf(call, call.operand(1)), 1));
@@ -266,6 +252,13 @@ public final class IntrinsicCalls {
         return effect(Op.S_SENDMSG, field(call));
     }
 
+    private Words staticLdsSize(Instruction call) {
+        if (!kernel.isKernel()) {
+            throw values.unsupported(call, "in a function that is not inlined");
+        }
+        return Words.of(word(kernel.ldsBytes()));
+    }
+
     private int waveSize() {
         return emit.wave().processor().waveSize();
     }
@@ -281,26 +274,6 @@ public final class IntrinsicCalls {
         }
         effect(Op.S_BARRIER_SIGNAL, word(GROUP_BARRIER));
         return effect(Op.S_BARRIER_WAIT, word(GROUP_BARRIER & 0xffff));
-    }
-
-    private Words read(Input input) {
-        if (isInTrapRegister(input)) {
-            return Words.of(
-                    switch (input) {
-                        case GROUP_X -> Operands.TTMP9;
-                        case GROUP_Y -> units.ints().extend(Operands.TTMP7, Short.SIZE, false);
-                        default -> units.ints().shiftRight(Operands.TTMP7, word(Short.SIZE), false);
-                    });
-        }
-        Words words = Objects.requireNonNull(inputs.get(input.isItemId() ? Input.ITEM_X : input));
-        if (!input.isItemId()) {
-            return words;
-        }
-        int axis = input.ordinal() - Input.ITEM_X.ordinal();
-        long packed = units.known().notePossible(words.low(), (1 << (ITEM_ID_BITS * kernel.itemDimensions())) - 1);
-        long id = units.ints()
-                .extend(units.ints().shiftRight(packed, word(ITEM_ID_BITS * axis), false), ITEM_ID_BITS, false);
-        return Words.of(units.known().noteAtMost(id, kernel.settings().largestGroup() - 1));
     }
 
     private Words isIn(Space segment, Value pointer) {

@@ -1,5 +1,6 @@
 package dev.irmill.amdgpu.select;
 
+import dev.irmill.amdgpu.abi.Callees;
 import dev.irmill.amdgpu.abi.KernelInterface;
 import dev.irmill.amdgpu.flow.Divergence;
 import dev.irmill.amdgpu.flow.ModeSwitches;
@@ -26,7 +27,7 @@ import java.util.Objects;
 
 /** Selects the instructions of a legal, regular kernel, block by block in the order in which a wave passes them. */
 public final class Selector {
-    private final KernelInterface kernel;
+
     private final WaveFlow flow;
     private final Emitter emit;
     private final Integers ints;
@@ -42,11 +43,12 @@ public final class Selector {
     private final Atomics atomics;
     private final IntrinsicCalls calls;
     private final InlineAssembly assembly;
+    private final FunctionCalls functions;
     private final Phis phis;
     private final ExecMasks masks;
 
     private Selector(KernelInterface kernel, WaveFlow flow, Units units, Refusals refusals) {
-        this.kernel = kernel;
+
         this.flow = flow;
         emit = units.emit();
         ints = units.ints();
@@ -60,7 +62,10 @@ public final class Selector {
         model = new MemoryModel(emit, values);
         transfers = new Transfers(units, values, addresses, model, flow);
         atomics = new Atomics(units, values, addresses, model);
-        calls = new IntrinsicCalls(units, values, floats, conversions, kernel);
+        Inputs inputs = new Inputs(units, kernel);
+        functions = new FunctionCalls(units, values, inputs, kernel);
+        inputs.take();
+        calls = new IntrinsicCalls(units, values, floats, conversions, inputs, kernel);
         assembly = new InlineAssembly(units, values);
         phis = new Phis(units, values, flow.divergence());
         masks = new ExecMasks(units, flow);
@@ -100,6 +105,10 @@ public final class Selector {
             }
         }
         Instruction end = block.terminator();
+        if (block.successorCount() == 0) {
+            functions.leave();
+            return;
+        }
         masks.leave(block, end.is(Opcode.COND_BR) ? values.word(end.operand(0)) : Operands.NONE);
     }
 
@@ -150,14 +159,21 @@ public final class Selector {
             case FREEZE -> values.of(at.operand(0));
             case PHI -> phis.read(at);
             case GEP -> addresses.select(at);
-            case ALLOCA -> Words.of(Operands.word(at.isUnused() ? 0 : kernel.addressOf(at)));
+            case ALLOCA -> Words.of(at.isUnused() ? Operands.ZERO : functions.addressOf(at));
             case LOAD -> transfers.load(at);
             case ATOMIC_RMW -> atomics.update(at);
             case CMPXCHG -> atomics.compareAndSwap(at);
             case EXTRACT_VALUE -> extract(at);
-            case CALL -> at.callee() instanceof InlineAsm text ? assembly.select(at, text) : calls.select(at);
+            case CALL -> call(at);
             default -> throw values.unsupported("'" + at.opcode().keyword() + "'");
         };
+    }
+
+    private Words call(Instruction call) {
+        if (call.callee() instanceof InlineAsm text) {
+            return assembly.select(call, text);
+        }
+        return FunctionCalls.handles(call) ? functions.select(call) : calls.select(call);
     }
 
     private long logic(Instruction at) {
@@ -246,6 +262,9 @@ public final class Selector {
         }
         if (at.operand(0) instanceof Instruction call && call.is(Opcode.CALL) && call.callee() instanceof InlineAsm) {
             return assembly.output(call, index);
+        }
+        if (at.operand(0) instanceof Instruction call && Callees.isCall(call)) {
+            return functions.resultOf(call, index);
         }
         throw values.unsupported("a value of type " + at.operand(0).type());
     }

@@ -65,6 +65,10 @@ final class Transfers {
     }
 
     private void findFirstWrite() {
+        if (!emit.wave().isKernel()) {
+            firstWrittenBlock = 0; // a caller may have written
+            return;
+        }
         for (Block block : flow.order().blocks()) {
             for (Instruction at : block) {
                 if (!changesGlobalMemory(at)) {

@@ -2,6 +2,7 @@ package dev.irmill.amdgpu.select;
 
 import dev.irmill.amdgpu.abi.KernelInterface;
 import dev.irmill.amdgpu.flow.Divergence;
+import dev.irmill.amdgpu.isa.Kernels;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Space;
@@ -17,6 +18,7 @@ import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.FloatFormat;
 import dev.irmill.ir.FloatType;
+import dev.irmill.ir.Function;
 import dev.irmill.ir.GepOffset;
 import dev.irmill.ir.Global;
 import dev.irmill.ir.GlobalVariable;
@@ -202,6 +204,9 @@ final class Values {
         if (symbol.global() instanceof Alias alias) {
             return of(alias.target());
         }
+        if (symbol.global() instanceof Function function && !function.isDeclaration() && !Kernels.isKernel(function)) {
+            return placeOf(symbol);
+        }
         if (symbol.asVariable() == null) {
             return refused(unsupported("the address of the function " + symbol), symbol.type());
         }
@@ -213,6 +218,10 @@ final class Values {
             String sort = space == Space.SCRATCH ? "the private global " : "the external variable ";
             return refused(unsupported(sort + symbol), symbol.type());
         }
+        return placeOf(symbol);
+    }
+
+    private Words placeOf(Symbol symbol) {
         return Words.split(
                 units.emit().op(Op.ADDRESS, units.emit().wave().code().reference(symbol, 0)));
     }

@@ -14,6 +14,9 @@ import org.msgpack.value.Value;
 public final class Dispatch {
     private static final long MOST_STEPS = 50_000_000;
 
+    /** What the runtime adds for a kernel that cannot tell how much stack it needs. */
+    private static final int DYNAMIC_STACK = 4096;
+
     /** The sizes along x, y and z. The grid counts work-items. */
     public record Shape(List<Integer> grid, List<Integer> group) {
         int groups(int axis) {
@@ -163,6 +166,7 @@ public final class Dispatch {
         int scalars = object.number(kernel, ".sgpr_count");
         int vectors = Math.max(1, Math.min(allocatedVectors(), object.number(kernel, ".vgpr_count")));
         int scratch = (descriptor.getInt(52) & 1) != 0 ? descriptor.getInt(4) : 0;
+        scratch += (descriptor.getShort(56) & 0x800) != 0 ? DYNAMIC_STACK : 0;
         if (!chip.isGfx9()) {
             return new Wave.Resources(scalars, vectors, 0, scratch);
         }

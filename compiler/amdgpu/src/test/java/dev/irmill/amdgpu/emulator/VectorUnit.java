@@ -24,7 +24,12 @@ final class VectorUnit {
         }
     }
 
-    private static void checkPorts(Statement x, Statement y) {
+    private void checkPorts(Statement x, Statement y) {
+        if (wave.chip.isGfx12()
+                && x.mnemonic().equals("v_mov_b32")
+                && y.mnemonic().equals("v_mov_b32")) {
+            return; // the second move reads through the port of a third source
+        }
         for (int i = 1; i < 3 && i < Math.min(x.terms().size(), y.terms().size()); i++) {
             boolean literalForm = x.mnemonic().contains("fmamk") || y.mnemonic().contains("fmamk");
             boolean clash = x.term(i).isVector()
