@@ -10,6 +10,7 @@ import static dev.irmill.opt.Passes.GLOBAL_OPT;
 import static dev.irmill.opt.Passes.GVN;
 import static dev.irmill.opt.Passes.INDVARS;
 import static dev.irmill.opt.Passes.INLINE;
+import static dev.irmill.opt.Passes.INLINE_LIBCALLS;
 import static dev.irmill.opt.Passes.INLINE_O3;
 import static dev.irmill.opt.Passes.INSTCOMBINE;
 import static dev.irmill.opt.Passes.JUMP_THREADING;
@@ -61,6 +62,7 @@ final class Levels {
             INLINE, // callees first: each has been through all of the passes below
             SROA, // slots whose address only went to a call that is now gone
             SCCP, // constant arguments, through the callees' branches
+            INLINE_LIBCALLS, // once strings are constants; its branches are threaded next
             SIMPLIFY_CFG,
             JUMP_THREADING, // a callee's "return 0" against its caller's "if (result)"
             LOOP_ROTATE, // before gvn and licm, which can then rely on a loop's body running
@@ -80,6 +82,9 @@ final class Levels {
             ADCE,
             SIMPLIFY_CFG, // to tidy up after all the above
             TAIL_CALLS,
+            cleanup(LOOP_ROTATE), // of a loop that was recursion
+            cleanup(LICM),
+            cleanup(SIMPLIFY_CFG),
             FUNCTION_ATTRS, // of the finished function, for its callers
             CONSTANT_QUERIES, // when no more is inlined, and before the functions that it rules out are removed
             GLOBAL_DCE,
@@ -109,7 +114,7 @@ final class Levels {
             Map.of(INLINE, INLINE_O3, UNSWITCH, UNSWITCH_O3, UNROLL_FULL, UNROLL_FULL_O3, UNROLL, UNROLL_O3);
 
     /** What only ever adds code. The other passes go by each function's attributes. */
-    private static final List<Pass> GROWING = List.of(UNSWITCH, LOOP_LOAD_ELIM);
+    private static final List<Pass> GROWING = List.of(INLINE_LIBCALLS, UNSWITCH, LOOP_LOAD_ELIM);
 
     private Levels() {}
 

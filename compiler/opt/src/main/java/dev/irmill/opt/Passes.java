@@ -31,6 +31,7 @@ import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.peephole.AggressiveInstCombine;
 import dev.irmill.opt.peephole.InstCombine;
 import dev.irmill.opt.peephole.InstSimplify;
+import dev.irmill.opt.peephole.call.StringPrefixes;
 import dev.irmill.opt.profile.ProfileLowering;
 import dev.irmill.opt.scalar.ConstantPropagation;
 import dev.irmill.opt.scalar.DeadCode;
@@ -62,6 +63,7 @@ final class Passes {
     static final Pass GVN = function("gvn", ValueNumbering::run, CONTROL_FLOW);
     static final Pass SCCP = function("sccp", ConstantPropagation::run, CONTROL_FLOW);
     static final Pass JUMP_THREADING = function("jump-threading", JumpThreading::run, NOTHING);
+    static final Pass INLINE_LIBCALLS = function("partially-inline-libcalls", StringPrefixes::run, NOTHING);
     static final Pass LOOP_ROTATE = function("loop-rotate", LoopRotation::run, NOTHING);
     static final Pass LICM = function("licm", InvariantMotion::run, CONTROL_FLOW);
     static final Pass LOOP_SIMPLIFY = function("loop-simplify", LoopEntries::run, NOTHING);

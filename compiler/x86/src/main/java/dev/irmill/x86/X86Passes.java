@@ -40,6 +40,7 @@ import dev.irmill.x86.harden.StackProtector;
 import dev.irmill.x86.inline.AssemblyLowering;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.select.InstructionSelector;
+import dev.irmill.x86.select.Packing;
 import dev.irmill.x86.select.PartialSums;
 import dev.irmill.x86.select.SelectedFunction;
 import dev.irmill.x86.select.Statepoints;
@@ -62,6 +63,7 @@ final class X86Passes {
             requested(
                     "statepoints", unit -> unit.settings().hasStatepoints(), unit -> Statepoints.lower(unit.source())),
             optional("partial-sums", X86Passes::sumPartially),
+            optional("pack-vectors", unit -> Packing.run(unit.source(), unit.subtarget)),
             required("legalize", X86Passes::legalize),
             // After the legalizer has dropped unreachable blocks.
             requested("dontcall", unit -> unit.settings().hasForbiddenCalls(), X86Passes::checkCalls),

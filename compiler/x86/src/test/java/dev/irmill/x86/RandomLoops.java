@@ -70,7 +70,7 @@ final class RandomLoops {
     private String test(long seed) {
         return """
                 __attribute__((noinline)) u64 kernelSEED(W *a, R *b, R *c, int n, int s, u32 k) {
-                    ACC total = 3, other = 1; R previous = 2; W local[8] = {1, 2, 3};
+                    ACC total = 3, other = 0; R previous = 2; W local[8] = {1, 2, 3};
                     BODY
                     for (int j = 0; j < 8; j++) other += local[j];
                     return bits_ACC(total) * 7 + bits_ACC(other) * 3 + bits_R(previous);
@@ -112,7 +112,7 @@ final class RandomLoops {
                 pick("a[i] = (W) " + value(2) + ";", "total += " + value(2) + ";", "local[i] += (W) " + value(1) + ";");
         StringBuilder lines = new StringBuilder();
         for (int i = 2 << random.nextInt(3); i > 0; i--) {
-            String line = random.nextInt(3) == 0 ? statement.replaceFirst(" \\+ ", " - ") : statement;
+            String line = random.nextInt(3) == 0 ? statement.replaceFirst(" \\+ \\(", " - (") : statement;
             lines.append("{ const int i = ")
                     .append(i - 1)
                     .append("; ")
@@ -172,7 +172,7 @@ final class RandomLoops {
             case 10 -> "a[-1] = (W) (a[-1] / 2 + " + value(1) + ");";
             case 11 -> "if (" + condition() + ") " + pick("break", "continue") + ";";
             case 12 -> "local[i & 7] = (W) " + value + ";";
-            case 13 -> "other " + pick("= i", "+= k", "= " + value) + ";";
+            case 13 -> "other " + pick("= i", "+= k", "= " + value, "= " + condition() + " ? 1 : other") + ";";
             default -> target + " = (W) " + value + ";";
         };
     }

@@ -231,8 +231,11 @@ final class TailMerger {
             return false;
         }
         int leader = preceding.get(block.id());
-        boolean vanishes =
-                block.code().size() == group.depth() && leader >= 0 && !jumpsTo(function.block(leader), block.id());
+        // A leader that falls into the block will fall into the next instead, if it branches there.
+        boolean vanishes = block.code().size() == group.depth()
+                && leader >= 0
+                && (!jumpsTo(function.block(leader), block.id())
+                        || jumpsTo(function.block(leader), following.get(block.id())));
         boolean retargeted = block.successors().size() == 1 && fallsThrough(keeper);
         if ((vanishes || retargeted) && !fallsThrough(block)) {
             return true;

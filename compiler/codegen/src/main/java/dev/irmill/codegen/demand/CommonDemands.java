@@ -116,8 +116,9 @@ final class CommonDemands {
                     mmra, noalias, noalias.addrspace, nofree, nonnull, noundef, range, tbaa, tbaa.struct, type,
                     vcall_visibility
                     """, "only permits optimizations"),
+            ATTACHMENT.honoured("llvm.loop", "by the loop passes"),
             ATTACHMENT.harmless(
-                    "callsite, irr_loop, llvm.loop, memprof, nontemporal, prof, section_prefix, unpredictable",
+                    "callsite, irr_loop, memprof, nontemporal, prof, section_prefix, unpredictable",
                     "only weighs on choices"),
             ATTACHMENT.harmless(
                     "DIAssignID, annotation, callee_type, dbg, llvm.preserve.access.index",

@@ -127,9 +127,8 @@ public final class BranchProbabilities {
         Value right = compare.operand(1);
         boolean zero = right instanceof Constant constant && constant.isZero();
         boolean minusOne = right instanceof ConstantInt number && number.isAllOnes();
-        boolean special = right.type().isPointer()
-                || minusOne
-                || (zero && !compare.operand(0).is(Opcode.AND));
+        boolean ofBits = compare.operand(0).is(Opcode.AND);
+        boolean special = right.type().isPointer() || minusOne || (right instanceof ConstantInt && !ofBits);
         return switch (compare.predicate()) {
             case EQ -> special ? COINCIDENCE : 0.5f;
             case NE -> special ? 1 - COINCIDENCE : 0.5f;

@@ -1,6 +1,7 @@
 package dev.irmill.opt.flow;
 
 import dev.irmill.ir.Block;
+import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
@@ -9,6 +10,7 @@ import dev.irmill.ir.Value;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.ssa.DeadValues;
+import dev.irmill.opt.ssa.Phis;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +54,10 @@ final class IfConversion {
         Instruction branch = head.terminator();
         int cost =
                 (trueArm == head ? 0 : Speculation.cost(trueArm)) + (falseArm == head ? 0 : Speculation.cost(falseArm));
-        if (cost > BUDGET || join == head || (cost > 0 && Branches.isLopsided(branch))) {
+        if (cost > BUDGET
+                || join == head
+                || (cost > 0 && Branches.isLopsided(branch))
+                || decidesJoin(trueArm, falseArm, join)) {
             return false;
         }
         List<Instruction> phis = join.phis();
@@ -88,6 +93,26 @@ final class IfConversion {
         DeadValues.eraseIfDead(branch.operand(0));
         context.fired(Rewrite.IF_TO_SELECT);
         return true;
+    }
+
+    /** Whether the join branches on which arm has run, as clang's cleanups do. Threading those jumps is better. */
+    private static boolean decidesJoin(Block trueArm, Block falseArm, Block join) {
+        Instruction end = join.terminator();
+        if (!end.is(Opcode.SWITCH) && !end.is(Opcode.COND_BR)) {
+            return false;
+        }
+        Value tested = end.operand(0);
+        if (tested instanceof Instruction test && test.is(Opcode.ICMP) && test.operand(1) instanceof ConstantInt) {
+            tested = test.operand(0);
+        }
+        Value ifTrue = Phis.translate(tested, join, trueArm);
+        Value ifFalse = Phis.translate(tested, join, falseArm);
+        Instruction first = join.firstNonPhi();
+        return ifTrue instanceof ConstantInt
+                && ifFalse instanceof ConstantInt
+                && ifTrue != ifFalse
+                && join.phis().size() > 1
+                && (first == end || first.next() == end);
     }
 
     private static int selectCost(Type type) {

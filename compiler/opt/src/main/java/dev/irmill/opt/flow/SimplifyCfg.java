@@ -16,7 +16,7 @@ import java.util.List;
 
 /**
  * The {@code simplifycfg} pass. It tries the local rewrites of {@link TerminatorFolding}, {@link BlockMerging},
- * {@link BranchMerging} and {@link IfConversion} on each block, and again around each block that changed.
+ * {@link BranchMerging}, {@link StoreSinking} and {@link IfConversion} on each block, and again around each block that changed.
  */
 public final class SimplifyCfg {
     private static final int MAX_ROUNDS = 6;
@@ -69,6 +69,7 @@ public final class SimplifyCfg {
                 || BlockMerging.absorbSuccessor(block, context)
                 || BlockMerging.bypassEmpty(block, context)
                 || BranchMerging.compareChainToSwitch(block, context)
+                || StoreSinking.sinkInto(block, context)
                 || IfConversion.convert(block, context)
                 || BranchMerging.joinConditions(block, context);
     }

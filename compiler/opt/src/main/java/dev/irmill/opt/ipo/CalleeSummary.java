@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * What the inliner needs to know of a finished function, whatever the call.
  *
  * @param cost its size, in the units of {@link InlineCost}
+ * @param isLeaf whether it calls no function, except on its way to a failure
  * @param stackBytes the size of its fixed allocas
  * @param lacksConstants whether its inline assembly compiles only once a caller gives it constants
  * @param passesWideVectors whether it has a call whose registers hang on the processor's features
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 record CalleeSummary(
         int cost,
+        boolean isLeaf,
         long stackBytes,
         boolean hasDynamicAlloca,
         boolean lacksConstants,
@@ -36,6 +38,7 @@ record CalleeSummary(
 
     static CalleeSummary of(Function function) {
         int cost = 0;
+        boolean leaf = true;
         long stackBytes = 0;
         boolean dynamicAlloca = false;
         boolean lacksConstants = false;
@@ -54,12 +57,15 @@ record CalleeSummary(
                     dynamicAlloca |= size < 0;
                     stackBytes += Math.max(0, size);
                 }
+                leaf &= !at.opcode().isCall()
+                        || at.intrinsic() != Intrinsic.NONE
+                        || block.terminator().is(Opcode.UNREACHABLE);
                 lacksConstants |= at.opcode().isCall() && at.callee() instanceof InlineAsm asm && asm.lacksConstant(at);
                 wideVectors |= at.opcode().isCall() && passesWideVectors(at);
                 obstacle = obstacle != null ? obstacle : obstacleIn(at);
             }
         }
-        return new CalleeSummary(cost, stackBytes, dynamicAlloca, lacksConstants, wideVectors, obstacle);
+        return new CalleeSummary(cost, leaf, stackBytes, dynamicAlloca, lacksConstants, wideVectors, obstacle);
     }
 
     private static boolean passesWideVectors(Instruction call) {

@@ -24,14 +24,18 @@ import org.jspecify.annotations.Nullable;
 public final class Inliner {
     // How much larger than the call a callee may be, in the units of InlineCost.
     private static final int THRESHOLD = 12;
+
+    /** A call of a leaf may be all that makes its caller save registers. */
+    private static final int THRESHOLD_LEAF = 40;
+
     private static final int THRESHOLD_HINTED = 60;
-    private static final int THRESHOLD_IN_LOOP = 40;
+    private static final int THRESHOLD_IN_LOOP = 60;
     private static final int THRESHOLD_FOR_SIZE = 8;
     private static final int THRESHOLD_COLD = 1;
     private static final int BOLD = 2;
 
     /** The only call of a local function costs no space, but the body is optimized a second time. */
-    private static final int THRESHOLD_ONLY_USE = 100;
+    private static final int THRESHOLD_ONLY_USE = 400;
 
     /** A callee this many times over the threshold is not worth a closer look, nor a remark. */
     private static final int HOPELESS = 12;
@@ -140,7 +144,7 @@ public final class Inliner {
 
     private boolean isWorthIt(Site site, Function callee, CalleeSummary summary) {
         Instruction call = site.call();
-        int threshold = threshold(site, callee) + InlineCost.ofCall(call);
+        int threshold = threshold(site, callee, summary) + InlineCost.ofCall(call);
         if (summary.cost() <= threshold || summary.lacksConstants()) {
             return true;
         }
@@ -154,7 +158,7 @@ public final class Inliner {
         return cost <= threshold;
     }
 
-    private int threshold(Site site, Function callee) {
+    private int threshold(Site site, Function callee, CalleeSummary summary) {
         if (graph.isOnlyUse(callee, caller) && !callee.has(Attr.COLD)) {
             return THRESHOLD_ONLY_USE;
         }
@@ -164,7 +168,7 @@ public final class Inliner {
         if (caller.has(Attr.OPTSIZE) || caller.has(Attr.MINSIZE)) {
             return THRESHOLD_FOR_SIZE;
         }
-        int threshold = callee.has(Attr.INLINEHINT) ? THRESHOLD_HINTED : THRESHOLD;
+        int threshold = callee.has(Attr.INLINEHINT) ? THRESHOLD_HINTED : summary.isLeaf() ? THRESHOLD_LEAF : THRESHOLD;
         return boldness * (site.inLoop() ? Math.max(threshold, THRESHOLD_IN_LOOP) : threshold);
     }
 

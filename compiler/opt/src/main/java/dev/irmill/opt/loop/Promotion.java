@@ -74,8 +74,10 @@ final class Promotion implements LoopPass {
                 .filter(access -> isSamePlace(access, store, alias))
                 .toList();
         seen.addAll(own);
-        boolean oneType = own.stream().allMatch(access -> TypeTag.areSame(access, store));
-        Location watched = oneType ? location : location.untagged();
+        boolean alike = own.stream()
+                .allMatch(access -> TypeTag.areSame(access, store)
+                        && Objects.equals(alias.locationOf(access).scopes(), location.scopes()));
+        Location watched = alike ? location : location.untagged();
         boolean readByOthers = false;
         for (Instruction other : body.accesses()) {
             if (!own.contains(other)) {

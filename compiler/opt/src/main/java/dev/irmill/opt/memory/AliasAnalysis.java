@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Tells whether two pieces of memory can overlap, and what an instruction may do to one. It goes by offsets from a
- * common base, by distinct objects, by objects whose address never escapes, and by the source language's types.
+ * common base, by distinct objects, by objects whose address never escapes, by the source language's types, and by
+ * scopes.
  *
  * <p>An SSA value stands for one address in a query: both sides must be seen in the same iteration of any loop that
  * defines their base.
@@ -46,6 +47,7 @@ public final class AliasAnalysis {
     private final PassContext context;
     private final DataLayout layout;
     private final TypeTag.Table tags;
+    private final Scopes.Reader scopes;
     private @Nullable Location[] locations;
     private @Nullable Captures captures;
 
@@ -53,6 +55,7 @@ public final class AliasAnalysis {
         this.context = context;
         this.layout = context.layout();
         this.tags = context.shared(TypeTag.Table.class, TypeTag.Table::new);
+        this.scopes = new Scopes.Reader(context);
         this.locations = new Location[context.function().valueCount()];
     }
 
@@ -83,7 +86,8 @@ public final class AliasAnalysis {
             Type type = access.accessType();
             MetadataNode tag = access.metadata().get("tbaa");
             long size = type.isScalable() ? Location.ANYWHERE : layout.storeSize(type);
-            location = at(access.pointer(), size, tag == null ? null : tags.of(tag));
+            location = at(access.pointer(), size, tag == null ? null : tags.of(tag))
+                    .in(scopes.of(access));
         }
         if (access.id() >= locations.length) {
             locations = Arrays.copyOf(locations, access.id() * 2);
@@ -102,12 +106,13 @@ public final class AliasAnalysis {
 
     /** Any part of the object behind a pointer, as the type that a load or store has. */
     public Location around(Value pointer, Instruction access) {
-        return at(pointer, Location.ANYWHERE, locationOf(access).tag());
+        return at(pointer, Location.ANYWHERE, locationOf(access).tag())
+                .in(locationOf(access).scopes());
     }
 
     Location at(Value pointer, long size, @Nullable TypeTag tag) {
         Pointers.Displaced address = Pointers.strip(pointer, layout);
-        return new Location(address.base(), address.offset(), size, Captures.objectOf(pointer), tag);
+        return new Location(address.base(), address.offset(), size, Captures.objectOf(pointer), tag, null);
     }
 
     public boolean mayOverlap(Location first, Location second) {
@@ -118,6 +123,11 @@ public final class AliasAnalysis {
                     || (distance < first.size() && -distance < second.size());
         }
         if (first.tag() != null && second.tag() != null && !first.tag().mayOverlap(second.tag())) {
+            return false;
+        }
+        if (first.scopes() != null
+                && second.scopes() != null
+                && (first.scopes().avoids(second.scopes()) || second.scopes().avoids(first.scopes()))) {
             return false;
         }
         Value one = first.object().resolve();

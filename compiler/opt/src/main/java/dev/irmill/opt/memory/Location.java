@@ -15,12 +15,17 @@ public record Location(
         long offset,
         long size,
         Value object,
-        @Nullable TypeTag tag) {
+        @Nullable TypeTag tag,
+        @Nullable Scopes scopes) {
     public static final long ANYWHERE = -1;
 
-    /** The same bytes, of whatever type. */
+    /** The same bytes, of whatever type and in whatever scope. */
     public Location untagged() {
-        return tag == null ? this : new Location(base, offset, size, object, null);
+        return tag == null && scopes == null ? this : new Location(base, offset, size, object, null, null);
+    }
+
+    Location in(@Nullable Scopes given) {
+        return given == null ? this : new Location(base, offset, size, object, tag, given);
     }
 
     /** Whether all of the other's bytes are sure to be among these. */

@@ -48,6 +48,7 @@ final class TailRecursion {
         }
         recursion.makeLoop();
         context.fired(Rewrite.RECURSION_TO_LOOP);
+        context.askForCleanup();
         return true;
     }
 
@@ -119,6 +120,8 @@ final class TailRecursion {
     private void useParameters() {
         for (Block block = function.firstBlock(); block != null; block = block.next()) {
             for (Instruction at = block.first(); at != null; at = at.next()) {
+                // A scope holds for one call, which is now one iteration.
+                at.setMetadata(at.metadata().without("noalias"));
                 for (int i = 0; i < at.operandCount(); i++) {
                     if (at.operand(i) instanceof Argument argument) {
                         at.setOperand(i, parameters.get(argument.index()));

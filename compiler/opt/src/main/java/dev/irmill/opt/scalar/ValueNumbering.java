@@ -26,6 +26,7 @@ public final class ValueNumbering {
     private final PassContext context;
     private final Dominators dominators;
     private final ExpressionTable expressions;
+    private final Decisions decisions;
     private final BranchFacts facts;
     private final AvailableValues memory;
     private boolean changed;
@@ -34,6 +35,7 @@ public final class ValueNumbering {
         this.context = context;
         this.dominators = context.dominators();
         this.expressions = new ExpressionTable(dominators);
+        this.decisions = new Decisions(dominators);
         this.facts = new BranchFacts(function, dominators, context.facts());
         this.memory = new AvailableValues(context);
     }
@@ -95,6 +97,12 @@ public final class ValueNumbering {
         if (truth != Truth.UNKNOWN) {
             instruction.replaceWith(instruction.type().types().bool(truth == Truth.TRUE));
             fired(Rewrite.IMPLIED_COMPARE);
+            return;
+        }
+        Instruction twin = instruction.is(Opcode.PHI) ? decisions.earlierTwin(instruction) : null;
+        if (twin != null) {
+            instruction.replaceWith(twin);
+            fired(Rewrite.REPEATED_DECISION);
             return;
         }
         Instruction leader = expressions.findOrAdd(instruction);

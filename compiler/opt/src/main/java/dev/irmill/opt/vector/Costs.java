@@ -29,7 +29,7 @@ final class Costs {
 
     /** How many registers so many lanes take. Before AVX2 only floating point has the wide ones. */
     int registers(Type lane, int lanes) {
-        return Math.max(1, lane.scalarBits() * lanes / bitsFor(lane));
+        return Math.max(1, Lanes.bits(lane) * lanes / bitsFor(lane));
     }
 
     int bitsFor(Type lane) {
@@ -37,7 +37,7 @@ final class Costs {
     }
 
     boolean canMask(Type lane) {
-        return machine.has(lane.scalarBits() >= Integer.SIZE ? Feature.AVX : Feature.AVX512BW);
+        return machine.has(Lanes.bits(lane) >= Integer.SIZE ? Feature.AVX : Feature.AVX512BW);
     }
 
     /** To put so many scalars into vectors. */
@@ -48,16 +48,16 @@ final class Costs {
 
     /** To reorder the lanes within each register. */
     int permutation(Type lane, int lanes) {
-        boolean single = lane.scalarBits() >= Integer.SIZE || machine.has(Feature.SSSE3);
+        boolean single = Lanes.bits(lane) >= Integer.SIZE || machine.has(Feature.SSSE3);
         return registers(lane, lanes) * (single ? 1 : lane.isInt(Byte.SIZE) ? 7 : 3);
     }
 
     /** To take one field out of so many that lie interleaved, or to put it there. */
     int interleaving(Type lane, int lanes, int fields) {
         int registers = registers(lane, lanes)
-                * (lane.scalarBits() * lanes > XMM_BITS && machine.vectorBits() > XMM_BITS ? 2 : 1);
-        if (lane.scalarBits() >= Integer.SIZE) {
-            return registers * (lane.scalarBits() == Long.SIZE ? 1 : fields - 1);
+                * (Lanes.bits(lane) * lanes > XMM_BITS && machine.vectorBits() > XMM_BITS ? 2 : 1);
+        if (Lanes.bits(lane) >= Integer.SIZE) {
+            return registers * (Lanes.bits(lane) == Long.SIZE ? 1 : fields - 1);
         }
         return fields == 2 ? registers * 3 : permutation(lane, lanes) * 2 * fields;
     }
@@ -113,7 +113,7 @@ final class Costs {
     }
 
     private int operation(Instruction at, Type lane, boolean sameCounts) {
-        int bits = lane.scalarBits();
+        int bits = Lanes.bits(lane);
         return switch (at.opcode()) {
             case FREEZE -> 0;
             case MUL -> product(at, bits);
@@ -164,7 +164,7 @@ final class Costs {
     }
 
     private int call(Instruction at, Type lane) {
-        int bits = lane.scalarBits();
+        int bits = Lanes.bits(lane);
         int quads = machine.has(Feature.AVX512VL) ? 1 : machine.has(Feature.SSE4_2) ? 3 : 9;
         return switch (at.intrinsic()) {
             case SMAX, SMIN -> bits == Long.SIZE ? quads : bits == Short.SIZE || machine.has(Feature.SSE4_1) ? 1 : 4;

@@ -36,6 +36,15 @@ final class Lanes {
         return isLane(type) && !type.isInt(1);
     }
 
+    /** A loop may also move pointers about, though it computes nothing on them. */
+    static boolean isMovable(Type type) {
+        return isLaneInMemory(type) || type == type.types().ptr();
+    }
+
+    static int bits(Type lane) {
+        return lane.isPointer() ? Long.SIZE : lane.scalarBits();
+    }
+
     /** Whether the same instruction, with vectors for its {@link #inputs}, does the same to each lane. */
     static boolean canWiden(Instruction at) {
         Opcode opcode = at.opcode();

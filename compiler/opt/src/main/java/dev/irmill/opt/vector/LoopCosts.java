@@ -49,7 +49,7 @@ final class LoopCosts {
     int choose(boolean forced, boolean exact) {
         List<Type> types = laneTypes();
         int filling = types.stream()
-                .mapToInt(lane -> costs.bitsFor(lane) / lane.scalarBits())
+                .mapToInt(lane -> costs.bitsFor(lane) / Lanes.bits(lane))
                 .max()
                 .orElse(1);
         int best = 1;
@@ -74,7 +74,7 @@ final class LoopCosts {
     private List<Type> laneTypes() {
         Stream<Type> computed = plan.widened.stream().map(narrow::laneOf);
         return Stream.concat(computed, plan.transfers.values().stream().map(Transfer::lane))
-                .filter(Lanes::isLaneInMemory)
+                .filter(lane -> !lane.isInt(1))
                 .distinct()
                 .toList();
     }

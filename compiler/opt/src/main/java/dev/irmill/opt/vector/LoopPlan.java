@@ -161,7 +161,7 @@ final class LoopPlan {
         for (Instruction access : body.accesses()) {
             Walk walk = Walk.of(access, assuming, context);
             if (walk != null
-                    && Lanes.isLaneInMemory(access.accessType())
+                    && Lanes.isMovable(access.accessType())
                     && access.pointer().type() == access.type().types().ptr()) {
                 walks.add(withUnitStep(walk));
             } else if (access.intrinsic() != Intrinsic.ASSUME) {

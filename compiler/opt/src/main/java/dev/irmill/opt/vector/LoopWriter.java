@@ -145,7 +145,8 @@ final class LoopWriter {
             return total;
         }
         IrBuilder after = loop.after().builder();
-        return after.resize(after.extractElement(vector(value, narrow.laneOf(value)), lanes - 1), value.type(), true);
+        return after.cast(
+                Opcode.SEXT, after.extractElement(vector(value, narrow.laneOf(value)), lanes - 1), value.type());
     }
 
     private void define(Instruction old, Value vector) {

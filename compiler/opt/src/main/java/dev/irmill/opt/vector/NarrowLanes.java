@@ -2,14 +2,18 @@ package dev.irmill.opt.vector;
 
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.fold.IntegerFolds;
 import dev.irmill.opt.analysis.IntFacts;
+import dev.irmill.opt.analysis.IntTransfer;
 import dev.irmill.opt.analysis.ValueFacts;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -18,6 +22,7 @@ import java.util.Set;
  */
 final class NarrowLanes {
     private final Set<Instruction> narrow = new HashSet<>();
+    private final Map<Value, IntFacts> ranges = new HashMap<>();
     private final ValueFacts facts;
 
     /** Takes instructions that will be widened, operands first. */
@@ -56,7 +61,7 @@ final class NarrowLanes {
             case SHL, ASHR, LSHR ->
                 at.operand(1) instanceof ConstantInt count
                         && IntegerFolds.isBelow(count, Short.SIZE)
-                        && (!at.is(Opcode.LSHR) || facts.of(at.operand(0)).isNonNegative());
+                        && (!at.is(Opcode.LSHR) || isNarrowAndUnsigned(at.operand(0)));
             case CALL ->
                 switch (at.intrinsic()) {
                     case ABS, SMAX, SMIN, UMAX, UMIN -> true;
@@ -66,9 +71,38 @@ final class NarrowLanes {
         };
     }
 
+    private boolean isNarrowAndUnsigned(Value value) {
+        return narrow.contains(value) && !mayBeNegative(value);
+    }
+
     private boolean fits(Value value) {
-        IntFacts range = facts.of(value);
+        IntFacts range = rangeOf(value);
         return range.smin() >= Short.MIN_VALUE && range.smax() <= Short.MAX_VALUE;
+    }
+
+    /** The general facts look only a few operations deep. These are carried along from the extensions. */
+    private IntFacts rangeOf(Value value) {
+        IntFacts range = ranges.get(value);
+        if (range == null) {
+            range = facts.of(value);
+            if (value instanceof Instruction at && (narrow.contains(at.operand(0)) || at.is(Opcode.SELECT))) {
+                range = range.and(derived(at));
+            }
+            ranges.put(value, range);
+        }
+        return range;
+    }
+
+    private IntFacts derived(Instruction at) {
+        if (at.opcode().isIntBinary()) {
+            return IntTransfer.binary(at.opcode(), 0, rangeOf(at.operand(0)), rangeOf(at.operand(1)));
+        }
+        if (at.intrinsic() == Intrinsic.ABS) {
+            IntFacts input = rangeOf(at.operand(0));
+            return IntFacts.ofSigned(input.width(), 0, Math.max(input.smax(), -input.smin()));
+        }
+        int first = at.is(Opcode.SELECT) ? 1 : 0;
+        return at.opcode().isCast() ? facts.of(at) : rangeOf(at.operand(first)).or(rangeOf(at.operand(first + 1)));
     }
 
     boolean contains(Value value) {
@@ -95,6 +129,6 @@ final class NarrowLanes {
 
     /** Whether a narrow value needs more than zeros to become wide again. */
     boolean mayBeNegative(Value value) {
-        return !facts.of(value).isNonNegative();
+        return !rangeOf(value).isNonNegative();
     }
 }

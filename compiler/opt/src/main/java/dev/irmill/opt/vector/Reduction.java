@@ -1,8 +1,10 @@
 package dev.irmill.opt.vector;
 
+import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Value;
 import dev.irmill.opt.recurrence.LoopBody;
 import java.util.HashSet;
 import java.util.List;
@@ -20,6 +22,8 @@ record Reduction(Instruction phi, Instruction result, Fold fold, Set<Instruction
     static @Nullable Reduction of(Instruction phi, List<Instruction> instructions, LoopBody body) {
         Set<Instruction> chain = new HashSet<>(Set.of(phi));
         Fold fold = null;
+        int folded = 0;
+        int flagsSet = 0;
         for (Instruction at : instructions) {
             int links = 0;
             int last = -1;
@@ -33,11 +37,13 @@ record Reduction(Instruction phi, Instruction result, Fold fold, Set<Instruction
                 continue;
             }
             if (!choosesAmongTotals(at, chain)) {
-                Fold own = links == 1 ? foldInto(at, last) : null;
+                Fold own = links == 1 ? foldInto(at, last, phi.incomingValue(body.entering())) : null;
                 if (own == null || (fold != null && own != fold)) {
                     return null;
                 }
                 fold = own;
+                flagsSet += at.is(Opcode.SELECT) ? 1 : 0;
+                folded++;
             }
             chain.add(at);
         }
@@ -46,7 +52,9 @@ record Reduction(Instruction phi, Instruction result, Fold fold, Set<Instruction
                 return null;
             }
         }
-        return fold == null ? null : new Reduction(phi, (Instruction) phi.incomingValue(body.latch()), fold, chain);
+        return fold == null || (flagsSet > 0 && flagsSet < folded)
+                ? null
+                : new Reduction(phi, (Instruction) phi.incomingValue(body.latch()), fold, chain);
     }
 
     private static boolean choosesAmongTotals(Instruction at, Set<Instruction> chain) {
@@ -60,11 +68,19 @@ record Reduction(Instruction phi, Instruction result, Fold fold, Set<Instruction
     }
 
     /** How an instruction folds its other operands into this one. */
-    private static @Nullable Fold foldInto(Instruction at, int total) {
+    private static @Nullable Fold foldInto(Instruction at, int total, Value first) {
+        if (at.is(Opcode.SELECT)) {
+            return total != 0 && isSetting(at.operand(3 - total), first) ? Fold.UMAX : null;
+        }
         if (at.is(Opcode.SUB) || at.is(Opcode.FSUB)) {
             return total != 0 ? null : at.is(Opcode.SUB) ? Fold.ADD : Fold.FADD;
         }
         return at.intrinsic() == Intrinsic.FMULADD && total == 2 ? Fold.FADD : Fold.of(at);
+    }
+
+    /** Whether a flag that starts at zero is set to 1. Whichever lane does that, the greatest is the answer. */
+    private static boolean isSetting(Value set, Value first) {
+        return set instanceof ConstantInt one && one.isOne() && first instanceof ConstantInt zero && zero.isZero();
     }
 
     boolean mayReorder() {

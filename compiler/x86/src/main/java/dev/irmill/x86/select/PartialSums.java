@@ -1,11 +1,8 @@
 package dev.irmill.x86.select;
 
 import dev.irmill.ir.Constant;
-import dev.irmill.ir.ConstantInt;
-import dev.irmill.ir.Constants;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
-import dev.irmill.ir.Instructions;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.IntrinsicTrait;
 import dev.irmill.ir.IrBuilder;
@@ -150,15 +147,14 @@ public final class PartialSums {
 
     private Value summed(Instruction position, Feed feed, Type register, boolean wide) {
         builder.before(position);
-        Value left = feed.product() ? words(feed.left()) : feed.left();
-        Value right = feed.product() ? words(feed.right()) : feed.right();
-        int lanes = (int) register.elementCount() * Integer.SIZE / left.type().scalarBits();
+        int bits = (wide ? 2 : 1) * Slices.XMM_BITS;
+        List<Value> left = new Slices(builder).cut(feed.product() ? words(feed.left()) : feed.left(), bits);
+        List<Value> right = new Slices(builder).cut(feed.product() ? words(feed.right()) : feed.right(), bits);
         String name = (wide ? "llvm.x86.avx2." : "llvm.x86.sse2.") + (feed.product() ? "pmadd.wd" : "psad.bw");
-        Type result = feed.product() ? register : types.vector(types.i64(), (int) register.elementCount() / 2);
+        Type result = feed.product() ? register : types.vector(types.i64(), bits / Long.SIZE);
         Value sum = null;
-        for (int first = 0; first < left.type().elementCount(); first += lanes) {
-            Value part = builder.reinterpret(
-                    builder.call(name, result, slice(left, first, lanes), slice(right, first, lanes)), register);
+        for (int i = 0; i < left.size(); i++) {
+            Value part = builder.reinterpret(builder.call(name, result, left.get(i), right.get(i)), register);
             sum = sum == null ? part : builder.binary(Opcode.ADD, sum, part);
         }
         return Objects.requireNonNull(sum);
@@ -169,18 +165,5 @@ public final class PartialSums {
                 ((Instruction) extension).operand(0),
                 extension.type().withScalar(types.i16()),
                 extension.is(Opcode.SEXT));
-    }
-
-    /** So many lanes, with zeros for those that the vector lacks. */
-    private Value slice(Value vector, int first, int lanes) {
-        long length = vector.type().elementCount();
-        if (length == lanes) {
-            return vector;
-        }
-        List<ConstantInt> mask = IntStream.range(first, first + lanes)
-                .mapToObj(lane -> types.i32().constant(lane < length ? lane : length + lane % length))
-                .toList();
-        return builder.emit(Instructions.shuffle(
-                vector, vector.type().zero(), Constants.aggregate(types.vector(types.i32(), lanes), mask)));
     }
 }

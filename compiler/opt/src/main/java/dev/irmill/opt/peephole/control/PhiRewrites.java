@@ -26,6 +26,9 @@ public final class PhiRewrites {
         if (phi.hasOneUse() && feedsOnly(phi, phi, 0)) {
             return rewriter.fired(Rewrite.PHI_DEAD_CYCLE, phi.type().poison());
         }
+        if (takeDecidedArms(phi, rewriter)) {
+            return rewriter.fired(Rewrite.PHI_OF_DECIDED_SELECT, phi);
+        }
         Instruction twin = earlierTwin(phi);
         if (twin != null) {
             return rewriter.fired(Rewrite.PHI_DUPLICATE, twin);
@@ -36,6 +39,23 @@ public final class PhiRewrites {
         }
         Value result = asCondition(phi, rewriter);
         return result != null ? result : sinkOperation(phi, rewriter);
+    }
+
+    /** An entry that selects by the very condition that its edge hangs on is one of the two arms. */
+    private static boolean takeDecidedArms(Instruction phi, Rewriter rewriter) {
+        boolean changed = false;
+        for (int i = 0; i < phi.operandCount(); i++) {
+            if (phi.operand(i) instanceof Instruction select && select.is(Opcode.SELECT)) {
+                Instruction branch = phi.incomingBlock(i).terminator();
+                if (branch.is(Opcode.COND_BR)
+                        && branch.operand(0) == select.operand(0)
+                        && branch.successor(0) != branch.successor(1)) {
+                    rewriter.setOperand(phi, i, select.operand(branch.successor(0) == phi.block() ? 1 : 2));
+                    changed = true;
+                }
+            }
+        }
+        return changed;
     }
 
     /** Whether the phi's single use is found by going back from a user through values that have no other use. */
