@@ -1,11 +1,17 @@
 package dev.irmill.ir;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +31,14 @@ public final class Block implements Iterable<Instruction> {
 
     @Nullable
     Instruction last;
+
+    /** The debug records after the last instruction, while there is no terminator. */
+    @Nullable
+    List<DebugRecord> trailingRecords;
+
+    /** The last one that was erased. */
+    @Nullable
+    Instruction formerTerminator;
 
     private @Nullable String name;
     private @Nullable Function function;
@@ -258,13 +272,73 @@ public final class Block implements Iterable<Instruction> {
         link(other.function(), other.previous, other);
     }
 
-    /** Erases the instructions and takes the block out of its function. Successors' phis are left as they are. */
+    /** Moves all that this block holds to the start of another, which has no phis. */
+    public void moveContentsInto(Block other) {
+        Instruction start = Objects.requireNonNull(other.first);
+        other.prependRecords(takeTrailingRecords());
+        while (first != null) {
+            first.spliceBefore(start);
+        }
+    }
+
+    /**
+     * Erases the instructions and takes the block out of its function. Successors' phis are left as they are. The source
+     * variables that it assigned are not known in the blocks that it led to.
+     */
     public void erase() {
         while (last != null) {
             last.erase();
         }
+        Types types = function == null ? null : function.types();
         unlink();
         function = null;
+        if (trailingRecords != null && types != null) {
+            Map<List<Object>, DebugRecord> left = new LinkedHashMap<>();
+            for (DebugRecord record : takeTrailingRecords()) {
+                if (record.describesVariable()) {
+                    DebugRecord passed = record.isDeclare() ? record : record.unknown(types);
+                    left.put(List.of(record.kind(), record.variable(), record.fragment()), passed);
+                }
+            }
+            List<DebugRecord> records = List.copyOf(left.values());
+            survivingSuccessors().forEach(successor -> successor.prependRecords(records));
+        }
+    }
+
+    /** The placed blocks that an erased one led to, also through other erased ones. */
+    private List<Block> survivingSuccessors() {
+        List<Block> surviving = new ArrayList<>();
+        Set<Block> seen = new HashSet<>(List.of(this));
+        Deque<Block> work = new ArrayDeque<>(List.of(this));
+        while (!work.isEmpty()) {
+            Instruction end = work.pop().formerTerminator;
+            for (int slot = 0; end != null && slot < end.successorCount(); slot++) {
+                Block successor = end.successor(slot);
+                if (seen.add(successor)) {
+                    (successor.isPlaced() ? surviving : work).add(successor);
+                }
+            }
+        }
+        return surviving;
+    }
+
+    List<DebugRecord> takeTrailingRecords() {
+        List<DebugRecord> records = trailingRecords == null ? List.of() : trailingRecords;
+        trailingRecords = null;
+        return records;
+    }
+
+    /** Puts debug records before all that the block has, past its phis and its exception pad. */
+    public void prependRecords(List<DebugRecord> records) {
+        Instruction at = first;
+        while (at != null && (at.opcode() == Opcode.PHI || (at.opcode().isExceptionPad() && at.next() != null))) {
+            at = at.next();
+        }
+        if (at != null) {
+            at.setDebugRecords(DebugRecord.join(records, at.debugRecords()));
+        } else if (!records.isEmpty()) {
+            trailingRecords = DebugRecord.join(records, takeTrailingRecords());
+        }
     }
 
     private void link(Function owner, @Nullable Block before, @Nullable Block after) {

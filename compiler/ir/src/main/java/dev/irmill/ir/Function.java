@@ -22,6 +22,9 @@ public final class Function extends Global {
     @Nullable
     Block lastBlock;
 
+    @Nullable
+    EditJournal journal;
+
     int valueCount;
     int blockCount;
     int instructionCount;
@@ -182,6 +185,11 @@ public final class Function extends Global {
                 last.targets().connect(last);
             }
         }
+    }
+
+    /** Has edits noted from now on, or with null no longer. */
+    public void setJournal(@Nullable EditJournal journal) {
+        this.journal = journal;
     }
 
     /** False if no block's address was ever taken. */

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It counts as a use of its operands, and as an edge to its successors, only while it stands in a block. One that is
  * made and never inserted leaves no trace.
+ *
+ * <p>Its debug records belong to its place in the block. They stay there when it is erased or moved away, and stand
+ * before whatever is put in front of it.
  */
 public final class Instruction extends Local {
     private static final Value[] NO_VALUES = {};
@@ -100,6 +103,10 @@ public final class Instruction extends Local {
         copy.metadata = metadata;
         copy.setLocation(location());
         copy.setName(name());
+        EditJournal journal = journal();
+        if (journal != null) {
+            journal.originals.put(copy, this);
+        }
         return copy;
     }
 
@@ -424,6 +431,7 @@ public final class Instruction extends Local {
     /** Inserts this, which is in no block, and returns it. */
     public Instruction insertBefore(Instruction other) {
         enter(other.block(), other);
+        takeRecordsOf(other);
         return this;
     }
 
@@ -433,13 +441,30 @@ public final class Instruction extends Local {
         return this;
     }
 
-    /** Moves this within its function. It keeps its id. */
+    /**
+     * Moves this within its function. It keeps its id. If a pass moves it to another block, it loses its source line,
+     * since a debugger that stopped there would seem to be in code that does not run. A call must keep its own.
+     */
     public void moveBefore(Instruction other) {
+        if (debug != null) {
+            leaveRecords();
+            if (journal() != null && other.block != block && !opcode.isCall()) {
+                setLocation(null);
+            }
+        }
+        spliceBefore(other);
+        takeRecordsOf(other);
+    }
+
+    void spliceBefore(Instruction other) {
         join(block(), previous, next);
         link(other.block(), other);
     }
 
-    /** Moves this to the end of a block of its function. A terminator takes its edges along. */
+    /**
+     * Moves this to the end of a block of its function, as when blocks are split or joined. It takes its debug records
+     * along, and a terminator its edges.
+     */
     public void moveToEnd(Block destination) {
         join(block(), previous, next);
         link(destination, null);
@@ -451,8 +476,13 @@ public final class Instruction extends Local {
         for (int i = 0; i < operandCount; i++) {
             countUse(operand(i), -1);
         }
+        if (debug != null) {
+            markErasedWrite();
+            leaveRecords();
+        }
         if (opcode.isTerminator()) {
             controlFlowChanged();
+            home.formerTerminator = this;
             if (targets != null) {
                 targets.disconnect();
             }
@@ -464,6 +494,10 @@ public final class Instruction extends Local {
 
     @Override
     public void replaceWith(Value other) {
+        EditJournal journal = journal();
+        if (journal != null && journal.isAltered(this)) {
+            journal.altered.add(other.resolve());
+        }
         if (block != null) {
             erase();
         }
@@ -490,6 +524,10 @@ public final class Instruction extends Local {
         block = destination;
         join(destination, before == null ? destination.last : before.previous, this);
         join(destination, this, before);
+        if (before == null && destination.trailingRecords != null && opcode != Opcode.PHI) {
+            setDebugRecords(DebugRecord.join(destination.trailingRecords, debugRecords()));
+            destination.trailingRecords = null;
+        }
         if (opcode.isTerminator()) {
             controlFlowChanged();
         }
@@ -535,6 +573,55 @@ public final class Instruction extends Local {
 
     public void setDebugRecords(List<DebugRecord> debugRecords) {
         setDebugInfo(location(), debugRecords);
+    }
+
+    /** Adds a debug record after those that it has. */
+    public void addDebugRecord(DebugRecord record) {
+        setDebugRecords(DebugRecord.join(debugRecords(), List.of(record)));
+    }
+
+    /** Says that an edit in place has changed the value that this computes, which debug records must then not show. */
+    public void noteAltered() {
+        if (block != null && function().journal != null) {
+            function().journal.altered.add(this);
+        }
+    }
+
+    private @Nullable EditJournal journal() {
+        return debug == null || block == null ? null : block.function().journal;
+    }
+
+    private void markErasedWrite() {
+        EditJournal journal = journal();
+        if (journal != null && journal.marksErasedWrites) {
+            if (opcode == Opcode.STORE
+                    || intrinsic().isMemoryCopy()
+                    || intrinsic().isMemorySet()) {
+                addDebugRecord(new DebugRecord(EditJournal.ERASED_WRITE, List.of(new Metadata.Wrapped(this))));
+            }
+        }
+    }
+
+    private void leaveRecords() {
+        List<DebugRecord> records = debugRecords();
+        if (records.isEmpty()) {
+            return;
+        }
+        setDebugRecords(List.of());
+        if (next != null) {
+            next.setDebugRecords(DebugRecord.join(records, next.debugRecords()));
+        } else {
+            block().trailingRecords = DebugRecord.join(records, block().takeTrailingRecords());
+        }
+    }
+
+    private void takeRecordsOf(Instruction following) {
+        if (following.debug != null
+                && opcode != Opcode.PHI
+                && !following.debugRecords().isEmpty()) {
+            setDebugRecords(DebugRecord.join(following.debugRecords(), debugRecords()));
+            following.setDebugRecords(List.of());
+        }
     }
 
     private void setDebugInfo(@Nullable MetadataNode location, List<DebugRecord> records) {

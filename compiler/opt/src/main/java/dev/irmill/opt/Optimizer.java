@@ -3,11 +3,10 @@ package dev.irmill.opt;
 import static java.util.function.Predicate.not;
 
 import dev.irmill.ir.Attr;
-import dev.irmill.ir.Block;
 import dev.irmill.ir.Function;
-import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
+import dev.irmill.ir.debug.Records;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.opt.ipo.CallGraph;
 import dev.irmill.opt.machine.Machine;
@@ -60,27 +59,14 @@ public final class Optimizer {
 
     private void enter(Function function, boolean transforms) {
         function.canonicalize();
-        if (transforms && !isOptnone(function)) {
-            dropVariableLocations(function);
+        if (transforms && !isOptnone(function) && Records.concern(function)) {
+            Records.normalize(function);
         }
         runner.enter(function);
     }
 
     private static boolean isOptnone(Function function) {
         return function.has(Attr.OPTNONE) && !function.has(Attr.ALWAYSINLINE);
-    }
-
-    /** No pass keeps debug records true, and a wrong variable location is worse than none. */
-    private static void dropVariableLocations(Function function) {
-        if (!function.metadata().has("dbg")) {
-            return;
-        }
-        for (Block block = function.firstBlock(); block != null; block = block.next()) {
-            for (Instruction at = block.first(); at != null; at = at.next()) {
-                at.setDebugRecords(List.of());
-                at.setMetadata(at.metadata().without("DIAssignID"));
-            }
-        }
     }
 
     private void runAll(List<Step> steps) {

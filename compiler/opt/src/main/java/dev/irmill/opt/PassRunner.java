@@ -9,6 +9,7 @@ import dev.irmill.ir.log.Fingerprint;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.ir.verify.Verifier;
+import dev.irmill.opt.debug.RecordKeeper;
 import dev.irmill.opt.pass.Analysis;
 import dev.irmill.opt.pass.FunctionPass;
 import dev.irmill.opt.pass.ModuleContext;
@@ -115,7 +116,11 @@ final class PassRunner {
         int before = function.instructionCount();
         boolean changed;
         try {
+            RecordKeeper records = RecordKeeper.before(step.name(), function);
             changed = pass.run(function, context);
+            if (records != null) {
+                records.after(changed);
+            }
             if (changed) {
                 // Side tables are as long as the largest id, so ids are kept dense.
                 function.renumber();

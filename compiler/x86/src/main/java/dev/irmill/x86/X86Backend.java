@@ -7,6 +7,7 @@ import dev.irmill.codegen.TargetBackend;
 import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.object.Assembled;
 import dev.irmill.codegen.object.ObjectEmitter;
+import dev.irmill.codegen.object.OwnSections;
 import dev.irmill.codegen.pass.MachinePass;
 import dev.irmill.codegen.pass.MachinePassRunner;
 import dev.irmill.ir.CompileException;
@@ -58,7 +59,8 @@ public final class X86Backend extends TargetBackend {
         LocalCopies.make(module);
         int declared = module.functions().size();
         ModuleSettings settings = new ModuleSettings(module, options);
-        ObjectEmitter emitter = new ObjectEmitter(module, options.positionIndependent());
+        OwnSections own = new OwnSections(options.functionSections(), options.dataSections());
+        ObjectEmitter emitter = new ObjectEmitter(module, options.positionIndependent(), own);
         List<Function> functions = module.definitions();
         functions.removeIf(function -> function.linkage() == Linkage.AVAILABLE_EXTERNALLY);
         ModuleAssembly written = new ModuleAssembly(emitter, log, job);

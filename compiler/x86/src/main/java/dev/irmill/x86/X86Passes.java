@@ -17,12 +17,15 @@ import dev.irmill.codegen.pass.CodeForm;
 import dev.irmill.codegen.pass.MachinePass;
 import dev.irmill.codegen.regalloc.AllocationChecker;
 import dev.irmill.codegen.regalloc.RegisterAllocator;
+import dev.irmill.codegen.variables.Ranges;
+import dev.irmill.codegen.variables.VariableTracker;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.opt.sroa.ScalarReplacement;
 import dev.irmill.x86.emit.FunctionEmitter;
 import dev.irmill.x86.emit.ModuleAssembly;
+import dev.irmill.x86.emit.X86DebugTarget;
 import dev.irmill.x86.finish.AvxForms;
 import dev.irmill.x86.finish.JumpExpansion;
 import dev.irmill.x86.finish.MoveExpansion;
@@ -129,7 +132,14 @@ final class X86Passes {
         unit.upperHalves = clearsUpperHalves(unit) ? new UpperHalves(unit.code()) : null;
         AllocationChecker checker =
                 unit.context.verifies() ? new AllocationChecker(unit.code(), registers, selected.recipes()) : null;
+        VariableTracker variables = selected.variables();
+        if (variables != null) {
+            variables.beforeAllocation(unit.code(), registers, selected.recipes());
+        }
         unit.setAllocation(RegisterAllocator.run(unit.code(), registers, selected.recipes(), !selected.returnsTwice()));
+        if (variables != null) {
+            variables.afterAllocation(unit.code());
+        }
         if (checker != null) {
             checker.check();
         }
@@ -195,7 +205,14 @@ final class X86Passes {
         ModuleAssembly assembly = unit.selected().frame().hasAssembly() ? unit.context.assembly() : null;
         FunctionEmitter emitter = new FunctionEmitter(
                 unit.code(), unit.frame(), out, unit.context.options().assembly(), assembly);
+        VariableTracker variables = unit.selected().variables();
+        Ranges ranges = variables == null
+                ? null
+                : variables.beforeEncoding(unit.code(), new X86DebugTarget(unit.code(), unit.frame()));
         byte[] bytes = emitter.emit();
+        if (ranges != null) {
+            emitter.describeTo(ranges);
+        }
         unit.selected()
                 .addressTargets()
                 .forEach((block, target) -> out.blockAddress(block, Math.max(0, emitter.offsetOf(target))));

@@ -3,7 +3,7 @@ package dev.irmill.amdgpu.emit;
 import dev.irmill.amdgpu.emit.SharedObject.Part;
 import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Target;
-import dev.irmill.codegen.object.ByteSink;
+import dev.irmill.codegen.bytes.ByteSink;
 import dev.irmill.codegen.object.Elf;
 import dev.irmill.codegen.object.ElfImage;
 import dev.irmill.ir.CompileException;

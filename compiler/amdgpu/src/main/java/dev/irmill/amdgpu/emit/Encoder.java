@@ -6,9 +6,9 @@ import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Relation;
+import dev.irmill.codegen.bytes.ByteSink;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
-import dev.irmill.codegen.object.ByteSink;
 
 /** Encodes instructions for one generation. */
 public final class Encoder {

@@ -6,8 +6,8 @@ import dev.irmill.amdgpu.isa.Encoding;
 import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Space;
+import dev.irmill.codegen.bytes.ByteSink;
 import dev.irmill.codegen.mir.Operand;
-import dev.irmill.codegen.object.ByteSink;
 
 /** Encodes the instructions that reach memory or its caches. Each generation lays them out in its own way. */
 final class MemoryEncoder {

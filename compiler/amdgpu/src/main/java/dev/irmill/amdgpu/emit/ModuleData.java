@@ -2,9 +2,9 @@ package dev.irmill.amdgpu.emit;
 
 import dev.irmill.amdgpu.isa.Kernels;
 import dev.irmill.amdgpu.isa.Space;
+import dev.irmill.codegen.bytes.ByteSink;
 import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.object.Address;
-import dev.irmill.codegen.object.ByteSink;
 import dev.irmill.codegen.object.DataSink;
 import dev.irmill.codegen.object.Initializer;
 import dev.irmill.ir.Alias;

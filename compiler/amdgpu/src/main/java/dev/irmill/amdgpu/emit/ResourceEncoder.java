@@ -11,8 +11,8 @@ import dev.irmill.amdgpu.isa.ImageShape;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
 import dev.irmill.amdgpu.isa.Space;
+import dev.irmill.codegen.bytes.ByteSink;
 import dev.irmill.codegen.mir.Operand;
-import dev.irmill.codegen.object.ByteSink;
 
 /** Encodes the accesses of buffers and images. One field holds what a load writes and what a store reads. */
 final class ResourceEncoder {

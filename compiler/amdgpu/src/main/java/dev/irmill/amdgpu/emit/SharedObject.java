@@ -1,7 +1,7 @@
 package dev.irmill.amdgpu.emit;
 
 import dev.irmill.amdgpu.isa.Target;
-import dev.irmill.codegen.object.ByteSink;
+import dev.irmill.codegen.bytes.ByteSink;
 import dev.irmill.codegen.object.Elf;
 import dev.irmill.codegen.object.ElfImage;
 import java.util.EnumMap;

@@ -3,9 +3,9 @@ package dev.irmill.amdgpu.emit;
 import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
+import dev.irmill.codegen.bytes.ByteSink;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
-import dev.irmill.codegen.object.ByteSink;
 
 /** The numbers that stand for the operands of one arithmetic instruction, and the literal that may follow it. */
 final class SourceFields {

@@ -6,9 +6,9 @@ import dev.irmill.amdgpu.isa.Format;
 import dev.irmill.amdgpu.isa.Generation;
 import dev.irmill.amdgpu.isa.Op;
 import dev.irmill.amdgpu.isa.Operands;
+import dev.irmill.codegen.bytes.ByteSink;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
-import dev.irmill.codegen.object.ByteSink;
 
 /** Encodes vector arithmetic, in 32 bits where the operands allow that. */
 final class VectorEncoder {

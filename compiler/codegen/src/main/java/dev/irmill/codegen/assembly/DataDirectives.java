@@ -1,6 +1,6 @@
 package dev.irmill.codegen.assembly;
 
-import dev.irmill.codegen.object.ByteSink;
+import dev.irmill.codegen.bytes.ByteSink;
 import dev.irmill.codegen.object.Relocation;
 import dev.irmill.ir.Names;
 import java.math.BigInteger;

@@ -1,6 +1,6 @@
 package dev.irmill.codegen.assembly;
 
-import dev.irmill.codegen.object.ByteSink;
+import dev.irmill.codegen.bytes.ByteSink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,6 +1,6 @@
 package dev.irmill.codegen.assembly;
 
-import dev.irmill.codegen.object.ByteSink;
+import dev.irmill.codegen.bytes.ByteSink;
 
 /** What the assembler needs of a target. One serves one module, and may keep a state, such as the syntax in force. */
 public interface InstructionSet {

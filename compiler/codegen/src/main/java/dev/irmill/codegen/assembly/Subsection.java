@@ -1,7 +1,7 @@
 package dev.irmill.codegen.assembly;
 
+import dev.irmill.codegen.bytes.ByteSink;
 import dev.irmill.codegen.object.Assembled;
-import dev.irmill.codegen.object.ByteSink;
 import dev.irmill.codegen.object.Elf;
 import java.util.ArrayList;
 import java.util.List;

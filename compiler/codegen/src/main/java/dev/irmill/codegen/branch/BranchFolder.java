@@ -215,6 +215,7 @@ public final class BranchFolder {
         while (count < limit && canHoist(first.code().get(count), second.code().get(count), branch)) {
             int kept = first.code().get(count);
             TailMerger.mergeAnnotations(function, kept, second.code().get(count));
+            function.setLocation(kept, null);
             code.insert(code.size() - 2, kept);
             bytesSaved += target.size(function, kept);
             count++;

@@ -268,6 +268,7 @@ final class TailMerger {
         int position = code.size() - tail.code().size();
         for (int i = 0; i < tail.code().size(); i++) {
             mergeAnnotations(function, tail.code().get(i), code.get(position + i));
+            function.noteMerge(tail.code().get(i), code.get(position + i));
         }
         code.truncate(position);
         code.add(jumpTo(tail));

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ public final class MachineFunction {
     private @Nullable MemoryAnnotation[] annotations;
     private @Nullable MetadataNode @Nullable [] locations;
     private @Nullable MetadataNode currentLocation;
+    private final List<@Nullable MetadataNode> mergedLocations = new ArrayList<>(0);
 
     public MachineFunction(Function source) {
         this.source = source;
@@ -327,6 +329,21 @@ public final class MachineFunction {
             locations = new MetadataNode[opcodes.length];
         }
         currentLocation = location;
+    }
+
+    /** Says that an instruction stands for an identical one from another place in the source too. */
+    public void noteMerge(int kept, int dropped) {
+        if (locations != null) {
+            mergedLocations.add(locations[kept]);
+            mergedLocations.add(locations[dropped]);
+        }
+    }
+
+    /** Visits the locations of each kept and dropped instruction, in the order of their merges. */
+    public void forEachMerge(BiConsumer<@Nullable MetadataNode, @Nullable MetadataNode> visitor) {
+        for (int i = 0; i < mergedLocations.size(); i += 2) {
+            visitor.accept(mergedLocations.get(i), mergedLocations.get(i + 1));
+        }
     }
 
     /** The number of instructions that the listed blocks hold. */

@@ -34,6 +34,15 @@ interface Assembler {
     /** A 32-bit field with the distance from {@code minus} to a function, or to its entry in the linkage table. */
     void linkageReference(Label target, Label minus, long addend);
 
+    /** A field of eight bytes with a thread-local variable's offset in its module's block. */
+    void threadOffset(Label variable);
+
+    /** A field of eight bytes with the address of a place in a function, which {@link FunctionCode} was told of. */
+    void codeAddress(PlacedCode placed, int offset);
+
+    /** The distance between two such places, in so many bytes, or as a LEB128 number for 0. */
+    void codeDistance(PlacedCode placed, int from, int to, int size);
+
     /** A function's instructions, with its inner labels, its size, and its unwind and line information. */
     void code(PlacedCode placed);
 

@@ -1,5 +1,7 @@
 package dev.irmill.codegen.object;
 
+import dev.irmill.codegen.bytes.ByteSink;
+
 /** The numbers and the fixed-size records of 64-bit little-endian ELF. */
 public final class Elf {
     public static final int HEADER_SIZE = 64;

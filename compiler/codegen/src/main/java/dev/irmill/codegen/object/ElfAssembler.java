@@ -1,5 +1,7 @@
 package dev.irmill.codegen.object;
 
+import dev.irmill.codegen.bytes.ByteSink;
+import dev.irmill.codegen.dwarf.DebugInfo;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Names;
 import java.util.ArrayList;
@@ -14,13 +16,15 @@ final class ElfAssembler implements Assembler {
     private final Labels labels;
     private final Sections sections;
     private final Assembled assembled;
-    private final LineTable lines = new LineTable();
+    private final LineTable lines;
     private final List<Section> opened = new ArrayList<>();
     private final List<Label> declared = new ArrayList<>();
     private @Nullable UnwindTable unwind;
     private Section current;
 
-    ElfAssembler(@Nullable String sourceName, Labels labels, Sections sections, Assembled assembled) {
+    ElfAssembler(
+            @Nullable String sourceName, Labels labels, Sections sections, Assembled assembled, SourceLines source) {
+        this.lines = new LineTable(source);
         this.assembled = assembled;
         this.sourceName = sourceName;
         this.labels = labels;
@@ -114,6 +118,25 @@ final class ElfAssembler implements Assembler {
     @Override
     public void linkageReference(Label target, Label minus, long addend) {
         field(Relocation.PLT32, target, minus, addend);
+    }
+
+    @Override
+    public void threadOffset(Label variable) {
+        field(Relocation.DTPOFF64, variable, null, 0);
+    }
+
+    @Override
+    public void codeAddress(PlacedCode placed, int offset) {
+        reference(placed.begin(), null, offset, Long.BYTES);
+    }
+
+    @Override
+    public void codeDistance(PlacedCode placed, int from, int to, int size) {
+        if (size == 0) {
+            contents().uleb128(to - from);
+        } else {
+            integer(to - from, size);
+        }
     }
 
     private void field(Relocation kind, Label target, @Nullable Label minus, long addend) {
@@ -210,8 +233,8 @@ final class ElfAssembler implements Assembler {
     @Override
     public byte[] finish() {
         new AssembledSymbols(assembled, labels, this).write();
-        if (!lines.isEmpty()) {
-            lines.writeTo(open(sections.unloaded(DebugUnit.LINE_SECTION)));
+        if (lines.isWanted()) {
+            lines.writeTo(open(sections.unloaded(DebugInfo.LINE_SECTION)));
         }
         return new ElfFile(sourceName, opened, declared).write();
     }

@@ -1,5 +1,6 @@
 package dev.irmill.codegen.object;
 
+import dev.irmill.codegen.bytes.ByteSink;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Names;
 import java.util.ArrayList;
@@ -106,7 +107,10 @@ final class ElfFile {
                 continue;
             }
             // The linker finds a piece of a merged section by the symbol alone, whatever the addend.
-            if (fixed && target.section != null && kind.isAddressOnly() && !target.section.has(Elf.SHF_MERGE)) {
+            boolean isPiece = target.section != null && target.section.has(Elf.SHF_MERGE);
+            // Debug information names only the starts of its strings, and their offsets serve as well.
+            boolean needsSymbol = isPiece && (section.has(Elf.SHF_ALLOC) || addend != 0);
+            if (fixed && target.section != null && kind.isAddressOnly() && !needsSymbol) {
                 addend += target.value;
                 target = symbolOf(target.section);
                 kind = kind == Relocation.PLT32 ? Relocation.PC32 : kind;

@@ -1,5 +1,6 @@
 package dev.irmill.codegen.object;
 
+import dev.irmill.codegen.bytes.ByteSink;
 import dev.irmill.ir.DataLayout;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.irmill.codegen.object;
 
+import dev.irmill.codegen.bytes.ByteSink;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Flags;

@@ -2,6 +2,7 @@ package dev.irmill.codegen.object;
 
 import static dev.irmill.ir.StableHash.mix;
 
+import dev.irmill.codegen.dwarf.Scopes;
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.BlockAddress;
@@ -78,6 +79,13 @@ public final class FunctionCode {
     final List<Text> text = new ArrayList<>();
     final BitSet labelled = new BitSet();
     final Map<BlockAddress, Integer> blockOffsets = new LinkedHashMap<>();
+
+    /** The instructions at which a scope or a variable's location starts or ends. Only text needs labels for them. */
+    final BitSet debugLabels = new BitSet();
+
+    @Nullable
+    Scopes scopes;
+
     byte[] bytes = {};
     long alignment = 16;
 
@@ -265,6 +273,12 @@ public final class FunctionCode {
         if (location != null && (lines.isEmpty() || lines.get(lines.size() - 1).location() != location)) {
             lines.add(new Line(offset, location));
         }
+    }
+
+    /** The scopes and variables of its code, whose ranges start and end at these offsets or one byte after them. */
+    public void setScopes(Scopes scopes, BitSet offsets) {
+        this.scopes = scopes;
+        debugLabels.or(offsets);
     }
 
     /** The assembly text of the instruction or directive at this offset, with no indentation or line end. */

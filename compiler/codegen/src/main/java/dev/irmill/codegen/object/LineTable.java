@@ -1,9 +1,10 @@
 package dev.irmill.codegen.object;
 
+import dev.irmill.codegen.bytes.ByteSink;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Encodes {@code .debug_line} in DWARF 4, with one sequence for each function. */
+/** Encodes {@code .debug_line} in DWARF 4 or 5, with one sequence for each function. */
 final class LineTable {
     private static final int LINE_BASE = -5;
     private static final int LINE_RANGE = 14;
@@ -20,14 +21,23 @@ final class LineTable {
     private static final int SET_COLUMN = 5;
     private static final int SET_PROLOGUE_END = 10;
 
+    private static final int CONTENT_PATH = 1;
+    private static final int CONTENT_DIRECTORY = 2;
+    private static final int FORM_STRING = 0x08;
+    private static final int FORM_DATA1 = 0x0b;
+
     private record Start(int position, Label label) {}
 
-    private final SourceLines source = new SourceLines();
+    private final SourceLines source;
     private final ByteSink program = new ByteSink();
     private final List<Start> starts = new ArrayList<>();
 
-    boolean isEmpty() {
-        return starts.isEmpty();
+    LineTable(SourceLines source) {
+        this.source = source;
+    }
+
+    boolean isWanted() {
+        return !source.units().all().isEmpty();
     }
 
     void add(PlacedCode placed) {
@@ -74,19 +84,34 @@ final class LineTable {
         ByteSink header = new ByteSink();
         header.u8(1).u8(1).u8(1); // Instruction length, operations in an instruction, rows are statements.
         header.u8(LINE_BASE).u8(LINE_RANGE).u8(OPCODE_BASE).bytes(OPERAND_COUNTS);
-        header.u8(0); // No directories: each file has its whole path.
-        for (String path : source.files()) {
-            header.string(path).fill(0, 3);
+        ByteSink version = new ByteSink().u16(source.units().version());
+        if (source.units().isVersion5()) {
+            version.u8(Long.BYTES).u8(0); // The sizes of an address and of a segment.
+            listFiles(header);
+        } else {
+            header.u8(0); // No directories.
+            source.files().forEach(path -> header.string(path).fill(0, 3));
+            header.u8(0);
         }
-        header.u8(0);
 
         ByteSink out = section.contents;
-        out.u32(Short.BYTES + Integer.BYTES + header.size() + program.size());
-        out.u16(DebugUnit.VERSION).u32(header.size()).bytes(header);
+        out.u32(version.size() + Integer.BYTES + header.size() + program.size());
+        out.bytes(version).u32(header.size()).bytes(header);
         for (Start start : starts) {
             int position = out.size() + start.position();
             section.references.add(new Section.Reference(position, Relocation.ABS64, start.label(), null, 0));
         }
         out.bytes(program);
+    }
+
+    /** Each list says first what its items hold. The unit's own folder and file are number 0. */
+    private void listFiles(ByteSink header) {
+        header.u8(1).u8(CONTENT_PATH).u8(FORM_STRING);
+        header.u8(1).string(source.units().directory());
+        header.u8(2).u8(CONTENT_PATH).u8(FORM_STRING).u8(CONTENT_DIRECTORY).u8(FORM_DATA1);
+        header.uleb128(source.files().size() + 1L)
+                .string(source.units().fileName())
+                .u8(0);
+        source.files().forEach(path -> header.string(path).u8(0));
     }
 }

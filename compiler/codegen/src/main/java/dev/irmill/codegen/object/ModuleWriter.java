@@ -51,7 +51,7 @@ final class ModuleWriter implements DataSink {
         this.exceptions = new ExceptionTables(labels, sections, out);
     }
 
-    void write(String moduleLevelText) {
+    void write(String moduleLevelText, SourceLines source) {
         List<Global> defined = new ArrayList<>(module.functions());
         defined.addAll(module.variables());
         defined.addAll(module.aliases());
@@ -69,7 +69,9 @@ final class ModuleWriter implements DataSink {
         }
         exceptions.writeCells();
         StackMapSection.write(functions, labels, sections, out);
-        new DebugUnit(labels, sections, out).write(functions);
+        if (refusals.isEmpty()) {
+            new DebugSections(labels, sections, out, source).write(module, functions);
+        }
         labels.undefined().forEach(out::declare);
         new ModuleNotes(module, sections, out).write();
     }

@@ -1,6 +1,7 @@
 package dev.irmill.codegen.object;
 
 import dev.irmill.codegen.demand.Refusals;
+import dev.irmill.codegen.dwarf.Units;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Global;
 import dev.irmill.ir.IrModule;
@@ -14,16 +15,16 @@ import org.jspecify.annotations.Nullable;
 /** Collects the code of a module's functions, and makes an x86-64 ELF object or assembly text of the whole module. */
 public final class ObjectEmitter {
     private final IrModule module;
-
+    private final OwnSections own;
     private final SymbolNames names;
     private final Map<Function, FunctionCode> codes = new HashMap<>();
 
     /** Only answers {@link #sectionOf}. */
     private @Nullable Sections planned;
 
-    public ObjectEmitter(IrModule module, boolean positionIndependent) {
+    public ObjectEmitter(IrModule module, boolean positionIndependent, OwnSections own) {
         this.module = module;
-
+        this.own = own;
         this.names = new SymbolNames(module, positionIndependent);
         for (Function function : module.definitions()) {
             codes.put(function, new FunctionCode(function, codes.size(), names));
@@ -41,7 +42,7 @@ public final class ObjectEmitter {
     /** The section that a function's inline assembly starts in. */
     public Assembled.SectionName sectionOf(Function function) {
         if (planned == null) {
-            planned = new Sections(module, new Labels(names, codes, Assembled.NOTHING));
+            planned = new Sections(module, own, new Labels(names, codes, Assembled.NOTHING));
         }
         return planned.nameOf(function);
     }
@@ -63,9 +64,10 @@ public final class ObjectEmitter {
     /** The relocatable ELF file, which is of no use if anything is refused. */
     public byte[] object(Assembled assembled, Refusals refusals) {
         Labels labels = new Labels(names, codes, assembled);
-        Sections sections = new Sections(module, labels);
-        Assembler out = new ElfAssembler(module.sourceFileName(), labels, sections, assembled);
-        new ModuleWriter(module, codes, labels, sections, out, refusals).write("");
+        Sections sections = new Sections(module, own, labels);
+        SourceLines source = new SourceLines(Units.of(module));
+        Assembler out = new ElfAssembler(module.sourceFileName(), labels, sections, assembled, source);
+        new ModuleWriter(module, codes, labels, sections, out, refusals).write("", source);
         return out.finish();
     }
 
@@ -76,9 +78,10 @@ public final class ObjectEmitter {
      */
     public byte[] assembly(Assembled assembled, String moduleLevelText, Refusals refusals) {
         Labels labels = new Labels(names, codes, assembled);
-        Sections sections = new Sections(module, labels);
-        Assembler out = new TextAssembler(module.sourceFileName(), labels);
-        new ModuleWriter(module, codes, labels, sections, out, refusals).write(moduleLevelText);
+        Sections sections = new Sections(module, own, labels);
+        SourceLines source = new SourceLines(Units.of(module));
+        Assembler out = new TextAssembler(module.sourceFileName(), labels, source);
+        new ModuleWriter(module, codes, labels, sections, out, refusals).write(moduleLevelText, source);
         return out.finish();
     }
 }

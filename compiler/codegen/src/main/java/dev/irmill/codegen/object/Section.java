@@ -1,5 +1,6 @@
 package dev.irmill.codegen.object;
 
+import dev.irmill.codegen.bytes.ByteSink;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -74,6 +74,7 @@ final class Sections {
     }
 
     private final IrModule module;
+    private final OwnSections own;
     private final Labels labels;
     private final CodeModel model;
 
@@ -81,8 +82,9 @@ final class Sections {
     private final Map<String, Section.Group> groups = new HashMap<>();
     private final Set<Constant> retained = new HashSet<>();
 
-    Sections(IrModule module, Labels labels) {
+    Sections(IrModule module, OwnSections own, Labels labels) {
         this.module = module;
+        this.own = own;
         this.labels = labels;
         this.model = CodeModel.of(module);
 
@@ -131,7 +133,8 @@ final class Sections {
     /** Where a function's tables go: into its group, so that they are dropped with it. */
     Section beside(Global owner, Kind kind) {
         Section.Group group = groupOf(owner);
-        return get(kind, group == null ? "" : "." + labels.of(owner.symbol()).name, group);
+        boolean shared = group == null && !own.covers(owner);
+        return get(kind, shared ? "" : "." + labels.of(owner.symbol()).name, group);
     }
 
     /** The section for constants of this size, of which the linker keeps one copy each. */
@@ -238,15 +241,16 @@ final class Sections {
         if (global instanceof GlobalVariable variable && model.isLarge(variable)) {
             kind = largeKind(kind);
         }
-        if (group != null || extra != 0) {
-            Key key = new Key(kind.prefix + "." + labels.of(global.symbol()).name, group, link);
-            return get(key, kind.type, kind.flags | extra, 0);
-        }
-        if (kind == Kind.READ_ONLY && global.unnamedAddress() == Global.UnnamedAddress.GLOBAL) {
+        boolean apart = group != null || extra != 0;
+        if (!apart && kind == Kind.READ_ONLY && global.unnamedAddress() == Global.UnnamedAddress.GLOBAL) {
             Section merged = mergeable((GlobalVariable) global, alignment);
             if (merged != null) {
                 return merged;
             }
+        }
+        if (apart || own.covers(global)) {
+            Key key = new Key(kind.prefix + "." + labels.of(global.symbol()).name, group, link);
+            return get(key, kind.type, kind.flags | extra, 0);
         }
         return get(kind, "", null);
     }

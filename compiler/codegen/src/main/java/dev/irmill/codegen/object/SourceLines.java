@@ -1,43 +1,44 @@
 package dev.irmill.codegen.object;
 
-import dev.irmill.ir.Function;
-import dev.irmill.ir.Metadata;
+import dev.irmill.codegen.dwarf.Scopes;
+import dev.irmill.codegen.dwarf.Units;
 import dev.irmill.ir.MetadataNode;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the locations of a module's code into rows of a line table, and numbers the source files from 1. */
+/** Turns the locations of a module's code into rows of a line table, and numbers the source files from 1. In
+ * DWARF 5 the unit's own file is number 0. */
 final class SourceLines {
     record Row(int offset, int file, long line, long column, boolean endsPrologue) {}
 
-    private final Map<String, Integer> files = new LinkedHashMap<>();
-    private final Map<MetadataNode, Integer> fileOfScope = new HashMap<>();
+    private final Units units;
+    private final List<String> files = new ArrayList<>();
+    private final Map<String, Integer> numberOfPath = new HashMap<>();
+    private final Map<@Nullable MetadataNode, Integer> numberOfFile = new HashMap<>();
 
-    /** The function's {@code DISubprogram}, if its unit asks for debug information. */
-    static @Nullable MetadataNode subprogramOf(Function function) {
-        MetadataNode subprogram = function.metadata().get("dbg");
-        MetadataNode unit = subprogram == null ? null : subprogram.nodeField("unit");
-        boolean wanted = unit != null && !unit.field("emissionKind").equals(new Metadata.Literal("NoDebug"));
-        return wanted ? subprogram : null;
+    SourceLines(Units units) {
+        this.units = units;
+        if (units.isVersion5()) {
+            numberOfPath.put(units.fileName(), 0);
+        }
     }
 
-    /** The paths of the files met so far, in the order of their numbers. */
+    Units units() {
+        return units;
+    }
+
+    /** The paths of the files met so far, in the order of their numbers. A relative one is from the unit's folder. */
     List<String> files() {
-        return List.copyOf(files.keySet());
-    }
-
-    int fileCount() {
-        return files.size();
+        return files;
     }
 
     /** The rows of one function, the first at its entry; none if it has no debug information. */
     List<Row> rows(FunctionCode code) {
-        MetadataNode subprogram = subprogramOf(code.function);
+        MetadataNode subprogram = Scopes.subprogramOf(code.function);
         if (subprogram == null) {
             return List.of();
         }
@@ -59,16 +60,25 @@ final class SourceLines {
     }
 
     private int fileOf(MetadataNode scope) {
-        return fileOfScope.computeIfAbsent(
-                scope, key -> files.computeIfAbsent(pathOf(scope.nodeField("file")), path -> files.size() + 1));
+        return numberOf(scope.nodeField("file"));
     }
 
-    private static String pathOf(@Nullable MetadataNode file) {
+    int numberOf(@Nullable MetadataNode file) {
+        return numberOfFile.computeIfAbsent(
+                file,
+                key -> numberOfPath.computeIfAbsent(pathOf(file), path -> {
+                    files.add(path);
+                    return files.size();
+                }));
+    }
+
+    private String pathOf(@Nullable MetadataNode file) {
         String name = file == null ? "" : file.textField("filename");
         if (file == null || name.isEmpty()) {
             return "<unknown>";
         }
         String directory = file.textField("directory");
-        return name.startsWith("/") || directory.isEmpty() ? name : directory + "/" + name;
+        boolean isWhole = name.startsWith("/") || directory.isEmpty() || directory.equals(units.directory());
+        return isWhole ? name : directory + "/" + name;
     }
 }

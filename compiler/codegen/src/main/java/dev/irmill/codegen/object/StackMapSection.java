@@ -1,5 +1,6 @@
 package dev.irmill.codegen.object;
 
+import dev.irmill.codegen.bytes.ByteSink;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,10 @@
 package dev.irmill.codegen.object;
 
+import dev.irmill.codegen.dwarf.Units;
 import dev.irmill.ir.Names;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +15,20 @@ final class TextAssembler implements Assembler {
 
     private final StringBuilder out = new StringBuilder();
     private final Labels labels;
-    private final SourceLines source = new SourceLines();
+    private final SourceLines source;
+    private int declaredFiles;
     private @Nullable Section current;
 
-    TextAssembler(@Nullable String sourceName, Labels labels) {
+    TextAssembler(@Nullable String sourceName, Labels labels, SourceLines source) {
+        this.source = source;
         this.labels = labels;
         if (sourceName != null) {
             directive(".file", quote(sourceName));
+        }
+        Units units = source.units();
+        if (!units.all().isEmpty() && units.isVersion5()) {
+            // Only DWARF 5 has a file of this number, so it also tells the assembler the version.
+            directive(".file", "0 " + quote(units.directory()) + " " + quote(units.fileName()));
         }
     }
 
@@ -162,6 +171,31 @@ final class TextAssembler implements Assembler {
         directive(".long", 0);
     }
 
+    @Override
+    public void threadOffset(Label variable) {
+        directive(".quad", variable.spelling() + "@dtpoff");
+    }
+
+    @Override
+    public void codeAddress(PlacedCode placed, int offset) {
+        directive(".quad", placeIn(placed, offset));
+    }
+
+    @Override
+    public void codeDistance(PlacedCode placed, int from, int to, int size) {
+        directive(size == 0 ? ".uleb128" : fieldDirective(size), placeIn(placed, to) + "-" + placeIn(placed, from));
+    }
+
+    private static String placeIn(PlacedCode placed, int offset) {
+        FunctionCode code = placed.code();
+        if (offset == 0 || offset == code.bytes.length) {
+            return (offset == 0 ? placed.begin() : placed.end()).spelling();
+        }
+        int labelled = code.debugLabels.previousSetBit(offset);
+        String base = labelled <= 0 ? placed.begin().spelling() : code.labelName(labelled);
+        return labelled == offset ? base : "(" + base + signed(offset - Math.max(0, labelled)) + ")";
+    }
+
     private static String fieldDirective(int size) {
         return switch (size) {
             case 1 -> ".byte";
@@ -203,7 +237,9 @@ final class TextAssembler implements Assembler {
         if (code.needsUnwindTable()) {
             beginUnwindTable(placed, lines);
         }
-        code.labelled.stream().forEach(at -> lines.add(new Line(at, Line.LABEL, code.labelName(at) + ":")));
+        BitSet labelled = (BitSet) code.labelled.clone();
+        labelled.or(code.debugLabels);
+        labelled.stream().forEach(at -> lines.add(new Line(at, Line.LABEL, code.labelName(at) + ":")));
         code.blockOffsets.forEach((block, at) ->
                 lines.add(new Line(at, Line.LABEL, labels.of(block).spelling() + ":")));
         addSourceLines(code, lines);
@@ -245,14 +281,18 @@ final class TextAssembler implements Assembler {
     }
 
     private void addSourceLines(FunctionCode code, List<Line> lines) {
-        int known = source.fileCount();
         for (SourceLines.Row row : source.rows(code)) {
             String position = row.file() + " " + row.line() + " " + row.column();
             String text = "\t.loc\t" + position + (row.endsPrologue() ? " prologue_end" : "");
             lines.add(new Line(row.offset(), Line.SOURCE, text));
         }
-        for (int file = known; file < source.fileCount(); file++) {
-            directive(".file", (file + 1) + " " + quote(source.files().get(file)));
+        declareFiles();
+    }
+
+    private void declareFiles() {
+        while (declaredFiles < source.files().size()) {
+            String path = source.files().get(declaredFiles++);
+            directive(".file", declaredFiles + " " + quote(path));
         }
     }
 
@@ -283,6 +323,7 @@ final class TextAssembler implements Assembler {
 
     @Override
     public byte[] finish() {
+        declareFiles();
         return Names.bytes(out.toString());
     }
 }

@@ -1,5 +1,6 @@
 package dev.irmill.codegen.object;
 
+import dev.irmill.codegen.bytes.ByteSink;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

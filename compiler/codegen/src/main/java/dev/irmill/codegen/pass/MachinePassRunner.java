@@ -136,6 +136,9 @@ public final class MachinePassRunner<U extends MachineUnit> {
         String listingBefore = listener == null ? "" : unit.listing();
         int sizeBefore = pass.step() == MachinePass.NO_ENTRY ? 0 : unit.size();
 
+        if (unit.form != CodeForm.IR) {
+            unit.code().setCurrentLocation(null);
+        }
         body.accept(unit);
         unit.form = Objects.requireNonNullElse(pass.leaves(), unit.form);
         if (!unit.refusals().isEmpty()) {

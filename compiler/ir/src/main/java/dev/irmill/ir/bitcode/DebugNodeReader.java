@@ -4,6 +4,7 @@ import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Metadata;
 import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.schema.DebugSchema;
+import dev.irmill.ir.schema.DwarfNames;
 import dev.irmill.ir.schema.NumberLiterals;
 import java.math.BigInteger;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 package dev.irmill.ir.upgrade;
 
 import dev.irmill.ir.Block;
+import dev.irmill.ir.DebugRecord;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * {@code DILocation}, whose scopes end at a {@code DISubprogram} and whose chain of inlined calls ends too.
  */
 final class BrokenDebugInfo {
+    private static final int RECORD_OPERANDS = 4;
+
     private final Set<MetadataNode> sound = Collections.newSetFromMap(new IdentityHashMap<>());
 
     private BrokenDebugInfo() {}
@@ -24,7 +27,8 @@ final class BrokenDebugInfo {
     static void drop(IrModule module, boolean mayHaveLocations) {
         BrokenDebugInfo checker = new BrokenDebugInfo();
         for (Function function : module.definitions()) {
-            if (!hasSoundHeader(function) || (mayHaveLocations && !checker.isSound(function))) {
+            boolean hasAny = mayHaveLocations || function.metadata().has("dbg");
+            if (!hasSoundHeader(function) || (hasAny && !checker.isSound(function))) {
                 dropAll(module);
                 return;
             }
@@ -43,9 +47,23 @@ final class BrokenDebugInfo {
                 if (location != null && !isSound(location)) {
                     return false;
                 }
+                List<DebugRecord> records = at.debugRecords();
+                for (int i = 0; i < records.size(); i++) {
+                    if (!isSound(records.get(i))) {
+                        return false;
+                    }
+                }
             }
         }
         return true;
+    }
+
+    /** The verifier refuses one with too few operands. */
+    private boolean isSound(DebugRecord record) {
+        return record.operands().size() != RECORD_OPERANDS
+                || !record.describesVariable()
+                || (isSound(record.location())
+                        && endsAtSubprogram(record.variable().node().nodeField("scope")));
     }
 
     /** The second of two walkers goes half as fast, so that they meet if the chain is a cycle. */

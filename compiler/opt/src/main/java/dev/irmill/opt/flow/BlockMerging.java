@@ -6,12 +6,12 @@ import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
+import dev.irmill.ir.debug.SkippedBlocks;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.ssa.Phis;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /** Removes blocks that only pass control on. */
 final class BlockMerging {
@@ -59,10 +59,7 @@ final class BlockMerging {
     }
 
     private static void moveInto(Block block, Block next) {
-        Instruction start = Objects.requireNonNull(next.first());
-        for (Instruction instruction : block) {
-            instruction.moveBefore(start);
-        }
+        block.moveContentsInto(next);
         while (block.predecessorCount() > 0) {
             block.predecessor(0).terminator().setSuccessor(block.predecessorSlot(0), next);
         }
@@ -91,6 +88,7 @@ final class BlockMerging {
                 return false;
             }
         }
+        SkippedBlocks.passOnRecords(block);
         CfgEdits.dropPhiEntries(block, target);
         MetadataNode loop = jump.metadata().get("llvm.loop");
         while (block.predecessorCount() > 0) {

@@ -9,6 +9,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
+import dev.irmill.ir.debug.SkippedBlocks;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.ssa.DeadValues;
@@ -149,6 +150,7 @@ final class BranchMerging {
         Block block = first.block();
         Block next = second.block();
         Speculation.hoist(next, first);
+        SkippedBlocks.passOnRecords(next);
         IrBuilder builder = IrBuilder.exact(block.function().module()).before(first);
         boolean commonOnTrue = second.successor(0) == common;
         Value early =
@@ -169,6 +171,7 @@ final class BranchMerging {
     private static Value invert(Value condition, IrBuilder builder) {
         if (condition instanceof Instruction compare && compare.opcode().isCompare() && compare.hasOneUse()) {
             compare.setPredicate(compare.predicate().inverse());
+            compare.noteAltered();
             return compare;
         }
         return builder.not(condition);

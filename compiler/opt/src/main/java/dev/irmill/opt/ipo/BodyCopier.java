@@ -6,6 +6,7 @@ import dev.irmill.ir.Attributes;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.DebugRecord;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
@@ -14,6 +15,7 @@ import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Local;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
+import dev.irmill.ir.debug.Records;
 import dev.irmill.ir.fold.ConstantFolder;
 import dev.irmill.opt.flow.Branches;
 import dev.irmill.opt.loop.LoopHints;
@@ -41,6 +43,9 @@ final class BodyCopier {
     private final @Nullable Value[] values;
     private final @Nullable Block[] blocks;
     private final List<Instruction> madeDirect = new ArrayList<>();
+
+    /** The copied debug records that wait for the next instruction that is not folded. */
+    private List<DebugRecord> records = List.of();
 
     BodyCopier(Function callee, List<Value> arguments, Instruction call) {
         this.callee = callee;
@@ -72,6 +77,8 @@ final class BodyCopier {
                 copy.insertBefore(call);
             }
         }
+        copyRecords(end);
+        takeRecords().forEach(call::addDebugRecord);
         return end.operandCount() == 0 ? call.type().poison() : mapped(end.operand(0));
     }
 
@@ -126,6 +133,7 @@ final class BodyCopier {
     private int copyTerminator(Block block, Block head, Deque<Block> work) {
         Instruction end = block.terminator();
         int taken = end.operandCount() == 0 ? -1 : Branches.takenSlot(end, mapped(end.operand(0)));
+        copyRecords(end);
         Instruction copy;
         if (taken >= 0) {
             copy = Instructions.br(caller.types(), reach(end.successor(taken), head, work));
@@ -136,6 +144,7 @@ final class BodyCopier {
                 copy.setSuccessor(slot, reach(end.successor(slot), head, work));
             }
         }
+        copy.setDebugRecords(takeRecords());
         copyOf(block).append(copy);
         return taken;
     }
@@ -158,6 +167,7 @@ final class BodyCopier {
 
     /** The copy to insert; null if the instruction folded, was dropped, or went to the caller's entry block. */
     private @Nullable Instruction copyOrFold(Instruction instruction) {
+        copyRecords(instruction);
         if (instruction.intrinsic() == Intrinsic.EXPERIMENTAL_NOALIAS_SCOPE_DECL) {
             return null;
         }
@@ -176,7 +186,32 @@ final class BodyCopier {
             values[instruction.id()] = folded;
             return null;
         }
+        copy.setDebugRecords(takeRecords());
         return copy;
+    }
+
+    private void copyRecords(Instruction instruction) {
+        if (instruction.debugRecords().isEmpty() || call.location() == null) {
+            return;
+        }
+        List<DebugRecord> copies = new ArrayList<>(records);
+        for (DebugRecord record : Records.translate(instruction.debugRecords(), caller, this::mappedIfCopied)) {
+            copies.add(record.at(Objects.requireNonNull(locations.of(record.location()))));
+        }
+        records = copies;
+    }
+
+    private List<DebugRecord> takeRecords() {
+        List<DebugRecord> taken = records;
+        records = List.of();
+        return taken;
+    }
+
+    private @Nullable Value mappedIfCopied(Value value) {
+        if (value instanceof Instruction instruction && instruction.isErased()) {
+            return null;
+        }
+        return value instanceof Local local ? values[local.id()] : value;
     }
 
     private Instruction copy(Instruction instruction) {

@@ -22,7 +22,11 @@ final class InlinedLocations {
 
     @Nullable
     MetadataNode of(Instruction instruction) {
-        MetadataNode location = instruction.location();
+        return of(instruction.location());
+    }
+
+    @Nullable
+    MetadataNode of(@Nullable MetadataNode location) {
         if (location == null || callLocation == null) {
             return callLocation;
         }

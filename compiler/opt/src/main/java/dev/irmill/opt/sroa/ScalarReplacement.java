@@ -82,7 +82,8 @@ public final class ScalarReplacement {
         }
         SlotUses uses = new SlotUses(function, context);
         List<Slot> compound = new ArrayList<>();
-        SlotPromoter promoter = new SlotPromoter(context);
+        SlotVariables variables = new SlotVariables(function);
+        SlotPromoter promoter = new SlotPromoter(context, variables);
         for (Slot slot : uses.slots()) {
             if (slot.escape == null && !slot.isScalar()) {
                 compound.add(slot);
@@ -93,7 +94,7 @@ public final class ScalarReplacement {
             }
         }
         promoter.finish();
-        boolean again = split(compound, uses);
+        boolean again = split(compound, uses, variables);
         for (Slot slot : uses.slots()) {
             Instruction escape = slot.escape;
             if (escape != null && escape.isErased()) {
@@ -109,12 +110,14 @@ public final class ScalarReplacement {
     /**
      * Splitting one side of a memcpy gives the other side typed accesses, so a slot that was left gets another turn.
      */
-    private boolean split(List<Slot> compound, SlotUses uses) {
+    private boolean split(List<Slot> compound, SlotUses uses, SlotVariables variables) {
         boolean any = false;
         Deque<Slot> work = new ArrayDeque<>(compound);
         while (!work.isEmpty()) {
             Slot slot = work.poll();
-            if (!slot.alloca.isErased() && slot.escape == null && new SlotSplitter(slot, uses, work, exact).split()) {
+            if (!slot.alloca.isErased()
+                    && slot.escape == null
+                    && new SlotSplitter(slot, uses, variables, work, exact).split()) {
                 context.fired(Rewrite.SPLIT_ALLOCA);
                 any = true;
             }

@@ -12,11 +12,13 @@ import org.jspecify.annotations.Nullable;
 /** Replaces the loads of scalar slots by the values that were stored. */
 final class SlotPromoter {
     private final PassContext context;
+    private final SlotVariables variables;
     private final List<Instruction> exposedLoads = new ArrayList<>();
     private @Nullable SsaBuilder ssa;
 
-    SlotPromoter(PassContext context) {
+    SlotPromoter(PassContext context, SlotVariables variables) {
         this.context = context;
+        this.variables = variables;
     }
 
     void promote(Slot slot) {
@@ -41,12 +43,24 @@ final class SlotPromoter {
         } else if (!exposedLoads.isEmpty()) {
             joinAcrossBlocks(slot);
         }
+        if (variables.areIn(slot)) {
+            describeAssignments(slot);
+        }
         for (Slot.Access access : slot.accesses) {
             if (access.writes()) {
                 access.instruction().erase();
             }
         }
         slot.erase();
+    }
+
+    private void describeAssignments(Slot slot) {
+        for (Slot.Access access : slot.accesses) {
+            if (access.writes()) {
+                Instruction store = access.instruction();
+                variables.holding(slot, store.operand(0)).forEach(store::addDebugRecord);
+            }
+        }
     }
 
     private boolean reachesAllExposedLoads(Instruction store) {
@@ -75,6 +89,9 @@ final class SlotPromoter {
         }
         for (Instruction load : exposedLoads) {
             load.replaceWith(ssa.valueAtStart(load.block()));
+        }
+        if (variables.areIn(slot)) {
+            ssa.newPhis().forEach(phi -> phi.block().prependRecords(variables.holding(slot, phi)));
         }
     }
 

@@ -29,6 +29,7 @@ final class SlotSplitter {
 
     private final Slot slot;
     private final SlotUses uses;
+    private final SlotVariables variables;
     private final Deque<Slot> work;
     private final DataLayout layout;
     private final IrBuilder builder;
@@ -38,10 +39,11 @@ final class SlotSplitter {
     private List<Partition.Piece> pieces = List.of();
 
     /** Slots that gain accesses from this one's memcpys are added to the work. */
-    SlotSplitter(Slot slot, SlotUses uses, Deque<Slot> work, boolean exact) {
+    SlotSplitter(Slot slot, SlotUses uses, SlotVariables variables, Deque<Slot> work, boolean exact) {
         this.slot = slot;
         this.exact = exact;
         this.uses = uses;
+        this.variables = variables;
         this.work = work;
         IrModule module = slot.alloca.function().module();
         this.layout = module.layout();
@@ -115,7 +117,8 @@ final class SlotSplitter {
         int space = ((PointerType) slot.alloca.type()).addressSpace();
         Instruction home = Instructions.alloca(type, types.i32().constant(1), alignment, space);
         home.setName(slot.alloca.name());
-        return home.insertBefore(slot.alloca);
+        variables.split(slot, home.insertBefore(slot.alloca), piece.start(), piece.size());
+        return home;
     }
 
     private void rewrite(Slot.Access access) {

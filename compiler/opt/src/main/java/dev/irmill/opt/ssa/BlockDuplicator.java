@@ -2,6 +2,7 @@ package dev.irmill.opt.ssa;
 
 import dev.irmill.ir.Attr;
 import dev.irmill.ir.Block;
+import dev.irmill.ir.DebugRecord;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.InlineAsm;
 import dev.irmill.ir.Instruction;
@@ -11,6 +12,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
+import dev.irmill.ir.debug.Records;
 import dev.irmill.opt.pass.PassContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +35,7 @@ public final class BlockDuplicator {
         final Instruction original;
         final List<Instruction> copies = new ArrayList<>(2);
         final List<Use> uses = new ArrayList<>();
+        final List<Instruction> recordHolders = new ArrayList<>(0);
 
         Variable(Instruction original) {
             this.original = original;
@@ -95,6 +98,7 @@ public final class BlockDuplicator {
         copy.placeBefore(block);
         for (Instruction at = block.first(); at != null && !at.isTerminator(); at = at.next()) {
             Instruction twin = at.opcode() == Opcode.PHI ? takeEntries(at, sources) : translated(at, block);
+            twin.setDebugRecords(translatedRecords(at, block, copy));
             if (byId[at.id()] == null) {
                 byId[at.id()] = new Variable(at);
                 variables.add(byId[at.id()]);
@@ -105,6 +109,7 @@ public final class BlockDuplicator {
                 ? translated(block.terminator(), block)
                 : Instructions.br(function.types(), onlySuccessor);
         end.setLocation(block.terminator().location());
+        end.setDebugRecords(translatedRecords(block.terminator(), block, copy));
         for (int edge = block.predecessorCount() - 1; edge >= 0; edge--) {
             if (sources.contains(block.predecessor(edge))) {
                 block.predecessor(edge).terminator().setSuccessor(block.predecessorSlot(edge), copy);
@@ -142,17 +147,37 @@ public final class BlockDuplicator {
         return twin;
     }
 
+    /** A record may name an instruction that stands after it, and so has no copy yet. */
+    private List<DebugRecord> translatedRecords(Instruction instruction, Block block, Block copy) {
+        return Records.translate(instruction.debugRecords(), function, value -> {
+            if (!(value instanceof Instruction used) || used.isErased() || used.block() != block) {
+                return value;
+            }
+            Variable variable = used.id() < byId.length ? byId[used.id()] : null;
+            Instruction latest = variable == null ? null : variable.copies.get(variable.copies.size() - 1);
+            return latest != null && latest.block() == copy ? latest : null;
+        });
+    }
+
     /** Restores SSA form and drops what became unreachable. Returns whether any block was copied. */
     public boolean finish(PassContext context) {
         if (touched.isEmpty()) {
             return false;
         }
-        if (collectUses()) {
+        boolean hasUses = collectUses();
+        boolean hasRecords = Records.concern(function) && collectRecords();
+        if (hasUses || hasRecords) {
             SsaBuilder ssa = new SsaBuilder(context.dominators());
             for (Variable variable : variables) {
                 rewriteUses(variable, ssa);
             }
             ssa.finish();
+        }
+        for (Block block : touched) {
+            if (block.predecessorCount() == 0 && Records.concern(function)) {
+                // Its copies say it all, so its end must make no variable unknown.
+                block.forEach(at -> at.setDebugRecords(List.of()));
+            }
         }
         CfgEdits.removeUnreachable(function);
         for (Block block : touched) {
@@ -180,7 +205,21 @@ public final class BlockDuplicator {
         return any;
     }
 
-    private static void rewriteUses(Variable variable, SsaBuilder ssa) {
+    private boolean collectRecords() {
+        Records.forEach(function, (holder, record) -> {
+            for (Value value : record.values()) {
+                if (value.resolve() instanceof Instruction used && !used.isErased() && used.id() < byId.length) {
+                    Variable variable = byId[used.id()];
+                    if (variable != null && holder.block() != used.block()) {
+                        variable.recordHolders.add(holder);
+                    }
+                }
+            }
+        });
+        return variables.stream().anyMatch(variable -> !variable.recordHolders.isEmpty());
+    }
+
+    private void rewriteUses(Variable variable, SsaBuilder ssa) {
         ssa.begin(variable.original.type(), variable.original.name());
         ssa.assign(variable.original.block(), variable.original);
         for (Instruction copy : variable.copies) {
@@ -192,6 +231,12 @@ public final class BlockDuplicator {
                     ? ssa.valueAtEnd(user.incomingBlock(use.operand()))
                     : ssa.valueAtStart(user.block());
             user.setOperand(use.operand(), value);
+        }
+        // No phi is made for a record, since that would change the code.
+        for (Instruction holder : variable.recordHolders) {
+            Value seen = ssa.existingValueAtStart(holder.block());
+            holder.setDebugRecords(Records.translate(
+                    holder.debugRecords(), function, value -> value == variable.original ? seen : value));
         }
     }
 }

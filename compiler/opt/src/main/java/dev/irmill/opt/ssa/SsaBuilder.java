@@ -42,6 +42,7 @@ public final class SsaBuilder {
     private final Deque<Block> unexplored = new ArrayDeque<>();
     private final List<Instruction> phis = new ArrayList<>();
     private int completePhis;
+    private int earlierPhis;
     private int stamp;
     private Type type;
     private @Nullable String name;
@@ -84,6 +85,7 @@ public final class SsaBuilder {
     /** Starts on another variable, which is undef until it is assigned. */
     public void begin(Type variableType, @Nullable String variableName) {
         stamp++;
+        earlierPhis = phis.size();
         type = variableType;
         name = variableName;
         unexplored.clear();
@@ -99,9 +101,7 @@ public final class SsaBuilder {
     }
 
     public Value valueAtStart(Block block) {
-        while (!unexplored.isEmpty()) {
-            markFrontier(unexplored.pop());
-        }
+        markFrontiers();
         Value value = find(block);
         while (completePhis < phis.size()) {
             Instruction phi = phis.get(completePhis++);
@@ -116,6 +116,32 @@ public final class SsaBuilder {
 
     public Value valueAtEnd(Block block) {
         return isAssigned(block) ? assigned[block.id()].resolve() : valueAtStart(block);
+    }
+
+    /** As {@link #valueAtStart}, but null where that would have to make a phi. It changes no later answer. */
+    public @Nullable Value existingValueAtStart(Block block) {
+        markFrontiers();
+        for (Block at = dominators.isReachable(block) ? block : null; at != null; at = dominators.idom(at)) {
+            if (frontierStamp[at.id()] == stamp && startStamp[at.id()] != stamp) {
+                return null;
+            }
+            Value value = startOf(at);
+            if (value != null) {
+                return value.resolve();
+            }
+        }
+        return null;
+    }
+
+    /** Those that were made for the present variable. */
+    public List<Instruction> newPhis() {
+        return phis.subList(earlierPhis, phis.size());
+    }
+
+    private void markFrontiers() {
+        while (!unexplored.isEmpty()) {
+            markFrontier(unexplored.pop());
+        }
     }
 
     private boolean isAssigned(Block block) {

@@ -12,7 +12,7 @@ import com.github.icedland.iced.x86.info.OpCodeOperandKind;
 import dev.irmill.codegen.assembly.Encoding;
 import dev.irmill.codegen.assembly.Expression;
 import dev.irmill.codegen.assembly.Fixup;
-import dev.irmill.codegen.object.ByteSink;
+import dev.irmill.codegen.bytes.ByteSink;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.irmill.x86.assembler;
 
 import com.github.icedland.iced.x86.Register;
 import com.github.icedland.iced.x86.RoundingControl;
-import dev.irmill.codegen.object.ByteSink;
+import dev.irmill.codegen.bytes.ByteSink;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

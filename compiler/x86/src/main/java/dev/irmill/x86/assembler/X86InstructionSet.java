@@ -6,7 +6,7 @@ import dev.irmill.codegen.assembly.Fixup;
 import dev.irmill.codegen.assembly.InstructionSet;
 import dev.irmill.codegen.assembly.Output;
 import dev.irmill.codegen.assembly.Scanner;
-import dev.irmill.codegen.object.ByteSink;
+import dev.irmill.codegen.bytes.ByteSink;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;

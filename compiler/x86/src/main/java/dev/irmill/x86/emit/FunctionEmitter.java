@@ -8,6 +8,7 @@ import dev.irmill.codegen.object.FunctionCode;
 import dev.irmill.codegen.object.FunctionCode.Datum;
 import dev.irmill.codegen.object.Relocation;
 import dev.irmill.codegen.object.StackMap;
+import dev.irmill.codegen.variables.Ranges;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
@@ -112,6 +113,18 @@ public final class FunctionEmitter {
         }
         out.setBytes(code, code.length);
         return code;
+    }
+
+    /** Says where each instruction has come to stand, after {@link #emit}. */
+    public void describeTo(Ranges ranges) {
+        int offset = 0;
+        for (int piece = 0; piece < pieces.size(); piece++) {
+            if (pieces.get(piece) >= 0) {
+                ranges.add(pieces.get(piece), offset, placement.length(piece));
+            }
+            offset += placement.length(piece);
+        }
+        ranges.finish(out, code.length);
     }
 
     /** Where a block starts, after {@link #emit}; -1 if it is not in the function. */

@@ -15,6 +15,7 @@ import dev.irmill.codegen.mir.MemoryAnnotation;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.codegen.regalloc.Pseudo;
 import dev.irmill.codegen.regalloc.Recipes;
+import dev.irmill.ir.MetadataNode;
 import dev.irmill.x86.isa.Condition;
 import dev.irmill.x86.isa.Form;
 import dev.irmill.x86.isa.Listed;
@@ -24,6 +25,7 @@ import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.isa.Sequence;
 import dev.irmill.x86.isa.Shape;
 import dev.irmill.x86.isa.Trait;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the allocator's moves into instructions, and gives each two-address instruction its input in its result's
@@ -39,6 +41,7 @@ public final class MoveExpansion {
     private final boolean hasScratch;
     private Sequence out;
     private boolean flagsLive;
+    private @Nullable MetadataNode location;
 
     /** Where {@code rax} waits while it is borrowed, in a function without the scratch register. */
     private long waitingSlot = Operand.NONE;
@@ -66,10 +69,11 @@ public final class MoveExpansion {
             int instruction = code.get(i);
             int opcode = function.opcode(instruction);
             int start = out.code().size();
+            location = function.location(instruction);
+            function.setCurrentLocation(location);
             if (opcode < 0) {
                 expandMove(instruction, opcode);
             } else if (i == 0 || !isNeedlessTest(code.get(i - 1), instruction)) {
-                function.setCurrentLocation(function.location(instruction));
                 Op op = Op.of(opcode);
                 expand(instruction, op);
                 flagsLive = op.has(Trait.READS_FLAGS | Trait.CONDITIONAL) || (flagsLive && !op.has(Trait.WRITES_FLAGS));
@@ -292,7 +296,7 @@ public final class MoveExpansion {
         }
         int instruction = function.copy(recipe);
         function.setOperand(instruction, 0, def(register));
-        function.setLocation(instruction, null);
+        function.setLocation(instruction, location);
         out.add(instruction);
     }
 

@@ -207,7 +207,8 @@ public final class FrameLayout {
         return needs.hasFramePointer() ? 2 * WORD : pushedBytes() + extension;
     }
 
-    private boolean liesBelowGap(int slot) {
+    /** Whether its distance from the frame's address is known only at run time. */
+    public boolean liesBelowGap(int slot) {
         return needs.distrustsAlignment() && slot != needs.incomingSlot();
     }
 

@@ -66,6 +66,10 @@ final class EntrySelector {
         }
     }
 
+    Place placeOf(Argument argument) {
+        return places[argument.index()];
+    }
+
     /** The code at the function's start. It comes last, when it is known which arguments are used. */
     void receive() {
         List<Argument> arguments = selection.source.arguments();

@@ -4,6 +4,7 @@ import dev.irmill.codegen.demand.Refusals;
 import dev.irmill.codegen.mir.IntList;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
+import dev.irmill.codegen.variables.VariableTracker;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Function;
@@ -89,7 +90,9 @@ public final class InstructionSelector {
         preparation.sinkSteps();
         function.renumber();
         Selection selection = new Selection(function, settings, refusals);
-        SelectedFunction selected = new InstructionSelector(selection, tailCalls, oneComputedJump, exposures).run();
+        VariableTracker variables = VariableTracker.beforeSelection(function);
+        SelectedFunction selected =
+                new InstructionSelector(selection, tailCalls, oneComputedJump, exposures).run(variables);
         checkUnits(selection);
         selection.assembly.forEach(needed -> needed.check(selection));
         return selected;
@@ -117,7 +120,7 @@ public final class InstructionSelector {
         RegisterZeroing.check(selection.source, subtarget);
     }
 
-    private SelectedFunction run() {
+    private SelectedFunction run(@Nullable VariableTracker variables) {
         List<Block> order = selection.loops.nestedOrder();
         bindSlots();
         for (Block block : order) {
@@ -141,8 +144,16 @@ public final class InstructionSelector {
                 addressTargets.put(block, control.addressTarget(block));
             }
         }
+        if (variables != null && selection.refusals.isEmpty()) {
+            variables.afterSelection(new ValueHomes(selection, values, entry));
+        }
         return new SelectedFunction(
-                selection.function, selection.recipes, selection.frame, addressTargets, tailCalls.returnsTwice());
+                selection.function,
+                selection.recipes,
+                selection.frame,
+                addressTargets,
+                tailCalls.returnsTwice(),
+                variables);
     }
 
     private void bindSlots() {

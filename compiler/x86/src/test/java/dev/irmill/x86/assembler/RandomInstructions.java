@@ -9,7 +9,7 @@ import com.github.icedland.iced.x86.dec.Decoder;
 import com.github.icedland.iced.x86.enc.Encoder;
 import com.github.icedland.iced.x86.info.OpCodeInfo;
 import com.github.icedland.iced.x86.info.OpCodeOperandKind;
-import dev.irmill.codegen.object.ByteSink;
+import dev.irmill.codegen.bytes.ByteSink;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

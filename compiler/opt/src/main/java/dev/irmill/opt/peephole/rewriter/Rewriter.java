@@ -5,6 +5,7 @@ import dev.irmill.ir.Effects;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrBuilder;
+import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.Dominators;
@@ -123,10 +124,13 @@ public final class Rewriter implements Reporter {
         context.fired(rewrite);
     }
 
-    /** Changes one operand, and returns the user. */
+    /** Changes one operand, and returns the user. Only the visited instruction and phis are sure to keep their values. */
     public Instruction setOperand(Instruction user, int index, Value value) {
         release(user.operand(index));
         user.setOperand(index, value);
+        if (user != current && !user.is(Opcode.PHI)) {
+            user.noteAltered();
+        }
         changed(user);
         return user;
     }

@@ -1,4 +1,4 @@
-package dev.irmill.codegen.object;
+package dev.irmill.codegen.bytes;
 
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Names;

@@ -1,0 +1,231 @@
+package dev.irmill.opt.debug;
+
+import dev.irmill.ir.Block;
+import dev.irmill.ir.DebugRecord;
+import dev.irmill.ir.EditJournal;
+import dev.irmill.ir.Function;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Predicate;
+import dev.irmill.ir.Value;
+import dev.irmill.ir.cfg.Dominators;
+import dev.irmill.ir.cfg.Loop;
+import dev.irmill.ir.cfg.Loops;
+import dev.irmill.ir.debug.Expression;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares a function with what it was before a pass, and gives up each variable that the pass may have left stale.
+ *
+ * <p>A record is true as long as every path runs the records that it ran before. So variables are given up where control
+ * now goes around the block or the loop that assigns them, and where a copy of such code runs, since a copy has no
+ * records. A value whose operands were changed is given up as well, with all that is computed from it.
+ */
+final class Precaution {
+    private record FormerBlock(
+            Instruction terminator,
+            List<Block> successors,
+            @Nullable Loop loop,
+            List<DebugRecord> assignments) {}
+
+    private record FormerInstruction(
+            Block block,
+            Value[] operands,
+            boolean[] fromOutside,
+            @Nullable Predicate predicate) {}
+
+    private final Function function;
+    private final Map<Block, FormerBlock> blocks = new LinkedHashMap<>();
+    private final Map<Instruction, FormerInstruction> instructions = new HashMap<>();
+    private final Map<Loop, Map<DebugRecord.Variable, DebugRecord>> assignedInLoops = new HashMap<>();
+
+    Precaution(Function function) {
+        this.function = function;
+        Loops loops = new Loops(new Dominators(function));
+        for (Block block : function.blocks()) {
+            List<DebugRecord> assignments = new ArrayList<>();
+            for (Instruction at : block) {
+                at.debugRecords().stream()
+                        .filter(record -> record.describesVariable() && !record.isDeclare())
+                        .forEach(assignments::add);
+                instructions.put(at, remember(at, loops));
+            }
+            blocks.put(
+                    block, new FormerBlock(block.terminator(), successorsOf(block), loops.loopOf(block), assignments));
+            for (Loop loop = loops.loopOf(block); loop != null; loop = loop.parent()) {
+                Map<DebugRecord.Variable, DebugRecord> assigned =
+                        assignedInLoops.computeIfAbsent(loop, key -> new LinkedHashMap<>());
+                assignments.forEach(record -> assigned.putIfAbsent(record.variable(), record));
+            }
+        }
+    }
+
+    private static FormerInstruction remember(Instruction instruction, Loops loops) {
+        Block block = instruction.block();
+        Value[] operands = new Value[instruction.operandCount()];
+        boolean[] fromOutside = new boolean[operands.length];
+        Loop loop = instruction.is(Opcode.PHI) && loops.isHeader(block) ? loops.loopOf(block) : null;
+        for (int i = 0; i < operands.length; i++) {
+            operands[i] = instruction.operand(i);
+            fromOutside[i] = loop != null && !loops.contains(loop, instruction.incomingBlock(i));
+        }
+        return new FormerInstruction(
+                block, operands, fromOutside, instruction.opcode().isCompare() ? instruction.predicate() : null);
+    }
+
+    private static List<Block> successorsOf(Block block) {
+        List<Block> successors = new ArrayList<>();
+        for (int slot = 0; slot < block.successorCount(); slot++) {
+            successors.add(block.successor(slot));
+        }
+        return successors;
+    }
+
+    void take(EditJournal journal) {
+        blocks.forEach(this::guardEdges);
+        guardCopies(journal.originals());
+        guardValues();
+    }
+
+    private void guardEdges(Block block, FormerBlock former) {
+        Block source =
+                former.terminator().isErased() ? block : former.terminator().block();
+        if (!source.isPlaced() || successorsOf(source).equals(former.successors())) {
+            return;
+        }
+        Set<Block> skipped = new LinkedHashSet<>(former.successors());
+        Set<Block> detours = new LinkedHashSet<>();
+        Set<Block> known = new HashSet<>(skipped);
+        for (Block successor : successorsOf(source)) {
+            Block reached = pastNewJumps(successor);
+            skipped.remove(reached);
+            if (!known.contains(reached)) {
+                detours.add(successor);
+            }
+        }
+        for (Block missed : skipped) {
+            Loop loop = Objects.requireNonNull(blocks.get(missed)).loop();
+            List<DebugRecord> unknown = unknownAfter(missed, loop != null && loop.header() == missed ? loop : null);
+            detours.forEach(detour -> detour.prependRecords(unknown));
+        }
+    }
+
+    /** Where a way through new blocks leads that offers no choice, as that through a new preheader does. */
+    private Block pastNewJumps(Block start) {
+        Block block = start;
+        for (int steps = 0;
+                steps < function.blockCount() && !blocks.containsKey(block) && block.successorCount() == 1;
+                steps++) {
+            block = block.successor(0);
+        }
+        return block;
+    }
+
+    /** Records that give up the whole of each variable that a loop assigns, or else a block. */
+    private List<DebugRecord> unknownAfter(Block block, @Nullable Loop loop) {
+        Collection<DebugRecord> assignments = loop == null
+                ? Objects.requireNonNull(blocks.get(block)).assignments()
+                : Objects.requireNonNull(assignedInLoops.get(loop)).values();
+        List<Value> poison = List.of(function.types().i32().poison());
+        return assignments.stream()
+                .map(record -> Expression.PLAIN.applyTo(record, DebugRecord.VALUE, poison))
+                .toList();
+    }
+
+    private void guardCopies(Map<Instruction, Instruction> originals) {
+        for (Block block : originals.isEmpty() ? List.<Block>of() : function.blocks()) {
+            Set<Object> guarded = new HashSet<>();
+            for (Instruction at : block) {
+                FormerInstruction source = instructions.get(firstOriginal(at, originals));
+                if (source == null || instructions.containsKey(at)) {
+                    continue;
+                }
+                Loop loop = Objects.requireNonNull(blocks.get(source.block())).loop();
+                if (guarded.add(loop == null ? source.block() : loop)) {
+                    unknownAfter(source.block(), loop).forEach(at::addDebugRecord);
+                    giveUpFrom(at, source.block());
+                }
+            }
+        }
+    }
+
+    private static Instruction firstOriginal(Instruction copy, Map<Instruction, Instruction> originals) {
+        Instruction original = copy;
+        for (Instruction earlier = originals.get(copy); earlier != null; earlier = originals.get(earlier)) {
+            original = earlier;
+        }
+        return original;
+    }
+
+    /** The records that follow a copy in its original's own block name the original's values. */
+    private void giveUpFrom(Instruction copy, Block source) {
+        for (Instruction at = copy.block() == source ? copy : null; at != null; at = at.next()) {
+            List<DebugRecord> records = new ArrayList<>(at.debugRecords());
+            records.replaceAll(record ->
+                    record.describesVariable() && !record.isDeclare() ? record.unknown(function.types()) : record);
+            at.setDebugRecords(records);
+        }
+    }
+
+    private void guardValues() {
+        Set<Value> altered = new HashSet<>();
+        List<Block> order = new Dominators(function).reversePostOrder();
+        for (int known = -1; known < altered.size(); ) {
+            known = altered.size();
+            for (Block block : order) {
+                for (Instruction at : block) {
+                    if ((at.opcode().isPure() || at.is(Opcode.PHI)) && differs(at, altered) && altered.add(at)) {
+                        at.noteAltered();
+                    }
+                }
+            }
+        }
+    }
+
+    /** A loop may start at a later turn, and a phi may gain and lose edges, with no change in what they mean. */
+    private boolean differs(Instruction instruction, Set<Value> altered) {
+        FormerInstruction former = instructions.get(instruction);
+        if (former == null) {
+            return false;
+        }
+        List<Value> operands = new ArrayList<>();
+        for (int i = 0; i < instruction.operandCount(); i++) {
+            operands.add(throughNewPhis(instruction.operand(i)));
+        }
+        if (operands.stream().anyMatch(altered::contains)) {
+            return true;
+        }
+        boolean isPhi = instruction.is(Opcode.PHI);
+        for (int i = 0; i < former.operands().length; i++) {
+            Value before = throughNewPhis(former.operands()[i].resolve());
+            boolean kept = isPhi ? former.fromOutside()[i] || operands.contains(before) : operands.get(i) == before;
+            if (!kept) {
+                return true;
+            }
+        }
+        return former.predicate() != null && former.predicate() != instruction.predicate();
+    }
+
+    /** A new phi at a loop's exit only passes a value on. */
+    private Value throughNewPhis(Value value) {
+        Value passed = value;
+        for (int steps = 0; steps < function.blockCount(); steps++) {
+            if (!(passed instanceof Instruction phi && phi.is(Opcode.PHI) && phi.operandCount() == 1)
+                    || instructions.containsKey(phi)) {
+                break;
+            }
+            passed = phi.operand(0);
+        }
+        return passed;
+    }
+}
