@@ -68,6 +68,12 @@
         <artifactId>iced-x86</artifactId>
         <version>1.21.0</version>
       </dependency>
+      <!-- Apache's Parquet reader, with stand-ins for the few classes of Hadoop that it names. -->
+      <dependency>
+        <groupId>blue.strategic.parquet</groupId>
+        <artifactId>parquet-floor</artifactId>
+        <version>2.3</version>
+      </dependency>
       <dependency>
         <groupId>org.tukaani</groupId>
         <artifactId>xz</artifactId>
@@ -139,6 +145,10 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+                <include>samples/*/src/**/*.java</include>
+              </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>
@@ -150,6 +160,51 @@
   </build>
 
   <profiles>
+    <!-- The modules under compiler/ are installed with their sources and Javadoc, which a build up to verify leaves out. -->
+    <profile>
+      <id>library</id>
+      <activation>
+        <file>
+          <exists>${basedir}/../codegen/pom.xml</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>install</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <doclint>reference</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>install</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Named here so that it runs after the two above. -->
+          <plugin>
+            <artifactId>maven-install-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- The formatter, Error Prone and NullAway. On unless -Dquick is given, as the launcher does. -->
     <profile>
       <id>lint</id>

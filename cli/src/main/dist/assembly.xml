@@ -18,10 +18,15 @@
   </files>
   <fileSets>
     <fileSet>
-      <directory>src/main/dist/conf</directory>
-      <outputDirectory>conf</outputDirectory>
+      <directory>src/main/dist</directory>
+      <outputDirectory>.</outputDirectory>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
+      <includes>
+        <include>conf/**</include>
+        <include>libexec/**</include>
+        <include>share/**</include>
+      </includes>
     </fileSet>
     <fileSet>
       <directory>${project.basedir}/..</directory>

@@ -1,5 +1,8 @@
 package dev.irmill.cli;
 
+import dev.irmill.cli.cc.CcCommand;
+import dev.irmill.cli.cc.ResidentCommand;
+import dev.irmill.cli.cc.StopCommand;
 import dev.irmill.cli.compile.CancelCommand;
 import dev.irmill.cli.compile.CompileCommand;
 import dev.irmill.cli.compile.DeleteCommand;
@@ -31,6 +34,10 @@ final class Commands {
 
     static {
         BY_NAME.put("compile", CompileCommand::new);
+        BY_NAME.put("cc", CcCommand::new);
+        BY_NAME.put("c++", CcCommand::new);
+        BY_NAME.put("stop", StopCommand::new);
+        BY_NAME.put("resident", ResidentCommand::new);
         BY_NAME.put("serve", ServeCommand::new);
         BY_NAME.put("batches", BatchesCommand::new);
         BY_NAME.put("show", ShowCommand::new);
@@ -48,9 +55,16 @@ final class Commands {
         BY_NAME.put("llc", LlcCommand::new);
         BY_NAME.put("check-pass", CheckPassCommand::new);
         BY_NAME.put("reduce", ReduceCommand::new);
+        BY_NAME.put("completion", console -> new CompletionCommand(console, () -> all(console)));
     }
 
     private Commands() {}
+
+    private static CommandLine all(Console console) {
+        CommandLine line = new CommandLine(new Irmill());
+        addTo(line, "", console);
+        return line;
+    }
 
     /** Adds the command of this name, or all of them if there is none. */
     static void addTo(CommandLine line, String name, Console console) {

@@ -41,6 +41,7 @@ class CacheIT {
         "emit=ll,                        0, 0, 0",
         "emit=asm,                       0, 0, 1",
         "mcpu=x86-64-v2,                 1, 0, 1",
+        "function-sections=true,         0, 0, 1",
         "passes=sroa,                    0, 1, 1",
         "opt=0,                          0, 1, 1",
         "cache=false,                    1, 1, 1"

@@ -48,6 +48,16 @@ public enum BatchOption {
             .decides(IR)
             .decides(CODE)),
 
+    PIC(toggle(true).described("PIC", "Make position-independent x86-64 code.").decides(CODE)),
+
+    FUNCTION_SECTIONS(toggle(false)
+            .described("Function sections", "Give each x86-64 function a section of its own.")
+            .decides(CODE)),
+
+    DATA_SECTIONS(toggle(false)
+            .described("Data sections", "Give each x86-64 variable a section of its own.")
+            .decides(CODE)),
+
     /** It decides which artifacts there are, and nothing in them. */
     EMIT(text("KINDS", "obj")
             .described("Emit", "Any of obj (the default), asm, ll and log.")

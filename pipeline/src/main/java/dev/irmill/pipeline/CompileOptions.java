@@ -172,9 +172,11 @@ public final class CompileOptions {
         return new CodegenOptions(
                 level().effort(),
                 processor(),
-                /* positionIndependent= */ true,
+                isOn(BatchOption.PIC),
                 emits(ArtifactKind.OBJ),
-                emits(ArtifactKind.ASM));
+                emits(ArtifactKind.ASM),
+                isOn(BatchOption.FUNCTION_SECTIONS),
+                isOn(BatchOption.DATA_SECTIONS));
     }
 
     /** The target whose back end compiles a module with this triple; null if none is wanted. */

@@ -6,6 +6,7 @@ import dev.irmill.pipeline.ShellWords;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -34,10 +35,21 @@ public final class ServiceFlags {
         }
         String token = console.variable("IRMILL_TOKEN");
         String named = server == null && data.given == null ? console.variable("IRMILL_SERVER") : server;
-        if (named != null) {
-            return new Client(parse(named), token, () -> {});
+        URI url = named == null ? null : parse(named);
+        Path folder = data.folder(console);
+        Client client = url == null ? FolderService.connect(folder, token, console) : new Client(url, token, () -> {});
+        try {
+            if (url != null
+                    || folder.toAbsolutePath()
+                            .normalize()
+                            .equals(new DataFlag().folder(console).normalize())) {
+                RecordedBuilds.submit(client, url, console);
+            }
+        } catch (IOException | RuntimeException e) {
+            client.close();
+            throw e;
         }
-        return FolderService.connect(data.folder(console), token, console);
+        return client;
     }
 
     /** The flags that lead another command to the same service, for showing in a hint. */
@@ -48,7 +60,7 @@ public final class ServiceFlags {
         return data.given == null ? "" : " --data " + ShellWords.quote(data.given.toString());
     }
 
-    private static URI parse(String url) {
+    static URI parse(String url) {
         String advice = "'" + url + "' is not a service's address, such as http://127.0.0.1:8080";
         try {
             URI parsed = new URI(url.contains("://") ? url : "http://" + url);

@@ -7,15 +7,26 @@ import dev.irmill.pipeline.CompileOptions;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** A flag for each {@link BatchOption}. The level's are those that {@code opt} and {@code llc} have too. */
 public final class BatchFlags {
+    /** The options that clang has too, and whose flags may be spelled as there. */
+    private static final Set<BatchOption> CLANGS_OWN =
+            Set.of(BatchOption.PIC, BatchOption.FUNCTION_SECTIONS, BatchOption.DATA_SECTIONS);
+
     @Mixin
     LevelFlags level = new LevelFlags();
+
+    @Option(
+            names = {"-fPIC", "-fpic"},
+            description = "Undoes --no-pic.")
+    boolean positionIndependent;
 
     private final Map<BatchOption, OptionSpec> flags = new EnumMap<>(BatchOption.class);
 
@@ -43,7 +54,9 @@ public final class BatchFlags {
         boolean isOn = CompileOptions.DEFAULT.isOn(option);
         String help = option.help();
         String opposite = "Do not " + Character.toLowerCase(help.charAt(0)) + help.substring(1);
-        return OptionSpec.builder(option.flag(!isOn))
+        String clangs = "-f" + (isOn ? "no-" : "") + option.label();
+        return OptionSpec.builder(
+                        option.flag(!isOn), CLANGS_OWN.contains(option) ? new String[] {clangs} : new String[0])
                 .type(boolean.class)
                 .description(isOn ? opposite : help)
                 .build();
@@ -67,6 +80,9 @@ public final class BatchFlags {
                 given.put(option.label(), !CompileOptions.DEFAULT.isOn(option));
             }
         });
+        if (positionIndependent) {
+            given.put(BatchOption.PIC.label(), true);
+        }
         CompileOptions options = CompileOptions.of(given);
         return options.withProcessor(NativeProcessor.resolve(options.processor()));
     }

@@ -1,8 +1,10 @@
 package dev.irmill.cli.compile;
 
+import dev.irmill.cli.clang.CompilationDatabase;
 import dev.irmill.cli.client.Client;
 import dev.irmill.cli.client.Json;
 import dev.irmill.cli.client.ServiceFlags;
+import dev.irmill.cli.client.Upload;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Progress;
 import dev.irmill.cli.console.Refusal;
@@ -13,6 +15,7 @@ import dev.irmill.opt.PassList;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.input.InputSet;
+import dev.irmill.pipeline.input.ModuleNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,7 +38,9 @@ public final class CompileCommand extends Subcommand {
     @Parameters(
             arity = "1..*",
             paramLabel = "PATH",
-            description = ".ll and .bc files, folders, and .tar, .tar.gz, .tar.zst or .zip archives.")
+            description =
+                    ".ll and .bc files, folders, .tar, .tar.gz, .tar.zst or .zip archives, .parquet shards, compile_commands.json,"
+                            + " and .a, .rlib or .o files that hold bitcode.")
     List<Path> paths = new ArrayList<>();
 
     @Mixin
@@ -63,27 +68,46 @@ public final class CompileCommand extends Subcommand {
         long start = System.nanoTime();
         CompileOptions options = options();
         LocalLimits limits = LocalLimits.of(console);
-        InputSet inputs = InputSet.of(paths, limits.archives());
-        if (inputs.members().isEmpty()) {
-            throw new Refusal("found no .ll or .bc module among " + Words.count(inputs.skipped(), "file"));
+        try (CompilationDatabase database = new CompilationDatabase(console)) {
+            database.load(paths.stream().filter(CompilationDatabase::isOne).toList());
+            List<Path> others = paths.stream()
+                    .filter(path -> !CompilationDatabase.isOne(path))
+                    .toList();
+            InputSet inputs = InputSet.of(others, database.modules(), limits.archives());
+            Unmade unmade = new Unmade(inputs.skipped() + database.skipped(), database.failures());
+            if (inputs.members().isEmpty()) {
+                unmade.failures().forEach(diagnostics()::failure);
+                if (!unmade.failures().isEmpty()) {
+                    return Console.FAILED;
+                }
+                throw new Refusal("found no .ll or .bc module among " + Words.count(unmade.skipped(), "file"));
+            }
+            return compile(inputs, unmade, options, limits).report(console, diagnostics(), output.folder, start);
         }
+    }
+
+    private Outcome compile(InputSet inputs, Unmade unmade, CompileOptions options, LocalLimits limits)
+            throws IOException, InterruptedException {
         OutputFolder out = new OutputFolder(output.folder);
         out.prepareFor(inputs, options);
-
+        for (String name : unmade.failures().keySet()) {
+            out.clear(ModuleNames.stem(name), null);
+        }
         if (local) {
             Outcome outcome;
             try (Progress progress = new Progress(console)) {
-                outcome = new LocalBatch(inputs, options, limits, out, progress).run();
+                outcome = new LocalBatch(inputs, options, limits, out, progress)
+                        .run()
+                        .with(unmade);
             }
             if (output.json) {
                 Json.print(outcome.addFailuresTo(describe(outcome, options)), console.out());
             }
-            return outcome.report(console, diagnostics(), output.folder, start);
+            return outcome;
         }
         try (Client client = service.connect(console)) {
             long id = Upload.submit(client, inputs, options, label, console);
-            RemoteBatch batch = new RemoteBatch(client, id, console, service, output);
-            return batch.collect(out, null, inputs.skipped()).report(console, diagnostics(), output.folder, start);
+            return new RemoteBatch(client, id, console, service, output).collect(out, null, unmade);
         }
     }
 

@@ -50,7 +50,7 @@ public final class DownloadCommand extends ServiceCommand {
     protected int run(Client client) throws IOException, InterruptedException {
         long start = System.nanoTime();
         RemoteBatch remote = new RemoteBatch(client, client.batchId(batch), console, service, output);
-        return remote.collect(new OutputFolder(output.folder), emit, 0)
+        return remote.collect(new OutputFolder(output.folder), emit, Unmade.NONE)
                 .report(console, diagnostics(), output.folder, start);
     }
 }

@@ -144,6 +144,6 @@ final class LocalBatch {
         List<Batch.Warning> counted = new ArrayList<>();
         warnings.forEach((message, modules) -> counted.add(new Batch.Warning(message, modules)));
         Batch.Counts counts = new Batch.Counts(inputs.members().size(), 0, succeeded, failures.size(), 0, 0);
-        return new Outcome(null, counts, inputs.skipped(), failures, counted);
+        return new Outcome(null, counts, 0, failures, counted);
     }
 }

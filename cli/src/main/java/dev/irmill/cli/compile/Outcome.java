@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -26,6 +27,20 @@ record Outcome(
         int skipped,
         SortedMap<String, Failure> failures,
         List<Batch.Warning> warnings) {
+
+    Outcome with(Unmade unmade) {
+        int failed = unmade.failures().size();
+        SortedMap<String, Failure> all = new TreeMap<>(failures);
+        all.putAll(unmade.failures());
+        Batch.Counts sum = new Batch.Counts(
+                counts.total() + failed,
+                counts.pending(),
+                counts.succeeded(),
+                counts.failed() + failed,
+                counts.cancelled(),
+                counts.cached());
+        return new Outcome(batch, sum, skipped + unmade.skipped(), all, warnings);
+    }
 
     /** Writes the diagnostics and a line that sums up, and returns the exit code. */
     int report(Console console, Diagnostics diagnostics, Path out, long startNanos) {

@@ -59,15 +59,15 @@ final class RemoteBatch {
      * Waits for the batch and downloads it.
      *
      * @param emit the kinds of artifact to fetch; null for those that the batch was asked for
-     * @param skipped files that this client left out of the upload
+     * @param unmade what this client left out of the upload
      */
-    Outcome collect(OutputFolder out, @Nullable String emit, int skipped) throws IOException, InterruptedException {
+    Outcome collect(OutputFolder out, @Nullable String emit, Unmade unmade) throws IOException, InterruptedException {
         Thread hint = new Thread(() -> console.err().println("\nInterrupted. " + reattach));
         Runtime.getRuntime().addShutdownHook(hint);
         try (Progress progress = new Progress(console)) {
             Answer<Batch> ended = awaitEnd(progress);
             Batch batch = ended.value();
-            Outcome outcome = outcomeOf(batch, skipped);
+            Outcome outcome = outcomeOf(batch).with(unmade);
             clearUnfinished(outcome, out);
             download(batch, Objects.requireNonNullElse(emit, batch.options().text(BatchOption.EMIT)), out, progress);
             if (output.json) {
@@ -130,14 +130,14 @@ final class RemoteBatch {
         }
     }
 
-    private Outcome outcomeOf(Batch batch, int skippedHere) throws IOException {
+    private Outcome outcomeOf(Batch batch) throws IOException {
         SortedMap<String, Failure> failures = new TreeMap<>();
         if (batch.counts().failed() > 0) {
             for (ModuleItem module : modules(ModuleItem.FAILED)) {
                 failures.put(module.name(), Objects.requireNonNull(module.error()));
             }
         }
-        return new Outcome(id, batch.counts(), batch.skipped() + skippedHere, failures, batch.warnings());
+        return new Outcome(id, batch.counts(), batch.skipped(), failures, batch.warnings());
     }
 
     private List<ModuleItem> modules(String state) throws IOException {

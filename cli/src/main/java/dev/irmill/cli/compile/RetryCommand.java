@@ -33,7 +33,7 @@ public final class RetryCommand extends ServiceCommand {
                 .value()
                 .id();
         RemoteBatch remote = new RemoteBatch(client, id, console, service, output);
-        return remote.collect(new OutputFolder(output.folder), null, 0)
+        return remote.collect(new OutputFolder(output.folder), null, Unmade.NONE)
                 .report(console, diagnostics(), output.folder, start);
     }
 }

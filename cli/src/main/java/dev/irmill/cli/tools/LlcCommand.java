@@ -59,11 +59,26 @@ public final class LlcCommand extends ModuleTool {
     String relocationModel = "pic";
 
     @Option(
+            names = {"-function-sections", "-ffunction-sections"},
+            description = "Give each function a section of its own.")
+    boolean functionSections;
+
+    @Option(
+            names = {"-data-sections", "-fdata-sections"},
+            description = "Give each variable a section of its own.")
+    boolean dataSections;
+
+    @Option(
             names = "-code-model",
             paramLabel = "MODEL",
             description = "small, medium or large, in place of the module's.")
     @Nullable
     String codeModel;
+
+    @Option(names = "-fPIC", description = "The same as -relocation-model=pic.")
+    void positionIndependent(boolean given) {
+        relocationModel = given ? "pic" : relocationModel;
+    }
 
     public LlcCommand(Console console) {
         super(console);
@@ -96,7 +111,13 @@ public final class LlcCommand extends ModuleTool {
             Optimizer.run(module, PassList.of(Level.O0).markingFor(chosen), new PassLog(), job);
         }
         CodegenOptions options = new CodegenOptions(
-                chosen.effort(), NativeProcessor.resolve(cpu), relocationModel.equals("pic"), !assembly, assembly);
+                chosen.effort(),
+                NativeProcessor.resolve(cpu),
+                relocationModel.equals("pic"),
+                !assembly,
+                assembly,
+                functionSections,
+                dataSections);
         Artifacts artifacts = backend.compile(module, options, log, job, trace.of(module, console.err()));
         if (!fileType.equals("null")) {
             byte[] bytes = Objects.requireNonNull(assembly ? artifacts.assembly() : artifacts.object());

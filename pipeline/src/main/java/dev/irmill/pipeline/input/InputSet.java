@@ -45,10 +45,13 @@ public final class InputSet {
         void visit(Member member, InputStream content) throws IOException;
     }
 
+    /** A file that holds modules, with the name from which theirs may be made. */
+    private record Packed(Path file, String name) {}
+
     private final InputLimits limits;
     private final ModuleScanner scanner;
     private final List<Member> loose = new ArrayList<>();
-    private final List<Path> archives = new ArrayList<>();
+    private final List<Packed> archives = new ArrayList<>();
     private final Map<String, Member> members = new LinkedHashMap<>();
 
     private InputSet(InputLimits limits) {
@@ -58,7 +61,15 @@ public final class InputSet {
 
     /** Finds the modules. It fails as {@link ModuleScanner} does. */
     public static InputSet of(List<Path> paths, InputLimits limits) throws IOException {
+        return of(paths, Map.of(), limits);
+    }
+
+    /** The same, with some more modules whose names are given. */
+    public static InputSet of(List<Path> paths, Map<String, Path> named, InputLimits limits) throws IOException {
         InputSet set = new InputSet(limits);
+        for (Map.Entry<String, Path> module : named.entrySet()) {
+            set.addLoose(module.getKey(), Files.size(module.getValue()), module.getValue());
+        }
         for (Path path : paths) {
             if (Files.isDirectory(path)) {
                 set.addFolder(path);
@@ -91,33 +102,42 @@ public final class InputSet {
             }
         }
         ModuleScanner again = ModuleScanner.forgettingNames(limits);
-        for (Path archive : archives) {
-            try (SeekableByteChannel in = Files.newByteChannel(archive)) {
-                again.scan(in, fileName(archive), (name, content) -> {
-                    Member member = members.get(name);
-                    if (member == null) {
-                        throw new IOException(archive + " changed while it was being read");
-                    }
-                    visitor.visit(member, content);
-                });
-            }
+        for (Packed archive : archives) {
+            again.scan(archive.file(), archive.name(), (name, content) -> {
+                Member member = members.get(name);
+                if (member == null) {
+                    throw new IOException(archive.file() + " changed while it was being read");
+                }
+                visitor.visit(member, content);
+            });
         }
     }
 
     private void addFile(Path file) throws IOException {
+        String name = fileName(file);
+        boolean isPackaged;
         try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
-            if (Packaging.of(in) == Packaging.NONE && !ModuleScanner.isNamedAsArchive(fileName(file))) {
-                addLoose(fileName(file), Files.size(file), file);
-                return;
-            }
+            isPackaged = Packaging.of(in) != Packaging.NONE || ModuleScanner.isNamedAsArchive(name);
         }
-        archives.add(file);
+        if (isPackaged || ModuleScanner.isShard(name) || isBuildProduct(file, name)) {
+            addPacked(file, name);
+        } else {
+            addLoose(name, Files.size(file), file);
+        }
+    }
+
+    private static boolean isBuildProduct(Path file, String name) throws IOException {
         try (SeekableByteChannel in = Files.newByteChannel(file)) {
-            scanner.scan(in, fileName(file), (name, content) -> {
-                long size = content.transferTo(OutputStream.nullOutputStream());
-                members.put(name, new Member(name, size, file));
-            });
+            return ModuleScanner.openProducts(in, name, name) != null;
         }
+    }
+
+    private void addPacked(Path file, String path) throws IOException {
+        archives.add(new Packed(file, path));
+        scanner.scan(file, path, (name, content) -> {
+            long size = content.transferTo(OutputStream.nullOutputStream());
+            members.put(name, new Member(name, size, file));
+        });
     }
 
     private void addFolder(Path folder) throws IOException {
@@ -125,7 +145,7 @@ public final class InputSet {
         Files.walkFileTree(folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                if (attributes.isRegularFile() && ModuleNames.isModule(fileName(file))) {
+                if (attributes.isRegularFile() && (ModuleNames.isModule(fileName(file)) || isOnlyObject(file))) {
                     sizes.put(file, attributes.size());
                 } else {
                     scanner.skip(file.toString());
@@ -141,7 +161,34 @@ public final class InputSet {
                 throw failure;
             }
         });
-        sizes.forEach((file, size) -> addLoose(folder.relativize(file).toString(), size, file));
+        for (Map.Entry<Path, Long> found : sizes.entrySet()) {
+            Path file = found.getKey();
+            String name = folder.relativize(file).toString();
+            if (!ModuleNames.endsWith(name, ".ll") && holdsModules(file, name)) {
+                addPacked(file, name);
+            } else if (BuildProducts.isObject(name)) {
+                scanner.skip(name);
+            } else {
+                addLoose(name, found.getValue(), file);
+            }
+        }
+    }
+
+    /** An object beside its IR was made of that, and would only repeat it. */
+    private static boolean isOnlyObject(Path file) {
+        String stem = BuildProducts.stemOf(fileName(file));
+        return BuildProducts.isObject(fileName(file))
+                && !Files.exists(file.resolveSibling(stem + ".ll"))
+                && !Files.exists(file.resolveSibling(stem + ".bc"));
+    }
+
+    /** Nobody named this file, so damage to it must not cost the whole batch. */
+    private static boolean holdsModules(Path file, String name) throws IOException {
+        try {
+            return isBuildProduct(file, name);
+        } catch (CompileException damaged) {
+            return false;
+        }
     }
 
     private void addLoose(String path, long size, Path file) {

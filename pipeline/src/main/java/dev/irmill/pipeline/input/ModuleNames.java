@@ -2,6 +2,11 @@ package dev.irmill.pipeline.input;
 
 import dev.irmill.ir.CompileException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
@@ -47,6 +52,35 @@ public final class ModuleNames {
     /** The name less {@code .ll} or {@code .bc}. An artifact's path is this and the artifact's extension. */
     public static String stem(String name) {
         return hasModuleExtension(name) ? name.substring(0, name.length() - EXTENSION_LENGTH) : name;
+    }
+
+    /**
+     * A module's name for each source file: its path below the folder that they all share, so that two builds of one
+     * project name their modules alike.
+     */
+    public static List<String> ofSources(List<Path> sources) {
+        Path shared = sources.isEmpty() ? null : sources.get(0).getParent();
+        for (Path source : sources) {
+            while (shared != null && !source.startsWith(shared)) {
+                shared = shared.getParent();
+            }
+        }
+        Set<String> taken = new HashSet<>();
+        List<String> names = new ArrayList<>();
+        for (Path source : sources) {
+            String path = cleanPath((shared == null ? source : shared.relativize(source)).toString());
+            names.add(distinct(path.replaceFirst("(?<=[^/])\\.[^./]*$", ""), taken));
+        }
+        return names;
+    }
+
+    /** The name of bitcode with this stem, numbered from the second time on that it is asked for. */
+    static String distinct(String stem, Set<String> taken) {
+        String name = stem + ".bc";
+        for (int number = 2; !taken.add(name); number++) {
+            name = stem + "~" + number + ".bc";
+        }
+        return name;
     }
 
     /** The refusal of two modules that have one {@link #stem}. */

@@ -10,6 +10,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -83,6 +85,11 @@ public final class ModuleScanner {
             scanArchive(openZip(file, label), label, sink);
             return;
         }
+        Archive products = packaging == Packaging.NONE ? openProducts(file, name, label) : null;
+        if (products != null) {
+            scanArchive(products, label, sink);
+            return;
+        }
         if (packaging != Packaging.GZIP && packaging != Packaging.ZSTD) {
             scanPlain(in, packaging, name, label, sink);
             return;
@@ -94,6 +101,27 @@ public final class ModuleScanner {
             // The checksum comes last, after the rest that the sink leaves unread.
             plain.transferTo(OutputStream.nullOutputStream());
         }
+    }
+
+    /** The same for a file on disk, which may also be a Parquet shard. Only the command line has that library. */
+    void scan(Path file, String name, ModuleSink sink) throws IOException {
+        if (!isShard(name)) {
+            try (SeekableByteChannel in = Files.newByteChannel(file)) {
+                scan(in, name, sink);
+            }
+            return;
+        }
+        Archive shard;
+        try {
+            shard = ParquetShard.open(file, name);
+        } catch (IOException e) {
+            throw damaged(name, e);
+        }
+        scanArchive(shard, name, sink);
+    }
+
+    static boolean isShard(String name) {
+        return ModuleNames.endsWith(name, ".parquet");
     }
 
     /** Cleans a module's name and reserves its outputs. */
@@ -135,6 +163,18 @@ public final class ModuleScanner {
                 return new ZstdInputStream(in).setLongMax(ZSTD_WINDOW_LOG);
             }
             return new GzipMembers(in);
+        } catch (IOException e) {
+            throw damaged(label, e);
+        }
+    }
+
+    /** Leaves the channel where it was, if the file is none of those. */
+    static @Nullable Archive openProducts(SeekableByteChannel file, @Nullable String name, String label) {
+        try {
+            long position = file.position();
+            Archive products = BuildProducts.open(file, name == null ? "module" : name);
+            file.position(position);
+            return products;
         } catch (IOException e) {
             throw damaged(label, e);
         }

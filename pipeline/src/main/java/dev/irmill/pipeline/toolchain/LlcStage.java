@@ -5,6 +5,7 @@ import dev.irmill.ir.Job;
 import dev.irmill.ir.log.PassEntry;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.pipeline.ArtifactKind;
+import dev.irmill.pipeline.BatchOption;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.elf.ElfFunctions;
 import dev.irmill.pipeline.stage.StageInput;
@@ -68,6 +69,20 @@ record LlcStage(Toolchain llvm, StageKind kind) implements ToolchainStage {
         return new StageOutput(null, triple, artifacts);
     }
 
+    /** A GPU's code object has one form. */
+    private List<String> placement(CompileOptions options) {
+        boolean isX86 = kind != StageKind.BACKEND_AMDGPU;
+        List<String> flags = new ArrayList<>();
+        flags.add(isX86 && !options.isOn(BatchOption.PIC) ? "-relocation-model=static" : "-relocation-model=pic");
+        if (isX86 && options.isOn(BatchOption.FUNCTION_SECTIONS)) {
+            flags.add("-function-sections");
+        }
+        if (isX86 && options.isOn(BatchOption.DATA_SECTIONS)) {
+            flags.add("-data-sections");
+        }
+        return flags;
+    }
+
     private void llc(
             Workbench bench,
             CompileOptions options,
@@ -76,7 +91,8 @@ record LlcStage(Toolchain llvm, StageKind kind) implements ToolchainStage {
             String output,
             @Nullable PassLog counted)
             throws IOException {
-        List<String> arguments = new ArrayList<>(List.of("-O" + options.level().effort(), "-relocation-model=pic"));
+        List<String> arguments = new ArrayList<>(List.of("-O" + options.level().effort()));
+        arguments.addAll(placement(options));
         if (triple.isEmpty()) {
             arguments.add("-mtriple=" + X86_TRIPLE);
         }

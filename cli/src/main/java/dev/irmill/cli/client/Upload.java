@@ -1,8 +1,6 @@
-package dev.irmill.cli.compile;
+package dev.irmill.cli.client;
 
 import com.github.luben.zstd.ZstdOutputStream;
-import dev.irmill.cli.client.Client;
-import dev.irmill.cli.client.Route;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Progress;
 import dev.irmill.pipeline.CompileOptions;
@@ -19,14 +17,15 @@ import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a batch's modules to a service as one tar stream, compressed only if it crosses a network. */
-final class Upload {
+public final class Upload {
     private static final int FAST_ZSTD_LEVEL = 1;
     private static final int BUFFER_BYTES = 1 << 16;
 
     private Upload() {}
 
     /** Returns the new batch's id. */
-    static long submit(Client client, InputSet inputs, CompileOptions options, @Nullable String label, Console console)
+    public static long submit(
+            Client client, InputSet inputs, CompileOptions options, @Nullable String label, Console console)
             throws IOException {
         // A refusal that comes in the middle of an upload cannot be read, so a missing service or token shows here.
         client.list(Route.to("/batches"), 1, Batch.class);
