@@ -87,6 +87,11 @@ public final class Function extends Global {
         return attributes.function().has(attribute);
     }
 
+    /** Whether it asks for small code rather than fast code. */
+    public boolean prefersSize() {
+        return has(Attr.OPTSIZE) || has(Attr.MINSIZE);
+    }
+
     @Override
     public boolean isDeclaration() {
         return firstBlock == null;

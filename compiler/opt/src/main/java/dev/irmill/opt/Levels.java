@@ -94,10 +94,7 @@ final class Levels {
             cleanup(LICM),
             LOOP_VECTORIZE,
             LOOP_LOAD_ELIM, // a loop that carries a value through memory was not vectorized
-            cleanup(INSTCOMBINE),
-            cleanup(SIMPLIFY_CFG), // so that a constant remainder shows its count
-            cleanup(LOOP_SIMPLIFY),
-            UNROLL,
+            UNROLL, // vector loops too, and constant remainders
             cleanup(SIMPLIFY_CFG),
             cleanup(SROA),
             cleanup(GVN),

@@ -133,7 +133,8 @@ final class PassRunner {
                 context.verifyAnalyses();
             }
             if (changed || context.hasRemarks()) {
-                log.add(context.takeEntry(step.name(), step.number(), before, Fingerprint.of(function)));
+                long fingerprint = changed ? Fingerprint.of(function) : context.lastFingerprint();
+                log.add(context.takeEntry(step.name(), step.number(), before, fingerprint));
             }
         } catch (RuntimeException | StackOverflowError | AssertionError thrown) {
             throw CompileException.during("pass " + step.name(), function, thrown);

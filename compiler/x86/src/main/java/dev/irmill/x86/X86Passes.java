@@ -181,7 +181,11 @@ final class X86Passes {
 
     /** Returns that folding has just merged are not copied again. */
     private static void duplicateTails(X86Unit unit) {
-        TailDuplication.run(unit.code(), unit.frame().size() <= Long.BYTES && !unit.mergedTails);
+        TailDuplication.run(
+                unit.code(),
+                unit.frame().size() <= Long.BYTES
+                        && !unit.mergedTails
+                        && !unit.source().prefersSize());
     }
 
     private static void zero(X86Unit unit) {
@@ -202,6 +206,9 @@ final class X86Passes {
 
     private static void encode(X86Unit unit) {
         FunctionCode out = unit.out();
+        if (unit.source().prefersSize()) {
+            out.setAlignment(1);
+        }
         ModuleAssembly assembly = unit.selected().frame().hasAssembly() ? unit.context.assembly() : null;
         FunctionEmitter emitter = new FunctionEmitter(
                 unit.code(), unit.frame(), out, unit.context.options().assembly(), assembly);

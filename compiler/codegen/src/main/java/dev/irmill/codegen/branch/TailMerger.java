@@ -5,7 +5,6 @@ import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.MemoryAnnotation;
 import dev.irmill.codegen.mir.Operand;
-import dev.irmill.ir.Attr;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -44,7 +43,7 @@ final class TailMerger {
     TailMerger(MachineFunction function, BranchTarget target) {
         this.function = function;
         this.target = target;
-        this.forSize = function.source().has(Attr.OPTSIZE) || function.source().has(Attr.MINSIZE);
+        this.forSize = function.source().prefersSize();
         this.jumpSize = target.size(function, jumpTo(function.blocks().get(0)));
     }
 

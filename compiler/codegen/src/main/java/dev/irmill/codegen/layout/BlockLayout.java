@@ -164,6 +164,9 @@ public final class BlockLayout {
 
     /** Aligns the top of each hot loop, once the order is final. */
     public static void alignLoops(MachineFunction function) {
+        if (function.source().prefersSize()) {
+            return;
+        }
         boolean[] passed = new boolean[function.blockCount()];
         for (MachineBlock block : function.blocks()) {
             passed[block.id()] = true;

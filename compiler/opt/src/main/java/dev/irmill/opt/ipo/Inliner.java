@@ -30,7 +30,7 @@ public final class Inliner {
 
     private static final int THRESHOLD_HINTED = 60;
     private static final int THRESHOLD_IN_LOOP = 60;
-    private static final int THRESHOLD_FOR_SIZE = 8;
+    private static final int THRESHOLD_FOR_SIZE = 2;
     private static final int THRESHOLD_COLD = 1;
     private static final int BOLD = 2;
 
@@ -165,7 +165,7 @@ public final class Inliner {
         if (site.call().callHas(Attr.COLD) || site.call().block().terminator().opcode() == Opcode.UNREACHABLE) {
             return THRESHOLD_COLD;
         }
-        if (caller.has(Attr.OPTSIZE) || caller.has(Attr.MINSIZE)) {
+        if (caller.prefersSize()) {
             return THRESHOLD_FOR_SIZE;
         }
         int threshold = callee.has(Attr.INLINEHINT) ? THRESHOLD_HINTED : summary.isLeaf() ? THRESHOLD_LEAF : THRESHOLD;

@@ -27,7 +27,7 @@ public final class CarriedStores implements FunctionPass, LoopPass {
 
     @Override
     public boolean run(Function function, PassContext context) {
-        return !context.prefersSize() && LoopPass.run(this, context);
+        return !context.function().prefersSize() && LoopPass.run(this, context);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.irmill.opt.loop;
 
 import dev.irmill.ir.Block;
+import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Flags;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
@@ -13,6 +14,7 @@ import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.opt.recurrence.Expander;
 import dev.irmill.opt.recurrence.LoopBody;
 import dev.irmill.opt.recurrence.Sum;
+import dev.irmill.opt.ssa.Phis;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -62,8 +64,7 @@ public final class LeadingLoop {
         covered = Integer.bitCount(factor) == 1
                 ? builder.binary(Opcode.AND, available, -factor)
                 : builder.binary(Opcode.SUB, available, builder.binary(Opcode.UREM, available, factor));
-        builder.condBr(builder.compare(Predicate.UGT, available, factor - 1), setup, rest);
-        jump.erase();
+        branch(preheader, builder.compare(Predicate.UGT, available, factor - 1), setup, rest);
         before = new Expander(jumpFrom(setup, header));
         after = new Expander(jumpFrom(middle, rest));
         index = header.append(Instructions.phi(types.i64()));
@@ -125,10 +126,12 @@ public final class LeadingLoop {
         hints.copy().attachTo(oldBranch);
         if (trips != null) {
             Block exit = Objects.requireNonNull(body.latchExit());
-            for (Instruction phi : exit.phis()) {
+            Value done = after.builder().compare(Predicate.EQ, covered, trips);
+            boolean mayLeave = !(done instanceof ConstantInt known && known.isZero());
+            for (Instruction phi : mayLeave ? exit.phis() : List.<Instruction>of()) {
                 phi.addIncoming(last.apply(phi.incomingValue(body.latch())), middle);
             }
-            branch(middle, after.builder().compare(Predicate.EQ, covered, trips), exit, rest);
+            branch(middle, done, exit, rest);
         }
         if (safe != null) {
             branch(setup, safe, header, rest);
@@ -136,10 +139,15 @@ public final class LeadingLoop {
         resume(resumed);
     }
 
+    /** Ends a block that ends in a jump. With a constant count it still does, and the unroller sees what is left. */
     private static void branch(Block block, Value condition, Block ifTrue, Block ifFalse) {
         Instruction jump = block.terminator();
-        IrBuilder.exact(block.function().module()).before(jump).condBr(condition, ifTrue, ifFalse);
-        jump.erase();
+        if (condition instanceof ConstantInt known) {
+            jump.setSuccessor(0, known.isZero() ? ifFalse : ifTrue);
+        } else {
+            IrBuilder.exact(block.function().module()).before(jump).condBr(condition, ifTrue, ifFalse);
+            jump.erase();
+        }
     }
 
     private void resume(List<Value> resumed) {
@@ -151,6 +159,7 @@ public final class LeadingLoop {
                 start.addIncoming(source == middle ? resumed.get(i) : phi.incomingValue(rest), source);
             }
             phi.setOperand(phi.incomingIndex(rest), start);
+            Phis.removeIfTrivial(start);
         }
     }
 }

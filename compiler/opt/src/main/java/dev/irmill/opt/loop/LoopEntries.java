@@ -2,11 +2,14 @@ package dev.irmill.opt.loop;
 
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Function;
+import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.cfg.Loop;
 import dev.irmill.ir.cfg.Loops;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Rewrite;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -20,7 +23,7 @@ public final class LoopEntries {
         for (Loop loop : loops.innerFirst()) {
             int edges = loop.header().predecessorCount();
             Set<Block> entering = edges > 2 ? Preheaders.enteringBlocks(loop, loops) : Set.of();
-            if (entering.size() > 1 && entering.size() == edges - 1) {
+            if (entering.size() > 1 && entering.size() == edges - 1 && !callsOut(loops.blocksOf(loop))) {
                 several.put(loop, entering);
             }
         }
@@ -29,5 +32,17 @@ public final class LoopEntries {
             context.fired(Rewrite.GATHER_ENTRIES);
         });
         return !several.isEmpty();
+    }
+
+    /** The later passes leave such a loop alone. */
+    private static boolean callsOut(List<Block> blocks) {
+        for (Block block : blocks) {
+            for (Instruction at = block.first(); at != null; at = at.next()) {
+                if (at.opcode().isCall() && at.intrinsic() == Intrinsic.NONE) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 }

@@ -1,5 +1,6 @@
 package dev.irmill.opt.loop;
 
+import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.ir.cfg.Loop;
 import dev.irmill.opt.pass.Analysis;
 import dev.irmill.opt.pass.PassContext;
@@ -54,7 +55,11 @@ public interface LoopPass {
         if (LoopForm.establish(context, chosen)) {
             edits = planAgain(pass, chosen, context);
         }
+        int blocks = context.function().blockCount();
         edits.forEach(Runnable::run);
+        if (context.function().blockCount() != blocks) {
+            CfgEdits.removeUnreachable(context.function());
+        }
         context.keepOnly(Analysis.CONTROL_FLOW);
         context.poll();
         return true;

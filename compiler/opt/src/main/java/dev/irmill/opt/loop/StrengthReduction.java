@@ -81,7 +81,8 @@ public final class StrengthReduction {
             return false;
         }
         boolean reduced = forInnermost(
-                context, evolution -> !context.prefersSize() && new StrengthReduction(evolution, context).reduce());
+                context,
+                evolution -> !context.function().prefersSize() && new StrengthReduction(evolution, context).reduce());
         if (reduced) {
             DeadCode.run(function, context);
             context.keepOnly(Analysis.CONTROL_FLOW);

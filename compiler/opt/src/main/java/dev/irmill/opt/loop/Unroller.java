@@ -55,6 +55,9 @@ public record Unroller(boolean late, int budget) implements FunctionPass, LoopPa
     private static final int REMAINDER_SHARE = 5;
     private static final int MAX_FACTOR = 4;
 
+    /** In a larger function a small gain is not worth the cleanup of all of it. */
+    private static final int MAX_FUNCTION_SIZE = 2_000;
+
     @Override
     public boolean run(Function function, PassContext context) {
         int rounds = 0;
@@ -82,7 +85,7 @@ public record Unroller(boolean late, int budget) implements FunctionPass, LoopPa
         if (isWorthWritingOut(evolution, hints, context)) {
             return fully(evolution, context);
         }
-        if (context.prefersSize() || body.hasCalls() || !body.canVersion()) {
+        if (context.function().prefersSize() || isLarge(context) || body.hasCalls() || !body.canVersion()) {
             return null;
         }
         if (!late) {
@@ -158,8 +161,8 @@ public record Unroller(boolean late, int budget) implements FunctionPass, LoopPa
             return false;
         }
         long size = (long) trips * Math.max(1, sizeOfIteration(evolution));
-        if (context.prefersSize() || body.hasCalls()) {
-            return size <= body.size() + (context.prefersSize() ? 0 : budget / REMAINDER_SHARE);
+        if (context.function().prefersSize() || body.hasCalls()) {
+            return size <= body.size() + (context.function().prefersSize() ? 0 : budget / REMAINDER_SHARE);
         }
         boolean overArray = indexesLocalArray(evolution);
         if (context.machine().kind() == Machine.Kind.GPU) {
@@ -168,7 +171,11 @@ public record Unroller(boolean late, int budget) implements FunctionPass, LoopPa
         if (overArray && trips <= MAX_TRIPS_OVER_ARRAY) {
             return size <= (long) budget * ARRAY_BONUS;
         }
-        return (late || trips <= FEW_TRIPS) && size <= budget;
+        return (late || (trips <= FEW_TRIPS && !isLarge(context))) && size <= budget;
+    }
+
+    private static boolean isLarge(PassContext context) {
+        return context.function().instructionCount() > MAX_FUNCTION_SIZE;
     }
 
     /** What is left of an iteration once its counters are constants, and addresses constant offsets. */

@@ -29,7 +29,7 @@ public record Unswitching(int maxSize, int maxRounds) implements FunctionPass, L
     @Override
     public boolean run(Function function, PassContext context) {
         int rounds = 0;
-        while (rounds < maxRounds && !context.prefersSize() && LoopPass.run(this, context)) {
+        while (rounds < maxRounds && !context.function().prefersSize() && LoopPass.run(this, context)) {
             context.askForCleanup();
             if (++rounds < maxRounds) {
                 SimplifyCfg.run(function, context);

@@ -26,7 +26,7 @@ import java.util.List;
 
 /**
  * The {@code indvars} pass: makes a 32-bit counter that is extended for use as an index 64 bits wide, so that the
- * extensions go. Its other uses take the low half, which is free.
+ * extensions go. Its other uses take the low half, which is free. Beside a call the gain is too small to look for.
  */
 public final class Widening {
     private record Extension(Instruction instruction, Affine value) {}
@@ -56,7 +56,9 @@ public final class Widening {
         boolean changed = false;
         for (int i = loops.size() - 1; i >= 0; i--) {
             Evolution evolution = evolutions.of(loops.get(i));
-            changed |= evolution != null && new Widening(evolution, context).widenCounters();
+            changed |= evolution != null
+                    && !evolution.body().hasCalls()
+                    && new Widening(evolution, context).widenCounters();
         }
         if (changed) {
             DeadCode.run(function, context);

@@ -1,6 +1,5 @@
 package dev.irmill.opt.pass;
 
-import dev.irmill.ir.Attr;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
@@ -35,6 +34,7 @@ public final class PassContext implements Reporter {
     private final List<Remark> remarks = new ArrayList<>();
     private final Set<String> inlined = new LinkedHashSet<>();
 
+    private long lastFingerprint;
     private int round;
     private boolean needsCleanup;
 
@@ -90,11 +90,6 @@ public final class PassContext implements Reporter {
                 .of(function);
     }
 
-    /** Whether the function asks for small code rather than fast code. */
-    public boolean prefersSize() {
-        return function.has(Attr.OPTSIZE) || function.has(Attr.MINSIZE);
-    }
-
     /** Has the next run of {@code <cleanup>} passes in the list visit this function. */
     public void askForCleanup() {
         needsCleanup = true;
@@ -148,6 +143,11 @@ public final class PassContext implements Reporter {
         return !remarks.isEmpty();
     }
 
+    /** That of the latest entry, which holds until a pass changes the function. */
+    public long lastFingerprint() {
+        return lastFingerprint;
+    }
+
     /** Ends a pass: its notes become an entry, and the next pass starts with none. */
     public PassEntry takeEntry(String pass, int step, int before, long fingerprint) {
         PassEntry entry = new PassEntry(
@@ -161,6 +161,7 @@ public final class PassContext implements Reporter {
                 List.copyOf(remarks),
                 List.copyOf(inlined),
                 Collections.emptySortedMap());
+        lastFingerprint = fingerprint;
         remarks.clear();
         inlined.clear();
         return entry;

@@ -51,7 +51,7 @@ public final class LoopVectorizer implements FunctionPass, LoopPass {
         if (obstacle != null || plan.testCount() > (forced ? MAX_FORCED_TESTS : MAX_TESTS)) {
             return decline(obstacle == null ? Obstacle.CHECKS : obstacle, body, context);
         }
-        boolean small = context.prefersSize() && !forced;
+        boolean small = context.function().prefersSize() && !forced;
         if (small && (plan.testCount() > 0 || plan.leavesOne() || evolution.constantTrips() == 0)) {
             return decline(Obstacle.SIZE, body, context);
         }

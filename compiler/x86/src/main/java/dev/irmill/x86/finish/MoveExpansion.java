@@ -174,9 +174,23 @@ public final class MoveExpansion {
             }
             function.setOperand(instruction, 1, use(result));
         }
-        if (op != Op.OPAQUE) {
+        if (op != Op.OPAQUE && !(op == Op.ADD && becomesStep(instruction, result))) {
             out.add(instruction);
         }
+    }
+
+    /** {@code inc} and {@code dec} are a byte shorter. They leave the carry alone, which slows some processors. */
+    private boolean becomesStep(int addition, int result) {
+        long addend = function.operand(addition, 2);
+        boolean byOne = function.operandCount(addition) == 3
+                && Operand.isImmediate(addend)
+                && Math.abs(Operand.value(addend)) == 1;
+        if (!byOne || !function.source().prefersSize() || (flagsLive && !readsOnlyZeroAndSign())) {
+            return false;
+        }
+        Op step = Operand.value(addend) > 0 ? Op.INC : Op.DEC;
+        out.add(step.code(Op.size(function.opcode(addition))), def(result), use(result));
+        return true;
     }
 
     /** The allocator puts the result where the second input is only if the two inputs may change places. */

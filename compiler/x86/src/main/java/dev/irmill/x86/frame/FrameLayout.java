@@ -4,12 +4,14 @@ import dev.irmill.codegen.mir.Frame;
 import dev.irmill.codegen.mir.IntList;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
+import dev.irmill.codegen.mir.Operand;
 import dev.irmill.codegen.object.StackMap;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -21,7 +23,7 @@ import java.util.TreeMap;
  * return address
  * saved registers        rbp first, if it is the frame pointer
  * stack protector
- * slots                  by their exposure; then the smallest where one byte of displacement reaches them
+ * slots                  by their exposure; then the most used for their size where one byte of displacement reaches them
  * dynamic allocations
  * outgoing arguments     rsp is here, unless a leaf keeps its slots in the red zone
  * </pre>
@@ -33,6 +35,7 @@ public final class FrameLayout {
     static final int WORD = 8;
     private static final int VECTOR_BYTES = 16;
     private static final int SLOT_BITS = 29;
+    private static final int USE_SCALE = 256;
     private static final int RED_ZONE = 128;
     private static final long LARGEST_FRAME = Integer.MAX_VALUE - (1 << 16);
 
@@ -118,12 +121,14 @@ public final class FrameLayout {
 
     /** Sets each slot's offset from the frame's address, and returns how deep they reach. */
     private long placeSlots() {
-        boolean smallestFirst = needs.hasFramePointer() && !needs.distrustsAlignment();
+        boolean densestFirst = needs.hasFramePointer() && !needs.distrustsAlignment();
         long[] order = new long[slots.slotCount()];
+        int[] uses = countUses();
         for (int slot = 0; slot < order.length; slot++) {
-            long bySize = smallestFirst ? slots.size(slot) : Integer.MAX_VALUE - slots.size(slot);
+            long bytesPerUse = Math.min(Integer.MAX_VALUE, (long) slots.size(slot) * USE_SCALE / (uses[slot] + 1));
+            long byDensity = densestFirst ? bytesPerUse : Integer.MAX_VALUE - bytesPerUse;
             long exposure = needs.exposureOf(slot).ordinal();
-            order[slot] = (exposure << (Integer.SIZE - 1) | bySize) << SLOT_BITS | slot;
+            order[slot] = (exposure << (Integer.SIZE - 1) | byDensity) << SLOT_BITS | slot;
         }
         Arrays.sort(order);
         long depth = pushedBytes();
@@ -135,6 +140,23 @@ public final class FrameLayout {
             }
         }
         return depth;
+    }
+
+    /** How many instructions name each slot. */
+    private int[] countUses() {
+        int[] uses = new int[slots.slotCount()];
+        for (MachineBlock block : uses.length > 1 ? function.blocks() : List.<MachineBlock>of()) {
+            for (int i = 0; i < block.code().size(); i++) {
+                int instruction = block.code().get(i);
+                for (int index = 0; index < function.operandCount(instruction); index++) {
+                    long operand = function.operand(instruction, index);
+                    if (Operand.kind(operand) == Operand.SLOT) {
+                        uses[Operand.index(operand)]++;
+                    }
+                }
+            }
+        }
+        return uses;
     }
 
     FrameNeeds needs() {

@@ -30,7 +30,7 @@ public final class StringPrefixes {
 
     public static boolean run(Function function, PassContext context) {
         IrModule module = function.module();
-        if (context.prefersSize()
+        if (context.function().prefersSize()
                 || (module.findFunction("strcmp") == null && module.findFunction("strncmp") == null)) {
             return false;
         }
