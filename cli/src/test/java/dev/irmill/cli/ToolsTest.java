@@ -80,7 +80,7 @@ class ToolsTest {
         String module = """
                 target triple = "%s"
                 define %s void @f(ptr %%p) {
-                  store i32 7, ptr %%p
+                  store i32 0, ptr %%p
                   ret void
                 }
                 """.formatted(triple, convention);

@@ -7,10 +7,13 @@ import dev.irmill.amdgpu.isa.Processor;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
 
 /** What kernels in C cannot show: the launch interface, data, limits and the log. */
@@ -110,6 +113,43 @@ class AmdgpuBackendTest {
         assertThat(compiled.run().getInt(0)).isEqualTo(5 - 1);
         assertThat(compiled.load().addressOf("second"))
                 .isEqualTo(compiled.load().addressOf("x") + 4);
+    }
+
+    /** The largest multiple of each divisor, and the number before it. */
+    @ParameterizedTest
+    @CsvSource({"udiv, urem, lshr", "sdiv, srem, ashr"})
+    void dividesSmallNumbersInFloats(String quotient, String remainder, String shift) throws IOException {
+        Compilation compiled = Compilation.ofText(
+                """
+                define amdgpu_kernel void @k(ptr addrspace(1) %pairs) {
+                  %item = call i32 @llvm.amdgcn.workitem.id.x()
+                  %at = getelementptr <2 x i32>, ptr addrspace(1) %pairs, i32 %item
+                  %both = load <2 x i32>, ptr addrspace(1) %at
+                  %small = SHIFT <2 x i32> %both, splat (i32 12)
+                  %a = extractelement <2 x i32> %small, i32 0
+                  %b = extractelement <2 x i32> %small, i32 1
+                  %q = QUOTIENT i32 %a, %b
+                  %r = REMAINDER i32 %a, %b
+                  %first = insertelement <2 x i32> poison, i32 %q, i32 0
+                  %results = insertelement <2 x i32> %first, i32 %r, i32 1
+                  store <2 x i32> %results, ptr addrspace(1) %at
+                  ret void
+                }""".replace("SHIFT", shift).replace("QUOTIENT", quotient).replace("REMAINDER", remainder));
+        boolean signed = shift.equals("ashr");
+        int largest = signed ? (1 << 19) - 1 : (1 << 20) - 1;
+        ByteBuffer pairs = ByteBuffer.allocate(8 * 1024).order(ByteOrder.LITTLE_ENDIAN);
+        List<Integer> expected = new ArrayList<>();
+        for (int i = 0; i < 1024; i++) {
+            int divisor = (1 + i / 8 * (i / 8) * (i / 64 + 1)) * (signed && (i & 2) != 0 ? -1 : 1);
+            int dividend = (largest / divisor * divisor - (i & 1)) * (signed && (i & 4) != 0 ? -1 : 1);
+            pairs.putInt(dividend << 12).putInt(divisor << 12);
+            expected.addAll(List.of(dividend / divisor, dividend % divisor));
+        }
+        new Dispatch(compiled.load(), "k", new Dispatch.Shape(List.of(1024, 1, 1), List.of(1024, 1, 1)))
+                .run((Object) pairs.array());
+
+        assertThat(compiled.assembly()).doesNotContain("v_mul_hi");
+        assertThat(IntStream.range(0, 2048).map(i -> pairs.getInt(4 * i))).containsExactlyElementsOf(expected);
     }
 
     @Test

@@ -57,6 +57,19 @@ class SpeedCasesTest {
         assertThat(computing(body).assembly().contains("v_div_fmas")).isEqualTo(exact);
     }
 
+    @ParameterizedTest
+    @CsvSource({"ptr addrspace(1), false", "ptr addrspace(5), false", "ptr, true", "ptr addrspace(3), true"})
+    void onlyAStoreThatMayReachLdsMakesItBeReadAgain(String pointer, boolean readAgain) {
+        String body = """
+                %pointers = load {ptr addrspace(3), POINTER}, ptr addrspace(1) %out
+                %shared = extractvalue {ptr addrspace(3), POINTER} %pointers, 0
+                %other = extractvalue {ptr addrspace(3), POINTER} %pointers, 1
+                store float %a, ptr addrspace(3) %shared
+                store float %b, POINTER %other
+                %y = load float, ptr addrspace(3) %shared""".replace("POINTER", pointer);
+        assertThat(computing(body).assembly().contains("ds_load")).isEqualTo(readAgain);
+    }
+
     @Test
     void dividesTheLanesOfAVectorRoughlyToo() {
         String body = """

@@ -165,6 +165,9 @@ public final class KernelInterface {
         long slack = isKernel() ? 0 : Math.max(0, alloca.alignment() - Convention.STACK_ALIGNMENT);
         addresses.put(alloca, address);
         privateBytes = address + slack + capped(layout.allocSize(alloca.sourceType())) * capped(count.unsigned());
+        if (!isKernel()) {
+            privateBytes = Math.max(privateBytes, address + 1); // even an empty object needs a frame to be in
+        }
         checkLimit(privateBytes, processor.generation().scratchPerLane(), "private memory");
     }
 

@@ -100,7 +100,14 @@ final class Addresses {
                     parts.base, ints.add(parts.index, ints.multiply(steps.low(), word((int) term.scale()))), constant);
         }
         Words scale = steps.isWide() ? Words.constant(term.scale()) : Words.of(word((int) term.scale()));
-        return new Parts(longs.multiplyAdd(steps, scale, withIndex(parts)), ZERO, constant);
+        Words base = withIndex(parts);
+        if (space == Space.GLOBAL && !emit.isVector(base) && emit.isVector(steps)) {
+            // What no instruction can hold is added while the scalar unit can still do that.
+            long rest = constant - emit.generation().foldable(space, constant);
+            base = addConstant(base, rest);
+            constant -= rest;
+        }
+        return new Parts(longs.multiplyAdd(steps, scale, base), ZERO, constant);
     }
 
     /** Whether this adds a constant in a way that the extension to an address's width does not notice. */

@@ -19,14 +19,17 @@ final class Division {
     private static final float BELOW_TWO_TO_32 = 0x1.fffffcp31f;
     private static final float BELOW_TWO_TO_64 = 0x1.fffff8p63f;
     private static final int CORRECTIONS = 2;
+    private static final int SMALL_BITS = 20;
 
     private final Emitter emit;
+    private final KnownBits known;
     private final Integers ints;
     private final Longs longs;
     private final Conditions conditions;
 
     Division(Units units) {
         this.emit = units.emit();
+        this.known = units.known();
         this.ints = units.ints();
         this.longs = units.longs();
         this.conditions = units.conditions();
@@ -34,6 +37,11 @@ final class Division {
 
     /** The operands are extended to fill their words. */
     Result divide(Words dividend, Words divisor, boolean signed) {
+        boolean small = !dividend.isWide()
+                && Math.max(widthOf(dividend.low(), signed), widthOf(divisor.low(), signed)) <= SMALL_BITS;
+        if (small && (emit.isVector(dividend) || emit.isVector(divisor))) {
+            return inFloats(dividend.low(), divisor.low(), signed);
+        }
         if (!signed) {
             return unsigned(dividend, divisor);
         }
@@ -43,6 +51,22 @@ final class Division {
         return new Result(
                 longs.negateIf(magnitudes.quotient, ints.xor(dividendSign, divisorSign)),
                 longs.negateIf(magnitudes.remainder, dividendSign));
+    }
+
+    private int widthOf(long word, boolean signed) {
+        return signed ? known.signedWidth(word) : known.unsignedWidth(word);
+    }
+
+    /** Half a unit away from zero keeps the true quotient further from an integer than the two roundings can move it. */
+    private Result inFloats(long dividend, long divisor, boolean signed) {
+        Op toFloat = signed ? Op.V_CVT_F32_I32 : Op.V_CVT_F32_U32;
+        long half = Precision.SINGLE.constant(0.5);
+        long away = signed ? emit.op(Op.V_BFI_B32, word(Integer.MAX_VALUE), half, dividend) : half;
+        long inverse = emit.op(Op.V_RCP_F32, emit.op(toFloat, divisor));
+        long real = emit.op(Op.V_MUL_F32, emit.op(Op.V_ADD_F32, away, emit.op(toFloat, dividend)), inverse);
+        long quotient = emit.op(signed ? Op.V_CVT_I32_F32 : Op.V_CVT_U32_F32, real);
+        long product = emit.op(Op.V_MUL_I32_I24, divisor, quotient);
+        return new Result(Words.of(quotient), Words.of(ints.subtract(dividend, product)));
     }
 
     private Result unsigned(Words dividend, Words divisor) {

@@ -196,6 +196,9 @@ final class InlineAssembly {
         if (INTEGER.matcher(text).matches() && "ifk".indexOf(kind) >= 0) {
             return Operands.word(Long.decode(text).intValue() & (kind == 'k' ? 0xffff : -1));
         }
+        if (INTEGER.matcher(text).matches() && kind == 'l') {
+            return emit.wide(Words.constant(Long.decode(text)));
+        }
         if (REAL.matcher(text).matches() && (kind == 'f' || kind == 'i')) {
             return Precision.SINGLE.constant(Double.parseDouble(text));
         }

@@ -145,7 +145,7 @@ public final class IntrinsicCalls {
         Type first = call.argumentCount() > 0 ? call.operand(0).type() : call.type();
         return switch (call.intrinsic()) {
             case OTHER -> isKnown(call);
-            case TRAP, DEBUGTRAP, UBSANTRAP, PREFETCH, STACKSAVE, STACKRESTORE -> true;
+            case TRAP, DEBUGTRAP, UBSANTRAP, PREFETCH, STACKSAVE, STACKRESTORE, READ_REGISTER -> true;
             default ->
                 first.isInt()
                         ? IntegerIntrinsics.handles(call.intrinsic(), first.scalarBits())
@@ -206,6 +206,7 @@ public final class IntrinsicCalls {
                 Traps.pause(emit);
                 yield NOTHING;
             }
+            case READ_REGISTER -> lanes.readActive(call);
             case PREFETCH, STACKSAVE, STACKRESTORE, FREXP -> NOTHING;
             default -> call.operand(0).type().isInt() ? integers.select(call) : reals.select(call);
         };

@@ -9,6 +9,8 @@ import dev.irmill.amdgpu.isa.Relation;
 import dev.irmill.amdgpu.isa.Space;
 import dev.irmill.codegen.mir.Operand;
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.MetadataNode;
+import dev.irmill.ir.MetadataValue;
 import dev.irmill.ir.Value;
 import java.util.function.LongUnaryOperator;
 
@@ -51,6 +53,23 @@ final class LaneIntrinsics {
 
     private Words asNumber(long condition, Instruction call) {
         return longs.resize(conditions.lanesOf(condition), waveSize, call.type().scalarBits(), false);
+    }
+
+    /** Older device libraries read the mask of the active lanes by its name. No other register can be read so. */
+    Words readActive(Instruction call) {
+        String name = call.operand(0) instanceof MetadataValue value
+                        && value.metadata() instanceof MetadataNode node
+                        && !node.operands().isEmpty()
+                ? node.textAt(0)
+                : null;
+        if ("exec_hi".equals(name) && call.type().isInt(Integer.SIZE)) {
+            return Words.of(longs.resize(conditions.lanesOf(Operands.ALL_ONES), waveSize, Long.SIZE, false)
+                    .high());
+        }
+        if (!"exec".equals(name) && !"exec_lo".equals(name)) {
+            throw values.unsupported(call, "for the register " + name);
+        }
+        return asNumber(Operands.ALL_ONES, call);
     }
 
     Words compare(Instruction call) {

@@ -14,13 +14,16 @@ import dev.irmill.ir.Local;
 import dev.irmill.ir.MemoryEffects;
 import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.Opcode;
+import dev.irmill.ir.PointerType;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.Pointers;
+import dev.irmill.opt.machine.Machine;
 import dev.irmill.opt.pass.Analysis;
 import dev.irmill.opt.pass.PassContext;
 import java.util.Arrays;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -122,6 +125,9 @@ public final class AliasAnalysis {
                     || second.size() == Location.ANYWHERE
                     || (distance < first.size() && -distance < second.size());
         }
+        if (areInSeparateMemories(first.base().type(), second.base().type())) {
+            return false;
+        }
         if (first.tag() != null && second.tag() != null && !first.tag().mayOverlap(second.tag())) {
             return false;
         }
@@ -136,6 +142,17 @@ public final class AliasAnalysis {
             return true;
         }
         return !isApartFrom(one, other) && !isApartFrom(other, one);
+    }
+
+    /** A GPU's LDS (3) and private memory (5) are reached through their own address space, or through the flat one. */
+    private boolean areInSeparateMemories(Type first, Type second) {
+        if (first == second || !(first instanceof PointerType one && second instanceof PointerType other)) {
+            return false;
+        }
+        Set<Integer> spaces = Set.of(one.addressSpace(), other.addressSpace());
+        return context.machine().kind() == Machine.Kind.GPU
+                && !spaces.contains(0)
+                && (spaces.contains(3) || spaces.contains(5));
     }
 
     private boolean isApartFrom(Value object, Value other) {
