@@ -29,7 +29,7 @@ record BlameAccuracy(Cli cli, Path scratch) {
         boolean held = true;
         for (int left = 0; left < all.size(); left++) {
             List<String> fewer = new ArrayList<>(all);
-            String pass = fewer.remove(left);
+            String pass = fewer.remove(left).replaceFirst("<.*", "");
             List<String> blamed = Cli.column(cli.ask("compare", base, compile(corpus, fewer)), "firstDifferingPass");
             long right = blamed.stream().filter(pass::equals).count();
             System.out.printf(

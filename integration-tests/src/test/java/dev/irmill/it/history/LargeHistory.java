@@ -3,6 +3,7 @@ package dev.irmill.it.history;
 import dev.irmill.it.support.Api;
 import dev.irmill.it.support.Programs;
 import dev.irmill.opt.PassList;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,10 +72,11 @@ record LargeHistory(List<Long> batches, int modules) {
                     "t" + i + ".ll",
                     Programs.bytes(text.replace("@mix", "@t" + i + "_").replace(", 31", ", 32")));
         }
-        String fewer = PassList.level(2).toString().replace(",instcombine", "");
+        String fewer = PassList.level(2).toString().replaceAll(",instcombine(<\\w+>)?", "");
         long[] real = {
             api.compile("opt=2", templates).id(),
-            api.compile("passes=" + fewer, templates).id()
+            api.compile("passes=" + URLEncoder.encode(fewer, StandardCharsets.UTF_8), templates)
+                    .id()
         };
 
         // Building the index afterwards is quicker, and gives the one that vacuuming would have left.

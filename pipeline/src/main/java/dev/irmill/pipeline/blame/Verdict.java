@@ -1,8 +1,6 @@
 package dev.irmill.pipeline.blame;
 
 import dev.irmill.ir.log.PassEntry;
-import dev.irmill.pipeline.api.FunctionChange;
-import dev.irmill.pipeline.summary.Figures;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedSet;
@@ -26,16 +24,11 @@ public record Verdict(
     public static final String INPUT = PassEntry.INPUT;
     public static final String AMBIGUOUS = "ambiguous";
 
-    /** The candidate that stands for another build of the compiler, or for other options of a toolchain. */
+    /** The candidate that stands for another build of the compiler, or for options that its passes go by. */
     public static final String COMPILER = "compiler";
 
     public static Verdict at(Parting parting) {
         return new Verdict(parting.pass(), parting.rule(), null, null, List.of());
-    }
-
-    public static Verdict of(FunctionChange change) {
-        return new Verdict(
-                change.firstDifferingPass(), change.rule(), change.via(), change.surfacedIn(), change.candidates());
     }
 
     /** A cause outside the function: the one given, or any of several. */
@@ -52,27 +45,5 @@ public record Verdict(
 
     public List<String> causes() {
         return pass.equals(AMBIGUOUS) ? candidates : List.of(pass);
-    }
-
-    /** The change that this is the verdict on. */
-    public FunctionChange on(
-            String module,
-            String function,
-            long instructionsDelta,
-            long codeSizeDelta,
-            @Nullable Figures base,
-            @Nullable Figures head) {
-        return new FunctionChange(
-                module,
-                function,
-                pass,
-                rule,
-                via,
-                surfacedIn,
-                candidates,
-                instructionsDelta,
-                codeSizeDelta,
-                base,
-                head);
     }
 }

@@ -102,7 +102,7 @@ public enum Figure {
     }
 
     /** What a stage's trail of one function says of it; 0 if it says nothing. */
-    long in(Trail trail) {
+    public long in(Trail trail) {
         Trail.Step input = trail.input();
         return switch (source) {
             case INPUT -> input == null ? 0 : input.size();

@@ -8,37 +8,46 @@ import java.util.function.BiConsumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A few numbers with distinct names, searched in order. A comparison unpacks millions of these, and reads few. */
+/** A few numbers with distinct names, left packed until they are read. A comparison meets millions, and reads few. */
 final class ShortMap<T> extends AbstractMap<String, T> {
-    private final String[] names;
-    private final long[] numbers;
+    private final PackedBytes bytes;
+    private final int start;
+    private final int size;
     private final LongFunction<T> box;
 
-    ShortMap(String[] names, long[] numbers, LongFunction<T> box) {
-        this.names = names;
-        this.numbers = numbers;
+    /** @param start where the first name's index stands, followed by its number, and so on */
+    ShortMap(PackedBytes bytes, int start, int size, LongFunction<T> box) {
+        this.bytes = bytes;
+        this.start = start;
+        this.size = size;
         this.box = box;
     }
 
     @Override
     public int size() {
-        return names.length;
+        return size;
     }
 
     @Override
     public @Nullable T get(@Nullable Object name) {
-        for (int i = 0; i < names.length; i++) {
-            if (names[i].equals(name)) {
-                return box.apply(numbers[i]);
+        int at = start;
+        for (int i = 0; i < size; i++) {
+            int number = bytes.skip(at);
+            if (bytes.nameAt(at).equals(name)) {
+                return box.apply(bytes.numberAt(number));
             }
+            at = bytes.skip(number);
         }
         return null;
     }
 
     @Override
     public void forEach(BiConsumer<? super String, ? super T> action) {
-        for (int i = 0; i < names.length; i++) {
-            action.accept(names[i], box.apply(numbers[i]));
+        int at = start;
+        for (int i = 0; i < size; i++) {
+            int number = bytes.skip(at);
+            action.accept(bytes.nameAt(at), box.apply(bytes.numberAt(number)));
+            at = bytes.skip(number);
         }
     }
 

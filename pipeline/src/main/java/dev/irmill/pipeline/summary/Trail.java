@@ -11,8 +11,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param function empty for the module's variables
  * @param steps in the order of the pass list; never empty
+ * @param deletion the step that deleted the function, if one did. It need not be the last: callees are optimized to the
+ *     end before the inliner finds that it can drop them.
  */
-public record Trail(String function, List<Step> steps) {
+public record Trail(
+        String function, List<Step> steps, @Nullable Step deletion) {
+    public Trail(String function, List<Step> steps) {
+        this(function, steps, function.isEmpty() ? null : deletionAmong(steps));
+    }
 
     /** One entry of the log. The components are those of {@link PassEntry}; {@code size} is its {@code after}. */
     public record Step(
@@ -24,9 +30,6 @@ public record Trail(String function, List<Step> steps) {
             List<String> inlined,
             Map<String, Long> figures,
             long bytesFingerprint) {
-        public Step {
-            pass = PassNames.current(pass);
-        }
 
         public Step withFingerprint(long other) {
             return new Step(pass, step, size, other, rules, inlined, figures, bytesFingerprint);
@@ -44,25 +47,30 @@ public record Trail(String function, List<Step> steps) {
     /** Splits a log, which is in order of function and step, and leaves out entries that hold only remarks. */
     public static List<Trail> of(List<PassEntry> entries) {
         List<Trail> trails = new ArrayList<>();
-        Trail trail = null;
-        for (PassEntry entry : entries) {
-            if (trail == null || !trail.function.equals(entry.function())) {
-                trail = new Trail(entry.function(), new ArrayList<>());
-                trails.add(trail);
+        List<Step> steps = new ArrayList<>();
+        for (int i = 0; i < entries.size(); i++) {
+            PassEntry entry = entries.get(i);
+            if (steps.isEmpty() || changes(entry, steps.get(steps.size() - 1))) {
+                steps.add(stepOf(entry));
             }
-            if (trail.steps.isEmpty() || changes(entry, trail.last())) {
-                trail.steps.add(new Step(
-                        entry.pass(),
-                        entry.step(),
-                        entry.after(),
-                        entry.fingerprint(),
-                        entry.rules(),
-                        entry.inlined(),
-                        entry.figures(),
-                        entry.bytesFingerprint()));
+            if (i + 1 == entries.size() || !entries.get(i + 1).function().equals(entry.function())) {
+                trails.add(new Trail(entry.function(), steps));
+                steps = new ArrayList<>();
             }
         }
         return trails;
+    }
+
+    private static Step stepOf(PassEntry entry) {
+        return new Step(
+                PassNames.current(entry.pass()),
+                entry.step(),
+                entry.after(),
+                entry.fingerprint(),
+                entry.rules(),
+                entry.inlined(),
+                entry.figures(),
+                entry.bytesFingerprint());
     }
 
     private static boolean changes(PassEntry entry, Step previous) {
@@ -86,13 +94,10 @@ public record Trail(String function, List<Step> steps) {
         return steps.get(0).isInput() ? steps.get(0) : null;
     }
 
-    /**
-     * The step that deleted the function, if one did. It need not be the last: callees are optimized to the end before
-     * the inliner finds that it can drop them.
-     */
-    public @Nullable Step deletion() {
-        for (Step step : steps) {
-            if (step.size() == 0 && !step.isBackEnd() && isFunction()) {
+    private static @Nullable Step deletionAmong(List<Step> steps) {
+        for (int i = 0; i < steps.size(); i++) {
+            Step step = steps.get(i);
+            if (step.size() == 0 && !step.isBackEnd()) {
                 return step;
             }
         }

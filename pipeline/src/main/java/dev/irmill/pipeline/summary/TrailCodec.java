@@ -1,16 +1,11 @@
 package dev.irmill.pipeline.summary;
 
-import dev.irmill.ir.log.PassEntry;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +43,15 @@ public final class TrailCodec {
         if (bytes.length == 0 || bytes[0] < FIRST_VERSION || bytes[0] > VERSION) {
             return null;
         }
-        return new Reader(bytes).trails();
+        PackedBytes packed = new PackedBytes(bytes);
+        Trail[] trails = new Trail[(int) packed.numberAt(packed.body)];
+        int name = packed.skip(packed.body);
+        for (int i = 0; i < trails.length; i++) {
+            PackedSteps steps = new PackedSteps(packed, packed.skip(name), bytes[0] != FIRST_VERSION);
+            trails[i] = steps.asTrailOf(packed.nameAt(name));
+            name = steps.end;
+        }
+        return Arrays.asList(trails);
     }
 
     private static final class Writer {
@@ -111,104 +114,6 @@ public final class TrailCodec {
                 out = ByteBuffer.allocate(out.capacity() * 2 + bytes).put(out.flip());
             }
             return out;
-        }
-    }
-
-    private static final class Reader {
-        private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-
-        private final byte[] in;
-        private final String[] names;
-
-        /** Starts after the version. */
-        private int position = 1;
-
-        Reader(byte[] in) {
-            this.in = in;
-            this.names = new String[count()];
-            for (int i = 0; i < names.length; i++) {
-                int length = count();
-                names[i] = new String(in, position, length, StandardCharsets.UTF_8);
-                position += length;
-            }
-        }
-
-        List<Trail> trails() {
-            Trail[] trails = new Trail[count()];
-            for (int i = 0; i < trails.length; i++) {
-                trails[i] = new Trail(name(), steps());
-            }
-            return Arrays.asList(trails);
-        }
-
-        private List<Trail.Step> steps() {
-            Trail.Step[] steps = new Trail.Step[count()];
-            Arrays.setAll(steps, unused -> step());
-            return Arrays.asList(steps);
-        }
-
-        private Trail.Step step() {
-            String pass = name();
-            int step = count();
-            boolean hasBytes = step >= PassEntry.BACK_END && in[0] != FIRST_VERSION;
-            return new Trail.Step(
-                    pass,
-                    step,
-                    count(),
-                    fingerprint(),
-                    counts(Math::toIntExact),
-                    names(),
-                    counts(Long::valueOf),
-                    hasBytes ? fingerprint() : 0);
-        }
-
-        private long fingerprint() {
-            position += Long.BYTES;
-            return (long) LONGS.get(in, position - Long.BYTES);
-        }
-
-        private List<String> names() {
-            int size = count();
-            if (size == 0) {
-                return List.of();
-            }
-            String[] list = new String[size];
-            Arrays.setAll(list, unused -> name());
-            return Arrays.asList(list);
-        }
-
-        private <T> Map<String, T> counts(LongFunction<T> box) {
-            int size = count();
-            if (size == 0) {
-                return Map.of();
-            }
-            String[] keys = new String[size];
-            long[] numbers = new long[size];
-            for (int i = 0; i < size; i++) {
-                keys[i] = name();
-                numbers[i] = number();
-            }
-            return new ShortMap<>(keys, numbers, box);
-        }
-
-        private String name() {
-            return names[count()];
-        }
-
-        /** Most are one byte. */
-        private int count() {
-            return in[position] >= 0 ? in[position++] : (int) number();
-        }
-
-        private long number() {
-            long value = 0;
-            for (int shift = 0; ; shift += 7) {
-                byte part = in[position++];
-                value |= (part & 0x7FL) << shift;
-                if (part >= 0) {
-                    return value;
-                }
-            }
         }
     }
 }

@@ -32,7 +32,11 @@ record ChangeFilter(
         match = Filter.given(match);
     }
 
-    boolean isByParts() {
+    boolean isEmpty() {
+        return pass == null && rule == null && module == null && function == null;
+    }
+
+    private boolean isByParts() {
         return "part".equals(Filter.oneOf("match", match, List.of("exact", "part")));
     }
 

@@ -2,8 +2,7 @@ package dev.irmill.results.compare;
 
 import dev.irmill.pipeline.api.ChangeGroup;
 import dev.irmill.pipeline.api.FunctionChange;
-import dev.irmill.pipeline.summary.Figure;
-import dev.irmill.pipeline.summary.Figures;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -20,46 +19,50 @@ final class ChangeGroups {
 
     private record Reason(String pass, @Nullable String rule) {}
 
-    private final Map<Reason, ChangeGroup> groups = new HashMap<>();
-
-    void add(FunctionChange change) {
-        add(new ChangeGroup(
-                change.firstDifferingPass(),
-                change.rule(),
-                1,
-                change.instructionsDelta(),
-                change.codeSizeDelta(),
-                change));
+    /** @param exampleSize how much there is to read in the example's diff */
+    private record Sums(int count, long instructionsDelta, long codeSizeDelta, Change example, long exampleSize) {
+        Sums plus(Sums later) {
+            Sums smaller = later.exampleSize < exampleSize ? later : this;
+            return new Sums(
+                    count + later.count,
+                    instructionsDelta + later.instructionsDelta,
+                    codeSizeDelta + later.codeSizeDelta,
+                    smaller.example,
+                    smaller.exampleSize);
+        }
     }
 
-    private void add(ChangeGroup group) {
-        groups.merge(new Reason(group.firstDifferingPass(), group.rule()), group, ChangeGroups::join);
+    private final Map<Reason, Sums> groups = new HashMap<>();
+
+    void add(Change change, long sizeAsExample) {
+        Reason reason = new Reason(change.verdict().pass(), change.verdict().rule());
+        groups.merge(
+                reason,
+                new Sums(1, change.instructionsDelta(), change.codeSizeDelta(), change, sizeAsExample),
+                Sums::plus);
     }
 
     void addAll(ChangeGroups later) {
-        later.groups.values().forEach(this::add);
+        later.groups.forEach((reason, sums) -> groups.merge(reason, sums, Sums::plus));
     }
 
-    List<ChangeGroup> largestFirst() {
-        return groups.values().stream().sorted(LARGEST_FIRST).toList();
-    }
-
-    private static ChangeGroup join(ChangeGroup one, ChangeGroup other) {
-        return new ChangeGroup(
-                one.firstDifferingPass(),
-                one.rule(),
-                one.count() + other.count(),
-                one.instructionsDelta() + other.instructionsDelta(),
-                one.codeSizeDelta() + other.codeSizeDelta(),
-                sizeAsExample(other.example()) < sizeAsExample(one.example()) ? other.example() : one.example());
-    }
-
-    /** How much there is to read in its diff. A function that exists on one side only makes a poor example. */
-    private static long sizeAsExample(FunctionChange change) {
-        Figures base = change.base();
-        Figures head = change.head();
-        return base == null || head == null
-                ? Long.MAX_VALUE
-                : base.orZero(Figure.INSTRUCTIONS) + head.orZero(Figure.INSTRUCTIONS);
+    List<ChangeGroup> largestFirst(ChangeDetails details) {
+        List<Sums> all = List.copyOf(groups.values());
+        List<FunctionChange> examples =
+                details.of(all.stream().map(Sums::example).toList());
+        List<ChangeGroup> shown = new ArrayList<>();
+        for (int i = 0; i < all.size(); i++) {
+            Sums sums = all.get(i);
+            FunctionChange example = examples.get(i);
+            shown.add(new ChangeGroup(
+                    example.firstDifferingPass(),
+                    example.rule(),
+                    sums.count,
+                    sums.instructionsDelta,
+                    sums.codeSizeDelta,
+                    example));
+        }
+        shown.sort(LARGEST_FIRST);
+        return shown;
     }
 }

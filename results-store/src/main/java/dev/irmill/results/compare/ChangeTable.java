@@ -1,18 +1,16 @@
 package dev.irmill.results.compare;
 
-import dev.irmill.pipeline.api.FunctionChange;
 import dev.irmill.pipeline.blame.Verdict;
-import dev.irmill.pipeline.summary.Figure;
-import dev.irmill.pipeline.summary.Figures;
 import java.nio.IntBuffer;
 import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The changes of a comparison, in columns. There can be millions, kept for as long as someone may page through them.
@@ -22,16 +20,12 @@ final class ChangeTable {
     /** The value of a filter's {@code rule} that asks for the changes that no rule accounts for. */
     private static final String NO_RULE = "none";
 
-    // A row of numbers is the two deltas, the base's figures and the head's.
+    // A row of numbers is the two deltas.
     private static final int INSTRUCTIONS_DELTA = 0;
     private static final int CODE_SIZE_DELTA = 1;
-    private static final int FIGURES = Figure.ALL.size();
-    private static final int BASE = 2;
-    private static final int HEAD = BASE + FIGURES;
-    private static final int ROW = HEAD + FIGURES;
-    private static final int ABSENT = -1;
+    private static final int ROW = 2;
 
-    private final List<String> modules = new ArrayList<>();
+    private final List<Change.Place> places = new ArrayList<>();
     private final NameColumn functions = new NameColumn();
     private final List<Verdict> verdicts = new ArrayList<>();
     private final Map<Verdict, Verdict> sharedVerdicts = new HashMap<>();
@@ -41,19 +35,16 @@ final class ChangeTable {
         return functions.size();
     }
 
-    void add(FunctionChange change) {
-        modules.add(change.module());
+    void add(Change change) {
+        places.add(change.place());
         functions.add(change.function());
-        verdicts.add(sharedVerdicts.computeIfAbsent(Verdict.of(change), verdict -> verdict));
+        verdicts.add(sharedVerdicts.computeIfAbsent(change.verdict(), verdict -> verdict));
         reserve(ROW);
-        put(change.instructionsDelta());
-        put(change.codeSizeDelta());
-        put(change.base());
-        put(change.head());
+        numbers.put(change.instructionsDelta()).put(change.codeSizeDelta());
     }
 
     void addAll(ChangeTable other) {
-        modules.addAll(other.modules);
+        places.addAll(other.places);
         functions.addAll(other.functions);
         verdicts.addAll(other.verdicts);
         reserve(other.size() * ROW);
@@ -66,31 +57,42 @@ final class ChangeTable {
         }
     }
 
-    private void put(@Nullable Figures figures) {
-        for (Figure figure : Figure.ALL) {
-            put(figures == null ? null : figures.get(figure));
-        }
+    private String moduleOf(int row) {
+        return places.get(row).module();
     }
 
-    private void put(@Nullable Long number) {
-        numbers.put(number == null ? ABSENT : Math.toIntExact(number));
-    }
-
-    /** All rows, the largest change first. */
+    /** All rows, the largest change first, and equal ones by module and name. */
     int[] largestFirst() {
-        return IntStream.range(0, size())
-                .parallel()
-                .boxed()
-                .sorted(this::compare)
-                .mapToInt(Integer::intValue)
-                .toArray();
+        return largestFirst(largestFirst(byName(), CODE_SIZE_DELTA), INSTRUCTIONS_DELTA);
     }
 
-    private int compare(int one, int other) {
-        int order = magnitude(other, INSTRUCTIONS_DELTA) - magnitude(one, INSTRUCTIONS_DELTA);
-        order = order != 0 ? order : magnitude(other, CODE_SIZE_DELTA) - magnitude(one, CODE_SIZE_DELTA);
-        order = order != 0 ? order : modules.get(one).compareTo(modules.get(other));
-        return order != 0 ? order : functions.get(one).compareTo(functions.get(other));
+    /** A module's rows stand together, and are in order among themselves. */
+    private int[] byName() {
+        List<Integer> starts = new ArrayList<>();
+        for (int row = 0; row < size(); row++) {
+            if (row == 0 || !moduleOf(row).equals(moduleOf(row - 1))) {
+                starts.add(row);
+            }
+        }
+        starts.sort(Comparator.comparing(this::moduleOf));
+        int[] rows = new int[size()];
+        int filled = 0;
+        for (int start : starts) {
+            for (int row = start; row < size() && moduleOf(row).equals(moduleOf(start)); row++) {
+                rows[filled++] = row;
+            }
+        }
+        return rows;
+    }
+
+    /** A stable sort, of keys that hold a row's magnitude and its place so far. */
+    private int[] largestFirst(int[] rows, int column) {
+        long[] keys = new long[rows.length];
+        Arrays.setAll(keys, place -> (long) -magnitude(rows[place], column) << Integer.SIZE | place);
+        Arrays.sort(keys);
+        int[] sorted = new int[rows.length];
+        Arrays.setAll(sorted, place -> rows[(int) keys[place]]);
+        return sorted;
     }
 
     private int magnitude(int row, int column) {
@@ -98,11 +100,13 @@ final class ChangeTable {
     }
 
     /** Those of the rows that pass the filter. Each is unpacked only when it is read. */
-    List<FunctionChange> select(int[] rows, ChangeFilter filter) {
-        int[] chosen = IntStream.of(rows).filter(row -> matches(row, filter)).toArray();
+    List<Change> select(int[] rows, ChangeFilter filter) {
+        int[] chosen = filter.isEmpty()
+                ? rows
+                : IntStream.of(rows).filter(row -> matches(row, filter)).toArray();
         return new AbstractList<>() {
             @Override
-            public FunctionChange get(int index) {
+            public Change get(int index) {
                 return unpack(chosen[index]);
             }
 
@@ -117,29 +121,15 @@ final class ChangeTable {
         Verdict verdict = verdicts.get(row);
         return (filter.pass() == null || filter.pass().equals(verdict.pass()))
                 && (filter.rule() == null || filter.rule().equals(Objects.requireNonNullElse(verdict.rule(), NO_RULE)))
-                && filter.admits(modules.get(row), () -> functions.get(row));
+                && filter.admits(moduleOf(row), () -> functions.get(row));
     }
 
-    private FunctionChange unpack(int row) {
-        int start = row * ROW;
-        return verdicts.get(row)
-                .on(
-                        modules.get(row),
-                        functions.get(row),
-                        numbers.get(start + INSTRUCTIONS_DELTA),
-                        numbers.get(start + CODE_SIZE_DELTA),
-                        figures(numbers.slice(start + BASE, FIGURES)),
-                        figures(numbers.slice(start + HEAD, FIGURES)));
-    }
-
-    /** Every function that exists has a count of instructions. */
-    private static @Nullable Figures figures(IntBuffer row) {
-        if (row.get(Figure.INSTRUCTIONS.ordinal()) == ABSENT) {
-            return null;
-        }
-        return Figures.of(figure -> {
-            long number = row.get(figure.ordinal());
-            return number == ABSENT ? null : number;
-        });
+    private Change unpack(int row) {
+        return new Change(
+                places.get(row),
+                functions.get(row),
+                verdicts.get(row),
+                numbers.get(row * ROW + INSTRUCTIONS_DELTA),
+                numbers.get(row * ROW + CODE_SIZE_DELTA));
     }
 }

@@ -2,7 +2,6 @@ package dev.irmill.results.compare;
 
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.api.Comparison;
-import dev.irmill.pipeline.api.FunctionChange;
 import dev.irmill.pipeline.api.GlobalChange;
 import dev.irmill.pipeline.api.Page;
 import dev.irmill.results.batch.Batches;
@@ -19,10 +18,12 @@ class CompareController {
 
     private final Batches batches;
     private final Comparer comparer;
+    private final ChangeDetails details;
 
-    CompareController(Batches batches, Comparer comparer) {
+    CompareController(Batches batches, Comparer comparer, ChangeDetails details) {
         this.batches = batches;
         this.comparer = comparer;
+        this.details = details;
     }
 
     /**
@@ -36,16 +37,16 @@ class CompareController {
         Batch headBatch = batches.get(head);
         Differences found = compare(baseBatch, headBatch);
         Tally tally = found.tally();
-        Page<FunctionChange> page = paging.slice(found.select(filter));
+        Page<Change> page = paging.slice(found.select(filter));
         return new Comparison(
                 baseBatch,
                 headBatch,
                 tally.totals(),
                 tally.modules(),
                 tally.changes().size(),
-                tally.groups(),
+                found.groups(),
                 found.notes(),
-                page.items(),
+                details.of(page.items()),
                 page.next(),
                 tally.globals().size(),
                 new Paging(paging.limit(), null)

@@ -1,6 +1,6 @@
 package dev.irmill.results.compare;
 
-import dev.irmill.pipeline.api.FunctionChange;
+import dev.irmill.pipeline.api.ChangeGroup;
 import dev.irmill.pipeline.api.GlobalChange;
 import java.util.List;
 
@@ -9,9 +9,9 @@ import java.util.List;
  *
  * @param order the rows of the changes, the largest first
  */
-record Differences(Tally tally, int[] order, List<String> notes) {
+record Differences(Tally tally, int[] order, List<ChangeGroup> groups, List<String> notes) {
     /** The changes that pass the filter, the largest first. */
-    List<FunctionChange> select(ChangeFilter filter) {
+    List<Change> select(ChangeFilter filter) {
         return tally.changes().select(order, filter);
     }
 

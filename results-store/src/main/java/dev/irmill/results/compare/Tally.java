@@ -1,12 +1,12 @@
 package dev.irmill.results.compare;
 
+import dev.irmill.pipeline.Failure;
 import dev.irmill.pipeline.api.ChangeGroup;
 import dev.irmill.pipeline.api.Comparison;
-import dev.irmill.pipeline.api.FunctionChange;
 import dev.irmill.pipeline.api.GlobalChange;
 import dev.irmill.pipeline.api.ModuleItem;
 import dev.irmill.pipeline.summary.Figure;
-import dev.irmill.results.query.StoredModule;
+import dev.irmill.pipeline.summary.Figures;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -34,23 +34,24 @@ final class Tally {
     private int withoutOutline;
     private boolean codeOnOneSide;
 
-    void add(ModulePair pair) {
-        if (pair.is(ModuleItem.SUCCEEDED, ModuleItem.FAILED)) {
-            newlyFailing.add(Comparison.Failed.of(pair.head().item()));
-        } else if (pair.is(ModuleItem.FAILED, ModuleItem.SUCCEEDED)) {
-            newlyFixed.add(Comparison.Failed.of(pair.base().item()));
-        } else if (pair.isCompiled()) {
-            addCompiled(pair);
-        } else if (pair.failsDifferently()) {
-            failingDifferently.add(Comparison.Failed.of(pair.head().item()));
+    /** Takes a module that a batch lacks, or did not compile. */
+    void addUncompared(@Nullable ModuleItem base, @Nullable ModuleItem head) {
+        if (base == null || head == null) {
+            ModuleItem lone = Objects.requireNonNull(base == null ? head : base);
+            (base == null ? added : removed).add(new Comparison.Lone(lone.id(), lone.name(), lone.state()));
         }
-    }
-
-    /** Takes a module that only one of the batches has. */
-    void addLone(ModuleItem module, boolean inHead) {
-        (inHead ? added : removed).add(new Comparison.Lone(module.id(), module.name(), module.state()));
-        if (inHead && module.state().equals(ModuleItem.FAILED)) {
-            newlyFailing.add(Comparison.Failed.of(module));
+        Failure before = base == null ? null : base.error();
+        if (head != null && head.error() != null) {
+            if (base == null || base.state().equals(ModuleItem.SUCCEEDED)) {
+                newlyFailing.add(Comparison.Failed.of(head));
+            } else if (before != null && !before.isLike(head.error())) {
+                failingDifferently.add(Comparison.Failed.of(head));
+            }
+        } else if (base != null
+                && before != null
+                && head != null
+                && head.state().equals(ModuleItem.SUCCEEDED)) {
+            newlyFixed.add(Comparison.Failed.of(base));
         }
     }
 
@@ -62,30 +63,34 @@ final class Tally {
         withoutOutline++;
     }
 
-    private void addCompiled(ModulePair pair) {
+    void addCompiled(ModulePair pair, Map<Long, Long> readingNanos, boolean isUnread) {
         compared++;
-        unread += pair.isUnread() ? 1 : 0;
-        codeOnOneSide |= (pair.base().backEnd() == null) != (pair.head().backEnd() == null);
+        unread += isUnread ? 1 : 0;
+        codeOnOneSide |= pair.hasCodeOnOneSide();
+        Figures inBase = pair.base().figures(readingNanos);
+        Figures inHead = pair.head().figures(readingNanos);
         for (Figure figure : Figure.COMPARED) {
-            Long base = figureOf(pair.base(), figure);
-            Long head = figureOf(pair.head(), figure);
+            Long base = inBase.get(figure);
+            Long head = inHead.get(figure);
             if (base != null && head != null) {
                 totals.merge(figure, new Comparison.Total(base, head), Comparison.Total::plus);
             }
         }
-    }
-
-    private static @Nullable Long figureOf(StoredModule module, Figure figure) {
-        return Objects.requireNonNull(module.item().figures()).get(figure);
-    }
-
-    /** Takes all the changes of one module. */
-    void addChanges(List<FunctionChange> ofModule) {
-        differing += ofModule.isEmpty() ? 0 : 1;
-        for (FunctionChange change : ofModule) {
-            changes.add(change);
-            groups.add(change);
+        if (pair.base().middle().counters() != null
+                && pair.head().middle().counters() != null
+                && !pair.hasCodeOnOneSide()) {
+            counters.add(pair.name(), pair.base().counters(), pair.head().counters());
         }
+    }
+
+    /** A module's changes must come one after another, in the order of their names. */
+    void addChange(Change change, long sizeAsExample) {
+        changes.add(change);
+        groups.add(change, sizeAsExample);
+    }
+
+    void addDifferingModule() {
+        differing++;
     }
 
     void addBytesOnly(int functions) {
@@ -143,8 +148,8 @@ final class Tally {
         return withoutOutline;
     }
 
-    List<ChangeGroup> groups() {
-        return groups.largestFirst();
+    List<ChangeGroup> groups(ChangeDetails details) {
+        return groups.largestFirst(details);
     }
 
     ChangeTable changes() {

@@ -1,21 +1,20 @@
 package dev.irmill.results.query;
 
-import dev.irmill.pipeline.summary.Counters;
-import java.sql.ResultSet;
-import java.util.HashMap;
+import dev.irmill.pipeline.api.Batch;
+import dev.irmill.pipeline.api.CounterTotal;
 import java.util.List;
-import java.util.Map;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** Reads what toolchains counted. */
+/** Sums what a batch's toolchain counted. */
 @Repository
-public class CounterStore {
-    private static final String OF_MODULES = """
-            SELECT module.id, result.counters
-            FROM module, LATERAL (SELECT counters FROM stage_result
-                                  WHERE id IN (midend_result, backend_result) OFFSET 0) AS result
-            WHERE module.id = ANY (?) AND counters IS NOT NULL""";
+class CounterStore {
+    private static final String SUMS = """
+            SELECT counter.key, sum(counter.value::bigint)::bigint
+            FROM module,
+                 LATERAL (SELECT counters FROM stage_result WHERE id IN (midend_result, backend_result) OFFSET 0) AS result,
+                 json_each_text(result.counters::json) AS counter
+            WHERE batch_id = ? GROUP BY 1 ORDER BY 1""";
 
     private final JdbcClient jdbc;
 
@@ -23,14 +22,14 @@ public class CounterStore {
         this.jdbc = jdbc;
     }
 
-    /** By the module's id, the counters of its stages together. A module that has none is left out. */
-    public Map<Long, Map<String, Long>> of(List<StoredModule> modules) {
-        Map<Long, Map<String, Long>> found = new HashMap<>();
-        jdbc.sql(OF_MODULES)
-                .param(modules.stream().mapToLong(module -> module.item().id()).toArray())
-                .query((ResultSet row) -> {
-                    Counters.addTo(found.computeIfAbsent(row.getLong(1), id -> new HashMap<>()), row.getString(2));
-                });
-        return found;
+    /** By name. */
+    List<CounterTotal> of(Batch batch) {
+        if (!batch.options().usesToolchain()) {
+            return List.of();
+        }
+        return jdbc.sql(SUMS)
+                .param(batch.id())
+                .query((row, number) -> new CounterTotal(row.getString(1), row.getLong(2)))
+                .list();
     }
 }

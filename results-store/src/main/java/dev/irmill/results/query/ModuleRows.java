@@ -30,14 +30,13 @@ final class ModuleRows {
             SELECT module.id, batch_id, name, module.state, module.cached, module.target, source, source_size,
                    frontend_result, midend_result, backend_result,
                    error_kind, error_message, error_line, error_column, error_source_line, error_trace,
-                   batch.label, batch.created_at, batch.options->>'toolchain' <> '' AS by_toolchain
+                   batch.label, batch.created_at
             FROM module JOIN batch ON batch.id = module.batch_id
             WHERE\s""";
 
     private static final String RESULTS =
             """
-            SELECT id, build, digest, nanos, pass_list, warnings IS NOT NULL AS warned,
-                   functions, %s, obj, asm IS NOT NULL AS has_asm, ll, input_digest
+            SELECT id, build, digest, nanos, pass_list, functions, %s, obj, asm IS NOT NULL AS has_asm, ll
             FROM stage_result WHERE id = ANY (?)""".formatted(Figure.LOGGED.stream().map(Figure::column).collect(Collectors.joining(", ")));
 
     /** A result's id is 0, which none has, if that stage made nothing. */
@@ -46,7 +45,7 @@ final class ModuleRows {
             long batch,
             String label,
             Instant createdAt,
-            boolean byToolchain,
+
             String name,
             String state,
             boolean cached,
@@ -62,7 +61,7 @@ final class ModuleRows {
             StoredModule.Result identity,
             long nanos,
             String passList,
-            boolean warned,
+
             int functions,
             Figures figures,
 
@@ -107,7 +106,6 @@ final class ModuleRows {
                 row.getLong("batch_id"),
                 row.getString("label"),
                 row.getObject("created_at", OffsetDateTime.class).toInstant(),
-                row.getBoolean("by_toolchain"),
                 row.getString("name"),
                 row.getString("state"),
                 row.getBoolean("cached"),
@@ -141,11 +139,9 @@ final class ModuleRows {
                         row.getString("build"),
                         row.getLong("digest"),
                         Hash.fromColumn(row.getBytes("obj")),
-                        Hash.fromColumn(row.getBytes("ll")),
-                        row.getLong("input_digest")),
+                        Hash.fromColumn(row.getBytes("ll"))),
                 row.getLong("nanos"),
                 row.getString("pass_list"),
-                row.getBoolean("warned"),
                 row.getInt("functions"),
                 readFigures(row),
                 row.getBoolean("has_asm"));
@@ -182,7 +178,6 @@ final class ModuleRows {
                 item,
                 module.source(),
                 middle == null ? "" : middle.passList(),
-                module.byToolchain() && middle != null && middle.functions() == 0 && middle.warned(),
                 middle == null ? null : middle.identity(),
                 backEnd == null ? null : backEnd.identity());
     }

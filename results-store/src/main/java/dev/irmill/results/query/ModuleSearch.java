@@ -10,7 +10,6 @@ import dev.irmill.pipeline.input.ModuleNames;
 import dev.irmill.results.Problems;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -45,12 +44,11 @@ public class ModuleSearch {
         }
     }
 
-    private final JdbcClient jdbc;
     private final ModuleRows rows;
     private final KeySearch byKeys;
 
     ModuleSearch(JdbcClient jdbc) {
-        this.jdbc = jdbc;
+
         this.rows = new ModuleRows(jdbc);
         this.byKeys = new KeySearch(jdbc);
     }
@@ -68,17 +66,6 @@ public class ModuleSearch {
         rows.select("module.id = ANY (?)", List.of(ids))
                 .forEach(module -> found.put(module.item().id(), module));
         return found;
-    }
-
-    /** The ids of all the batch's modules, in the order of their upload, by their names less the extension. */
-    public Map<String, Long> idsByStem(long batch) {
-        Map<String, Long> ids = new LinkedHashMap<>();
-        jdbc.sql("SELECT name, id FROM module WHERE batch_id = ? ORDER BY batch_id, id")
-                .param(batch)
-                .query(row -> {
-                    ids.put(ModuleNames.stem(row.getString("name")), row.getLong("id"));
-                });
-        return ids;
     }
 
     /** The batch's module of that name, whether it came as text or as bitcode, or a 404. */

@@ -14,8 +14,6 @@ import dev.irmill.results.batch.Batches;
 import io.swagger.v3.oas.annotations.Parameter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -74,17 +72,7 @@ class QueryController {
     /** The statistics of a batch's toolchain, summed over its modules, by name. */
     @GetMapping("/batches/{id}/counters")
     Page<CounterTotal> listCounters(@PathVariable long id, Paging paging) {
-        Map<String, Long> sums = new TreeMap<>();
-        if (batches.get(id).options().usesToolchain()) {
-            modules.forEachPage(Filter.ofBatch(id, null), Paging.MAX_LIMIT, page -> {
-                for (Map<String, Long> ofModule : counters.of(page).values()) {
-                    ofModule.forEach((name, value) -> sums.merge(name, value, Long::sum));
-                }
-            });
-        }
-        return paging.slice(sums.entrySet().stream()
-                .map(sum -> new CounterTotal(sum.getKey(), sum.getValue()))
-                .toList());
+        return paging.slice(counters.of(batches.get(id)));
     }
 
     /** A batch's failures by cause, the most frequent first. */

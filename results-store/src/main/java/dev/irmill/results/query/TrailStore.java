@@ -24,7 +24,7 @@ public class TrailStore {
     /** Only large modules are read from their logs, and whoever looks at one looks at it several times. */
     private static final int REMEMBERED_LOGS = 16;
 
-    private record Row(long id, byte[] packed, @Nullable Hash log, byte @Nullable [] outline) {}
+    private record Row(long id, byte[] packed, byte @Nullable [] log) {}
 
     private final JdbcClient jdbc;
     private final BlobStore blobs;
@@ -47,12 +47,20 @@ public class TrailStore {
                 .filter(Objects::nonNull)
                 .mapToLong(StoredModule.Result::id)
                 .toArray();
-        List<Row> rows = jdbc.sql("SELECT id, trails, log, outline FROM stage_result WHERE id = ANY (?)")
+        List<Row> rows = jdbc.sql("SELECT id, trails, log FROM stage_result WHERE id = ANY (?)")
                 .param(ids)
-                .query((row, number) ->
-                        new Row(row.getLong(1), row.getBytes(2), Hash.fromColumn(row.getBytes(3)), row.getBytes(4)))
+                .query((row, number) -> new Row(row.getLong(1), row.getBytes(2), row.getBytes(3)))
                 .list();
         return new Fetched(rows);
+    }
+
+    /** The trails of a result, given its columns of that name and of the log's hash. */
+    public List<Trail> unpack(byte[] packed, byte @Nullable [] log) {
+        List<Trail> trails = TrailCodec.decode(packed);
+        if (trails != null) {
+            return trails;
+        }
+        return log == null ? List.of() : parsed.get(Hash.fromBytes(log));
     }
 
     private List<Trail> parse(Hash log) {
@@ -75,22 +83,9 @@ public class TrailStore {
             return ModuleTrails.of(unpack(module.middle()), unpack(module.backEnd()));
         }
 
-        /** The module's outline as it is stored; null if its result is older than outlines. */
-        public byte @Nullable [] outlineOf(StoredModule module) {
-            Row row = module.middle() == null ? null : rows.get(module.middle().id());
-            return row == null ? null : row.outline();
-        }
-
         private List<Trail> unpack(StoredModule.@Nullable Result result) {
             Row row = result == null ? null : rows.get(result.id());
-            if (row == null) {
-                return List.of();
-            }
-            List<Trail> trails = TrailCodec.decode(row.packed());
-            if (trails != null) {
-                return trails;
-            }
-            return row.log() == null ? List.of() : parsed.get(row.log());
+            return row == null ? List.of() : TrailStore.this.unpack(row.packed(), row.log());
         }
     }
 }

@@ -157,7 +157,8 @@ class MachineCodeTest {
                 return Map.of(base.object().hash(), base.object(), head.object().hash(), head.object());
             }
         };
-        return new ObjectPair(blobs, base.object().hash(), head.object().hash());
+        return new ObjectPair(
+                blobs, base.object().hash().bytes(), head.object().hash().bytes());
     }
 
     private static List<String> differing(Made base, Made head, ObjectPair objects) {
