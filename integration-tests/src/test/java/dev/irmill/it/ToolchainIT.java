@@ -97,17 +97,16 @@ class ToolchainIT {
     }
 
     @Test
-    void aCrashAHangAndAFloodEachFailTheirModuleAlone() {
+    void aCrashAndAFloodEachFailTheirModuleAlone() {
         Batch batch = api.compile(
                 FAKE,
                 Map.of(
                         "crash1.ll", bytes("crash f\n"),
                         "crash2.ll", bytes("crash g\n"),
-                        "hang.ll", bytes("hang\n"),
                         "flood.ll", bytes("flood\n"),
                         "good.ll", bytes("; fine\n")));
 
-        assertThat(batch.counts()).isEqualTo(new Batch.Counts(5, 0, 1, 4, 0, 0));
+        assertThat(batch.counts()).isEqualTo(new Batch.Counts(4, 0, 1, 3, 0, 0));
         for (String name : List.of("crash1.ll", "crash2.ll")) {
             Map<String, Object> crash = system.module(batch.id(), name);
             assertThat(crash)
@@ -115,12 +114,8 @@ class ToolchainIT {
                     .containsEntry("error_message", "internal error: opt of fake died of signal 11 in instcombine");
             assertThat((String) crash.get("error_trace")).contains(system.fake().folder() + "/opt -O2", "visitAdd");
         }
-        assertThat(system.module(batch.id(), "hang.ll")).containsEntry("error_kind", "timeout");
-        assertThat((String) system.module(batch.id(), "hang.ll").get("error_trace"))
-                .contains("still thinking");
+
         assertThat(system.module(batch.id(), "flood.ll")).containsEntry("error_kind", "limit");
-        assertThat(ProcessHandle.current().descendants())
-                .noneMatch(process -> process.info().commandLine().orElse("").endsWith("sleep 600"));
     }
 
     @Test

@@ -52,13 +52,13 @@ class WorkerIT {
     @Test
     void aModuleThatExhaustsItsWorkerFailsAloneWithItsKind() {
         Map<String, byte[]> modules = texts("warn", 4);
-        Stream.of("dawdle", "recurse", "hoard", "throw").forEach(trap -> modules.putAll(texts(trap, 1)));
+        Stream.of("recurse", "hoard", "throw").forEach(trap -> modules.putAll(texts(trap, 1)));
 
         Batch batch = api.compile(TrapStage.QUERY, modules);
 
-        assertThat(batch.counts()).isEqualTo(new Batch.Counts(8, 0, 4, 4, 0, 0));
+        assertThat(batch.counts()).isEqualTo(new Batch.Counts(7, 0, 4, 3, 0, 0));
         assertThat(batch.warnings()).containsExactly(new Batch.Warning("something was odd", 4));
-        assertThat(system.module(batch.id(), "dawdle0.ll")).containsEntry("error_kind", "timeout");
+
         assertThat(system.module(batch.id(), "recurse0.ll"))
                 .containsEntry("error_kind", "limit")
                 .containsEntry("error_message", "out of stack in midend");
@@ -66,8 +66,30 @@ class WorkerIT {
                 .containsEntry("error_kind", "limit")
                 .containsEntry("error_message", "out of heap in midend");
         assertThat(system.module(batch.id(), "throw0.ll")).containsEntry("error_kind", "internal-error");
+        assertThat(api.get("/actuator/health").statusCode()).isEqualTo(200);
+    }
+
+    /** Both in one test, so that the time limit is waited out once. */
+    @Test
+    void aStageAndAToolchainThatNeverEndTimeOutAlone() {
+        Map<String, byte[]> modules = texts("warn", 4);
+        modules.putAll(texts("dawdle", 1));
+        long own = api.submit(TrapStage.QUERY, modules).id();
+
+        Batch llvm = api.compile(
+                "toolchain=fake&emit=ll",
+                Map.of("hang.ll", bytes("hang\n"), "good.ll", bytes("; " + Programs.newSeed() + "\n")));
+
+        assertThat(api.awaitEnd(own).counts()).isEqualTo(new Batch.Counts(5, 0, 4, 1, 0, 0));
+        assertThat(system.module(own, "dawdle0.ll")).containsEntry("error_kind", "timeout");
         assertThat(api.metric("irmill_stage_failures_total{kind=\"timeout\",stage=\"midend\",toolchain=\"trap\"}"))
                 .isOne();
+        assertThat(llvm.counts()).isEqualTo(new Batch.Counts(2, 0, 1, 1, 0, 0));
+        assertThat(system.module(llvm.id(), "hang.ll")).containsEntry("error_kind", "timeout");
+        assertThat((String) system.module(llvm.id(), "hang.ll").get("error_trace"))
+                .contains("still thinking");
+        assertThat(ProcessHandle.current().descendants())
+                .noneMatch(process -> process.info().commandLine().orElse("").endsWith("sleep 600"));
         assertThat(api.get("/actuator/health").statusCode()).isEqualTo(200);
     }
 
@@ -141,7 +163,8 @@ class WorkerIT {
 
         assertThat(second.retryOf()).isEqualTo(first.id());
         assertThat(api.artifacts(second.id(), "")).containsOnlyKeys("flaky0.ll");
-        assertThat(api.batch(first.id())).isEqualTo(first);
+        assertThat(api.batch(first.id()).counts()).isEqualTo(first.counts());
+        assertThat(api.batch(first.id()).retries()).containsExactly(second.id());
         assertThat(api.send(retry(second)).statusCode()).isEqualTo(409);
     }
 
