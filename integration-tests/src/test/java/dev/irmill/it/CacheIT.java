@@ -40,7 +40,7 @@ class CacheIT {
         "emit=obj,                       0, 0, 0",
         "emit=ll,                        0, 0, 0",
         "emit=asm,                       0, 0, 1",
-        "mcpu=x86-64-v2,                 1, 0, 1",
+        "mcpu=x86-64-v2,                 1, 1, 1",
         "function-sections=true,         0, 0, 1",
         "passes=sroa,                    0, 1, 1",
         "opt=0,                          0, 1, 1",

@@ -10,6 +10,7 @@ import dev.irmill.pipeline.ArtifactKind;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.stage.Builds;
 import dev.irmill.pipeline.stage.InputDigest;
+import dev.irmill.pipeline.stage.MidLevelPasses;
 import dev.irmill.pipeline.stage.Stage;
 import dev.irmill.pipeline.stage.StageInput;
 import dev.irmill.pipeline.stage.StageKind;
@@ -45,7 +46,7 @@ public final class MidendStage implements Stage {
     public StageOutput run(StageInput input, CompileOptions options, PassLog log, Job job) {
         IrModule module = StageModules.verified(input, options, limits, job);
         log.setInputDigest(InputDigest.of(module));
-        Optimizer.run(module, options.passList(), log, job);
+        Optimizer.run(module, MidLevelPasses.of(options), log, job);
         if (!options.emits(ArtifactKind.LL)) {
             return new StageOutput(module, module.triple(), Map.of());
         }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.irmill.codegen.CodegenOptions;
 import dev.irmill.ir.CompileException;
 import dev.irmill.opt.Level;
-import dev.irmill.opt.PassList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -101,14 +100,6 @@ public final class CompileOptions {
 
     public Level level() {
         return Objects.requireNonNull(Level.labelled(String.valueOf(values.get(BatchOption.OPT))));
-    }
-
-    /** What irmill's own optimizer runs. */
-    public PassList passList() {
-        String named = passes();
-        PassList list =
-                named == null ? PassList.of(level()) : PassList.parse(named).markingFor(level());
-        return list.forProcessor(processor());
     }
 
     /** The mid-level passes; null for those of the level. */

@@ -23,6 +23,7 @@ import dev.irmill.pipeline.reduce.Reducer;
 import dev.irmill.pipeline.reduce.Symptom;
 import dev.irmill.pipeline.stage.CompileThreads;
 import dev.irmill.pipeline.stage.LocalPipeline;
+import dev.irmill.pipeline.stage.MidLevelPasses;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -157,7 +158,7 @@ public final class ReduceCommand extends Subcommand {
                     || ((batch != null || script != null) && !options.equals(CompileOptions.DEFAULT))) {
                 throw new Refusal("the options of compile go with --same on a file. For a toolchain, give --batch");
             }
-            options.passList();
+            MidLevelPasses.of(options);
             return options;
         } catch (IllegalArgumentException e) {
             throw new Refusal(e.getMessage(), e);
@@ -172,7 +173,7 @@ public final class ReduceCommand extends Subcommand {
             Symptom symptom = failure
                     ? Symptom.failure((module, job) ->
                             pipeline.compile(module, options, job).failure())
-                    : Symptom.disagreement(options.passList());
+                    : Symptom.disagreement(MidLevelPasses.of(options));
             String absent = failure ? "the module compiles" : "check-pass finds no disagreement in the module";
             return run(Hunt.of(bytes, symptom, absent, limits.modules(), new Job(limits.timeout(), Runnable::run, 1)));
         }

@@ -13,6 +13,7 @@ import dev.irmill.pipeline.job.JobRequest;
 import dev.irmill.pipeline.reduce.Hunt;
 import dev.irmill.pipeline.reduce.Reducer;
 import dev.irmill.pipeline.reduce.Symptom;
+import dev.irmill.pipeline.stage.MidLevelPasses;
 import dev.irmill.pipeline.stage.Stage;
 import dev.irmill.pipeline.stage.StageKind;
 import dev.irmill.pipeline.stage.StageOutput;
@@ -61,7 +62,7 @@ public final class ReduceJob {
                 case Reduction.CHECK_PASS ->
                     Hunt.of(
                             input,
-                            Symptom.disagreement(question.options().passList()),
+                            Symptom.disagreement(MidLevelPasses.of(question.options())),
                             "check-pass finds no disagreement in the module",
                             limits,
                             job);
