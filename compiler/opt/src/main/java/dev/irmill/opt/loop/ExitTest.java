@@ -1,6 +1,5 @@
 package dev.irmill.opt.loop;
 
-import dev.irmill.ir.Flags;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
@@ -15,7 +14,6 @@ import dev.irmill.opt.recurrence.Expander;
 import dev.irmill.opt.recurrence.LoopBody;
 import dev.irmill.opt.recurrence.Steps;
 import dev.irmill.opt.recurrence.Sum;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a counted loop by a variable that its addresses need, if its own counter then has no more use. */
@@ -47,7 +45,7 @@ final class ExitTest {
                     && value != null
                     && value.step().isConstant()
                     && !value.isInvariant()
-                    && isAdded(phi, body)) {
+                    && Steps.canLoseFlags(phi, body)) {
                 retest(phi, value.plus(value.step().constant()), count, body);
                 context.fired(Rewrite.MOVE_EXIT_TEST);
                 return true;
@@ -80,15 +78,8 @@ final class ExitTest {
         return body.isHeaderPhi(moving) ? (Instruction) moving : null;
     }
 
-    /** An {@code or} is a step only by its flag. */
-    private static boolean isAdded(Instruction phi, LoopBody body) {
-        return Objects.requireNonNull(Steps.of(phi, body)).stream().noneMatch(step -> step.is(Opcode.OR));
-    }
-
     private static void retest(Instruction phi, Affine next, Sum count, LoopBody body) {
-        // The value after the last step was not used so far, and may break a flag.
-        Objects.requireNonNull(Steps.of(phi, body))
-                .forEach(step -> step.clearFlags(Flags.NSW | Flags.NUW | Flags.INBOUNDS));
+        Steps.clearFlags(phi, body);
         Value end = new Expander(body.entering().terminator()).valueAt(next, count);
         Instruction branch = body.latch().terminator();
         Predicate predicate = branch.successor(0) == body.header() ? Predicate.NE : Predicate.EQ;

@@ -8,6 +8,7 @@ import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IntType;
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.Linkage;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Types;
@@ -75,8 +76,11 @@ public final class LoopIdioms implements FunctionPass, LoopPass {
         return alike ? () -> replace(target, source, null, count, body, context) : null;
     }
 
+    /** In the module that implements the function, this very loop may be that implementation. */
     private static boolean mayCall(String name, Function function) {
-        return Builtins.isAllowedIn(function, name) && !function.name().equals(name);
+        Function own = function.module().findFunction(name);
+        boolean external = own == null || own.isDeclaration() || own.linkage() == Linkage.AVAILABLE_EXTERNALLY;
+        return external && Builtins.isAllowedIn(function, name);
     }
 
     private static @Nullable Value repeatedByte(Value value, DataLayout layout) {

@@ -20,6 +20,7 @@ import dev.irmill.opt.recurrence.Evolution;
 import dev.irmill.opt.recurrence.Evolutions;
 import dev.irmill.opt.recurrence.Expander;
 import dev.irmill.opt.recurrence.LoopBody;
+import dev.irmill.opt.recurrence.Steps;
 import dev.irmill.opt.recurrence.Sum;
 import dev.irmill.opt.scalar.DeadCode;
 import java.util.ArrayList;
@@ -61,7 +62,7 @@ public final class StrengthReduction {
         this.builder = IrBuilder.exact(context.function().module());
         for (Instruction phi : body.header().phis()) {
             Affine value = phi.type().isInt(Long.SIZE) ? evolution.of(phi) : null;
-            if (value != null && !value.isInvariant()) {
+            if (value != null && !value.isInvariant() && Steps.canLoseFlags(phi, body)) {
                 counters.add(new Counter(phi, value.start(), value.step()));
             }
         }
@@ -160,7 +161,8 @@ public final class StrengthReduction {
 
     private void rewrite(Affine family, List<Member> members) {
         Optional<Counter> fitting = counters.stream()
-                .filter(counter -> scaleOf(counter, family.step()) != 0)
+                .filter(counter ->
+                        scaleOf(counter, family.step()) != 0 && family.start().hasUnknownsOf(counter.start()))
                 .findFirst();
         boolean sharesStep = families.keySet().stream()
                 .anyMatch(other -> !other.equals(family) && other.step().equals(family.step()));
@@ -175,6 +177,7 @@ public final class StrengthReduction {
     }
 
     private void index(Affine family, List<Member> members, Counter counter) {
+        Steps.clearFlags(counter.phi(), body);
         long scale = scaleOf(counter, family.step());
         Sum start = family.start().minus(counter.start().times(scale));
         Value base = expander.value(family.base(), start.variablePart());

@@ -98,29 +98,22 @@ public final class Widening {
         }
         List<Extension> served = extensions.stream()
                 .filter(use -> use.value().step().equals(widened.step()))
+                .filter(use -> use.value().start().hasUnknownsOf(widened.start()))
                 .toList();
         if (!served.isEmpty()) {
             extensions.removeAll(served);
-            int exact = (signed ? Flags.NSW : 0) | (evolution.extended(counter, wide, false) != null ? Flags.NUW : 0);
-            edits.add(() -> widen(counter, widened, signed ? exact & flagsOfStep(widened) : exact, served));
+            edits.add(() -> widen(counter, widened, signed ? Flags.NSW : Flags.NUW, served));
         }
     }
 
-    /** The two extensions of a counter agree only if it starts and stays non-negative. */
-    private static int flagsOfStep(Affine widened) {
-        boolean rises = widened.step().isConstant() && widened.step().constant() > 0;
-        return rises && widened.start().isConstant() && widened.start().constant() >= 0
-                ? Flags.NSW | Flags.NUW
-                : Flags.NSW;
-    }
-
+    /** @param exact the flag that the truncation to the old counter keeps */
     private void widen(Instruction counter, Affine widened, int exact, List<Extension> served) {
         Expander expander = new Expander(body.entering().terminator());
         Instruction narrowNext = (Instruction) counter.incomingValue(body.latch());
         Instruction phi = body.header().prepend(Instructions.phi(wide));
         phi.setName(counter.name());
         IrBuilder builder = IrBuilder.exact(context.function().module()).before(narrowNext);
-        Value next = builder.binary(Opcode.ADD, phi, expander.value(widened.step()), exact);
+        Value next = builder.binary(Opcode.ADD, phi, expander.value(widened.step()), Flags.NSW);
         phi.addIncoming(expander.value(widened.start()), body.entering());
         phi.addIncoming(next, body.latch());
         for (Extension use : served) {

@@ -7,6 +7,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The instructions by which a loop's variable moves on, and what their flags promise. */
@@ -35,6 +36,16 @@ public final class Steps {
             value = previous;
         }
         return steps;
+    }
+
+    /** False if a step of an affine phi is an {@code or}, which adds only by its flag. */
+    public static boolean canLoseFlags(Instruction phi, LoopBody body) {
+        return Objects.requireNonNull(of(phi, body)).stream().noneMatch(step -> step.is(Opcode.OR));
+    }
+
+    /** Makes an affine phi fit for a new use, in iterations in which it was free to be poison. */
+    public static void clearFlags(Instruction phi, LoopBody body) {
+        Objects.requireNonNull(of(phi, body)).forEach(step -> step.clearFlags(Flags.POISON_GENERATING));
     }
 
     private static @Nullable Value previous(Instruction step, LoopBody body) {

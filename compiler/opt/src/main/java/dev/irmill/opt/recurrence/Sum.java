@@ -42,6 +42,12 @@ public record Sum(IntType type, long constant, List<Term> terms) {
         return constant & type.mask();
     }
 
+    /** Whether all of the other's unknowns are among this one's, so that this is poison whenever that is. */
+    public boolean hasUnknownsOf(Sum other) {
+        return other.terms.stream()
+                .allMatch(theirs -> terms.stream().anyMatch(own -> own.atom().equals(theirs.atom())));
+    }
+
     /** This sum less its constant. */
     public Sum variablePart() {
         return constant == 0 ? this : new Sum(type, 0, terms);

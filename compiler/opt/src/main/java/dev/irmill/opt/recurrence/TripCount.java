@@ -145,7 +145,7 @@ final class TripCount {
             return steps != null && steps.stream().allMatch(step -> isExactStep(step, signed));
         }
         if (at.is(Opcode.TRUNC)) {
-            return Steps.isExact(at, signed) && neverWraps(at.operand(0), signed, depth + 1);
+            return Steps.isExact(at, signed) && neverWraps(at.operand(0), true, depth + 1);
         }
         return (Steps.isAddition(at) || at.is(Opcode.GEP))
                 && at.operandCount() == 2

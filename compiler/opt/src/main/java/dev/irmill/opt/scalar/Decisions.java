@@ -53,7 +53,8 @@ final class Decisions {
             if (twin.isSameOperation(phi)
                     && twin.flags() == phi.flags()
                     && goAlike(earlierHead, twin, head, phi)
-                    && arrivals == phi.operandCount()) {
+                    && arrivals == phi.operandCount()
+                    && arrivals == twin.operandCount()) {
                 return twin;
             }
         }
