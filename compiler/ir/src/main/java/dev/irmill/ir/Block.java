@@ -328,6 +328,13 @@ public final class Block implements Iterable<Instruction> {
         return records;
     }
 
+    /** Adds debug records to a block that has no terminator yet. They stand before the next instruction that it gets. */
+    public void appendRecords(List<DebugRecord> records) {
+        if (!records.isEmpty()) {
+            trailingRecords = DebugRecord.join(takeTrailingRecords(), records);
+        }
+    }
+
     /** Puts debug records before all that the block has, past its phis and its exception pad. */
     public void prependRecords(List<DebugRecord> records) {
         Instruction at = first;

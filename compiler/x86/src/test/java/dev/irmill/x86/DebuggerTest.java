@@ -147,7 +147,7 @@ class DebuggerTest {
             function = isFrame ? frame.group(1) : function;
             Matcher value = VALUE.matcher(isFrame ? frame.group(2).replace("=", " = ") : line);
             while ((isFrame || line.startsWith("    ")) && value.find()) {
-                values.put("stop " + stop + ", " + function + ": " + value.group(1), value.group(2));
+                values.putIfAbsent("stop " + stop + ", " + function + ": " + value.group(1), value.group(2));
             }
         }
         return values;

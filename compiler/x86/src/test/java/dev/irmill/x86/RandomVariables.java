@@ -15,6 +15,14 @@ final class RandomVariables {
     private static final List<String> COMPARISONS = List.of("<", "==", ">", "!=");
     private static final int FUNCTIONS = 8;
 
+    /** It becomes a loop. */
+    private static final String RECURSION = """
+            __attribute__((noinline)) unsigned descend(unsigned n, unsigned sum) {
+                probe(3);
+                return n == 0 ? sum : descend(n - 1, sum * 3 + n);
+            }
+            """;
+
     private final Random random;
     private final StringBuilder text = new StringBuilder();
     private final List<String> assignable = new ArrayList<>();
@@ -32,7 +40,8 @@ final class RandomVariables {
 
     private String write() {
         text.append("void probe(int);\nunsigned opaque(unsigned);\nvoid touch(unsigned *);\n");
-        text.append("struct pair { unsigned low; unsigned char high; };\n");
+        text.append("struct pair { unsigned low; unsigned char high; };\nunsigned table[64];\n");
+        text.append(RECURSION);
         for (function = 0; function < FUNCTIONS; function++) {
             writeFunction();
         }
@@ -41,7 +50,7 @@ final class RandomVariables {
             text.append(
                     "opaque(f%d(opaque(%d), opaque(%d)));\n".formatted(called, random.nextInt(9), random.nextInt()));
         }
-        return text.append("return 0;\n}\n").toString();
+        return text.append("opaque(descend(opaque(2), opaque(1)));\nreturn 0;\n}\n").toString();
     }
 
     private void writeFunction() {
@@ -74,13 +83,14 @@ final class RandomVariables {
 
     private void writeStatements(int count, int depth) {
         for (int i = 0; i < count; i++) {
-            switch (random.nextInt(depth == 0 ? 7 : 11)) {
+            switch (random.nextInt(depth == 0 ? 7 : 13)) {
                 case 0, 1 -> text.append("probe(%d);\n".formatted(random.nextInt(2)));
                 case 2 -> text.append(random.nextInt(3) == 0 ? "touch(&m);\n" : "m = 5;\n");
                 case 3 -> text.append("%s = %s;\n".formatted(pick(assignable), call()));
                 case 4, 5, 6 -> text.append("%s = %s;\n".formatted(pick(assignable), expression(2)));
                 case 7, 8 -> writeBranch(depth);
                 case 9 -> writeLoop(depth);
+                case 10, 11 -> writeQuietLoop();
                 default -> writeSwitch();
             }
         }
@@ -106,6 +116,18 @@ final class RandomVariables {
         writeBlock(depth);
         readable.remove(counter);
         text.append("probe(2);\n}\n");
+    }
+
+    /** One that can be vectorized, unswitched, peeled or deleted. A later variable is given what it left in another. */
+    private void writeQuietLoop() {
+        String result = "r" + names++;
+        String bound = random.nextBoolean() ? "4" : "(opaque(" + pick(readable) + ") & 31)";
+        text.append("{\nunsigned R = 1, nR = B, cR = opaque(%s) & 1, kR = 0;\n".formatted(pick(readable)).replace("R", result).replace("B", bound));
+        text.append(random.nextInt(4) == 0 ? "#pragma unroll 2\n" : "");
+        String body = pick(List.of("R += table[kR] + 1;", "table[kR] += R;", "R = 7;", "if (cR) R = 5; else table[kR]++;", "R += 3; probe(4);"));
+        text.append("do { BODY } while (++kR < nR);\n".replace("BODY", body).replace("R", result));
+        text.append("unsigned afterR = R + 1;\nprobe(5);\n".replace("R", result));
+        text.append(random.nextBoolean() ? "%s = %s;\n}\n".formatted(pick(assignable), result) : "}\n");
     }
 
     private void writeSwitch() {

@@ -1,12 +1,12 @@
 package dev.irmill.opt.debug;
 
+import dev.irmill.ir.Argument;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.DebugRecord;
 import dev.irmill.ir.EditJournal;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
-import dev.irmill.ir.Predicate;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.Dominators;
 import dev.irmill.ir.cfg.Loop;
@@ -22,13 +22,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Compares a function with what it was before a pass, and gives up each variable that the pass may have left stale.
  *
  * <p>A record is true as long as every path runs the records that it ran before. So variables are given up where control
- * now goes around the block or the loop that assigns them, and where a copy of such code runs, since a copy has no
+ * now goes around the block or the loop that assigns them, and where a copy of such code runs, since a copy may have no
  * records. A value whose operands were changed is given up as well, with all that is computed from it.
  */
 final class Precaution {
@@ -42,7 +43,7 @@ final class Precaution {
             Block block,
             Value[] operands,
             boolean[] fromOutside,
-            @Nullable Predicate predicate) {}
+            @Nullable Object predicate) {}
 
     private final Function function;
     private final Map<Block, FormerBlock> blocks = new LinkedHashMap<>();
@@ -56,7 +57,7 @@ final class Precaution {
             List<DebugRecord> assignments = new ArrayList<>();
             for (Instruction at : block) {
                 at.debugRecords().stream()
-                        .filter(record -> record.describesVariable() && !record.isDeclare())
+                        .filter(Precaution::isAssignment)
                         .forEach(assignments::add);
                 instructions.put(at, remember(at, loops));
             }
@@ -95,6 +96,7 @@ final class Precaution {
         blocks.forEach(this::guardEdges);
         guardCopies(journal.originals());
         guardValues();
+        guardRedefined(journal.originals());
     }
 
     private void guardEdges(Block block, FormerBlock former) {
@@ -151,8 +153,8 @@ final class Precaution {
                     continue;
                 }
                 Loop loop = Objects.requireNonNull(blocks.get(source.block())).loop();
-                if (guarded.add(loop == null ? source.block() : loop)) {
-                    unknownAfter(source.block(), loop).forEach(at::addDebugRecord);
+                if (guarded.add(regionOf(source.block()))) {
+                    at.setDebugRecords(DebugRecord.join(unknownAfter(source.block(), loop), at.debugRecords()));
                     giveUpFrom(at, source.block());
                 }
             }
@@ -170,11 +172,66 @@ final class Precaution {
     /** The records that follow a copy in its original's own block name the original's values. */
     private void giveUpFrom(Instruction copy, Block source) {
         for (Instruction at = copy.block() == source ? copy : null; at != null; at = at.next()) {
-            List<DebugRecord> records = new ArrayList<>(at.debugRecords());
-            records.replaceAll(record ->
-                    record.describesVariable() && !record.isDeclare() ? record.unknown(function.types()) : record);
-            at.setDebugRecords(records);
+            giveUp(at, record -> true);
         }
+    }
+
+    /**
+     * A value of a copied loop or block has several definitions now, and a record outside names only one of them. So
+     * has an argument whose users take a new phi instead.
+     */
+    private void guardRedefined(Map<Instruction, Instruction> originals) {
+        Set<Object> redefined = new HashSet<>();
+        originals.forEach((copy, original) -> {
+            FormerInstruction source = instructions.get(original);
+            if (source != null) {
+                redefined.add(regionOf(source.block()));
+            }
+        });
+        instructions.forEach((instruction, former) -> {
+            for (int i = 0; !instruction.isErased() && i < Math.min(instruction.operandCount(), former.operands().length); i++) {
+                if (former.operands()[i] instanceof Argument argument && !instruction.is(Opcode.PHI) && isNewPhi(instruction.operand(i))) {
+                    redefined.add(argument);
+                }
+            }
+        });
+        for (Block block : redefined.isEmpty() ? List.<Block>of() : function.blocks()) {
+            for (Instruction at : block) {
+                giveUp(at, record -> record.values().stream().anyMatch(value -> isRedefined(value, block, redefined)));
+            }
+        }
+    }
+
+    private boolean isNewPhi(Value value) {
+        return value.is(Opcode.PHI) && !instructions.containsKey((Instruction) value);
+    }
+
+    /** The block's loop, or else the block. */
+    private Object regionOf(Block former) {
+        return Objects.requireNonNullElse(Objects.requireNonNull(blocks.get(former)).loop(), former);
+    }
+
+    private boolean isRedefined(Value value, Block place, Set<Object> redefined) {
+        FormerInstruction definition = value instanceof Instruction instruction ? instructions.get(instruction) : null;
+        if (definition == null) {
+            return redefined.contains(value);
+        }
+        Object region = regionOf(definition.block());
+        FormerBlock former = blocks.get(place);
+        boolean isInside = place == region || (former != null && region instanceof Loop loop && loop.contains(former.loop()));
+        return !isInside && redefined.contains(region);
+    }
+
+    private void giveUp(Instruction holder, Predicate<DebugRecord> untrue) {
+        if (!holder.debugRecords().isEmpty()) {
+            List<DebugRecord> records = new ArrayList<>(holder.debugRecords());
+            records.replaceAll(record -> isAssignment(record) && untrue.test(record) ? record.unknown(function.types()) : record);
+            holder.setDebugRecords(records);
+        }
+    }
+
+    private static boolean isAssignment(DebugRecord record) {
+        return record.describesVariable() && !record.isDeclare();
     }
 
     private void guardValues() {

@@ -31,7 +31,6 @@ public final class RecordKeeper {
             "licm",
             "dse",
             "adce",
-            "tailcallelim",
             "inline",
             "always-inline",
             "function-attrs",

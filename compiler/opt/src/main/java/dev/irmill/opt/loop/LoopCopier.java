@@ -8,6 +8,7 @@ import dev.irmill.ir.Instructions;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
+import dev.irmill.ir.debug.Records;
 import dev.irmill.ir.fold.ConstantFolder;
 import dev.irmill.opt.recurrence.LoopBody;
 import java.util.ArrayList;
@@ -102,6 +103,7 @@ final class LoopCopier {
 
     /** Copies all but the latch's branch. */
     void copyIteration() {
+        values.clear();
         for (int i = 0; i < phis.size(); i++) {
             values.put(phis.get(i), carried.get(i));
         }
@@ -135,6 +137,7 @@ final class LoopCopier {
         Block copy = copyOf(block);
         for (Instruction at = block.first(); at != null && !at.isTerminator(); at = at.next()) {
             if (!at.is(Opcode.PHI)) {
+                copyRecords(at, copy);
                 Instruction twin = translated(at);
                 Constant folded = fold(twin);
                 values.put(at, folded != null ? folded : copy.append(twin));
@@ -143,9 +146,16 @@ final class LoopCopier {
                 joins.add(at);
             }
         }
+        copyRecords(block.terminator(), copy);
         if (block != body.latch()) {
             copyBranch(block, body.header());
         }
+    }
+
+    /** A record may name a value that is computed after it, and so has no copy yet. */
+    private void copyRecords(Instruction holder, Block copy) {
+        copy.appendRecords(Records.translate(
+                holder.debugRecords(), copy.function(), value -> body.defines(value) ? values.get(value) : value));
     }
 
     /** Floating point is left to instcombine, which knows the function's denormal mode. */

@@ -7,6 +7,7 @@ import dev.irmill.ir.Instructions;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.ir.cfg.Dominators;
+import dev.irmill.opt.debug.ExitRecords;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.recurrence.LoopBody;
 import dev.irmill.opt.ssa.SsaBuilder;
@@ -120,6 +121,7 @@ final class LoopForm {
             if (dominators.dominates(value.block(), exit)) {
                 Instruction phi = exit.prepend(Instructions.phi(value.type()));
                 exit.predecessors().forEach(source -> phi.addIncoming(value, source));
+                ExitRecords.describe(phi);
                 ssa.assign(exit, phi);
             }
         }

@@ -11,6 +11,7 @@ import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
+import dev.irmill.ir.debug.Records;
 import dev.irmill.opt.pass.PassContext;
 import dev.irmill.opt.pass.Rewrite;
 import dev.irmill.opt.ssa.Phis;
@@ -122,6 +123,7 @@ final class TailRecursion {
             for (Instruction at = block.first(); at != null; at = at.next()) {
                 // A scope holds for one call, which is now one iteration.
                 at.setMetadata(at.metadata().without("noalias"));
+                at.setDebugRecords(Records.translate(at.debugRecords(), function, value -> value instanceof Argument argument ? parameters.get(argument.index()) : value));
                 for (int i = 0; i < at.operandCount(); i++) {
                     if (at.operand(i) instanceof Argument argument) {
                         at.setOperand(i, parameters.get(argument.index()));
