@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -99,6 +100,24 @@ class DebuggerTest {
                 .contains("plane::Square<short>::area (this=0x", "$1 = 5\n", "$2 = 11\n", "$3 = -4\n")
                 .contains("[with Unit = short] : public plane::Shape", "private:", "virtual int area(void) const;");
         Command.run(Llvm.tool("llvm-dwarfdump"), "--verify", object).succeeded();
+    }
+
+    @Test
+    void unoptimizedCodeShowsVariableLengthAndOverAlignedLocalsToTheirEnd() throws IOException {
+        Workbench bench = new Workbench(folder);
+        Path source = bench.write("frames.c", """
+                int puts(const char *);
+                int main(int count, char **words) {
+                    _Alignas(64) int aligned = 5;
+                    int varying[count + 1];
+                    varying[0] = varying[1] = aligned + 1;
+                    puts("");
+                    return 0;
+                }
+                """);
+        Path program = bench.link("frames", bench.write("frames.o", compile(source, 0, "-g").object()));
+
+        assertThat(debug(program, "break frames.c:7\nrun\ninfo locals\n")).contains("aligned = 5", "varying = {6, 6}");
     }
 
     static LongStream seeds() {

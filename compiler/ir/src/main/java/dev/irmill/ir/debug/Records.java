@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +75,21 @@ public final class Records {
             }
         }
         return translated;
+    }
+
+    /** Has each variable at one of these addresses found through the slot that holds the address. */
+    public static void declareThrough(Function function, Map<Value, Instruction> holders) {
+        Expression indirect = new Expression(
+                List.of(Expression.Operation.of(Expression.ARGUMENT, 0), Expression.Operation.of(Expression.DEREF)), false, null);
+        forEach(function, (at, record) -> {
+            boolean isPlain = record.isDeclare() && record.describesVariable() && record.values().size() == 1 && record.expression().operands().isEmpty();
+            Instruction holder = isPlain ? holders.get(record.values().get(0)) : null;
+            if (holder != null) {
+                List<DebugRecord> records = new ArrayList<>(at.debugRecords());
+                records.set(records.indexOf(record), indirect.applyTo(record, DebugRecord.DECLARE, List.of(holder)));
+                at.setDebugRecords(records);
+            }
+        });
     }
 
     /**

@@ -88,6 +88,9 @@ public final class InstructionSelector {
         TailCalls tailCalls = new TailCalls(function, optimizing && settings.extraPreserved(function) == 0);
         tailCalls.expose();
         preparation.sinkSteps();
+        if (!optimizing) {
+            preparation.keepDynamicAddresses();
+        }
         function.renumber();
         Selection selection = new Selection(function, settings, refusals);
         VariableTracker variables = VariableTracker.beforeSelection(function);
@@ -158,8 +161,7 @@ public final class InstructionSelector {
 
     private void bindSlots() {
         for (Instruction at = selection.source.entry().first(); at != null; at = at.next()) {
-            boolean plain = at.opcode() == Opcode.ALLOCA && at.alignment() <= FrameNeeds.STACK_ALIGNMENT;
-            if (plain && SystemSelector.isStatic(at) && !at.isUnused()) {
+            if (at.opcode() == Opcode.ALLOCA && SystemSelector.isSlot(at) && !at.isUnused()) {
                 values.bindSlot(at, system.newSlot(at));
             }
         }

@@ -6,6 +6,7 @@ import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Instructions;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Local;
@@ -14,9 +15,12 @@ import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.cfg.CfgEdits;
+import dev.irmill.ir.debug.Records;
 import dev.irmill.x86.inline.AssemblyLowering;
 import dev.irmill.x86.settings.Linking;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 
 /** The last changes to a function's IR, for what is simpler to say there than in machine code. */
@@ -104,6 +108,26 @@ final class Preparation {
             if (steps[at.id()]) {
                 carried.add(at);
             }
+        }
+    }
+
+    /**
+     * Keeps in the frame the address of each alloca that is no slot of it, so that a debugger finds its variable after
+     * the last use too. It is done with or without debug information, which must not change the code.
+     */
+    void keepDynamicAddresses() {
+        Map<Value, Instruction> holders = new HashMap<>();
+        for (Block block : function.blocks()) {
+            for (Instruction at : block) {
+                if (at.is(Opcode.ALLOCA) && !SystemSelector.isSlot(at) && !at.isUnused()) {
+                    Instruction holder = builder.before(function.entry().firstNonPhi()).alloca(at.type(), Long.BYTES);
+                    Instructions.store(at, holder, Long.BYTES).insertAfter(at);
+                    holders.put(at, holder);
+                }
+            }
+        }
+        if (!holders.isEmpty()) {
+            Records.declareThrough(function, holders);
         }
     }
 

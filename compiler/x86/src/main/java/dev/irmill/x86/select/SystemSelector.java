@@ -184,6 +184,11 @@ final class SystemSelector {
         return alloca.block().isEntry() && alloca.operand(0) instanceof ConstantInt;
     }
 
+    /** Whether an alloca lies at a fixed place in the frame, with no code to find it. */
+    static boolean isSlot(Instruction alloca) {
+        return alloca.alignment() <= FrameNeeds.STACK_ALIGNMENT && isStatic(alloca);
+    }
+
     /** A slot for a static alloca, with room to round its address up if the stack is less aligned than it. */
     int newSlot(Instruction alloca) {
         long element = selection.layout.allocSize(alloca.sourceType());
