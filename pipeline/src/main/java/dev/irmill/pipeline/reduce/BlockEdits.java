@@ -60,6 +60,7 @@ final class BlockEdits {
             }
             Instruction call = Instructions.call(terminator.callSite(), terminator.callee(), arguments)
                     .insertBefore(terminator);
+            call.setLocation(terminator.location());
             dropOtherEdges(block, slot);
             terminator.replaceWith(call);
         } else {

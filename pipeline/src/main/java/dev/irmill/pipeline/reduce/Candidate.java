@@ -5,6 +5,8 @@ import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.io.IrReader;
 import dev.irmill.ir.io.Limits;
+import dev.irmill.ir.text.IrPrinter;
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** A text that a reduction may go on with. Reading it is most of a trial's work, so the module is kept beside it. */
@@ -28,6 +30,12 @@ public final class Candidate {
         } catch (CompileException invalid) {
             return null;
         }
+    }
+
+    /** A file without a byte would be refused, so a module that has nothing left is a comment. */
+    static byte[] print(IrModule module) {
+        byte[] text = IrPrinter.print(module);
+        return text.length > 0 ? text : "; an empty module\n".getBytes(StandardCharsets.UTF_8);
     }
 
     static IrModule read(byte[] text) {

@@ -5,7 +5,6 @@ import dev.irmill.ir.Job;
 import dev.irmill.ir.bitcode.BitcodeReader;
 import dev.irmill.ir.io.IrReader;
 import dev.irmill.ir.io.Limits;
-import dev.irmill.ir.text.IrPrinter;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +26,7 @@ public record Hunt(byte[] start, Reducer.Test test, List<Simplification> simplif
      * @throws CompileException if the input is not valid, or the test does not hold for it
      */
     public static Hunt of(byte[] input, Reducer.Test test, Limits limits) {
-        byte[] printed = IrPrinter.print(IrReader.read(input, limits, Job.UNLIMITED));
+        byte[] printed = Candidate.print(IrReader.read(input, limits, Job.UNLIMITED));
         if (!test.holds(printed)) {
             throw CompileException.invalid("the test does not hold for the input, as irmill prints it");
         }
@@ -61,7 +60,7 @@ public record Hunt(byte[] start, Reducer.Test test, List<Simplification> simplif
 
     private static byte @Nullable [] printed(byte[] input, Limits limits, Job job) {
         try {
-            return IrPrinter.print(IrReader.read(input, limits, job));
+            return Candidate.print(IrReader.read(input, limits, job));
         } catch (CompileException unreadable) {
             return null;
         }

@@ -1,8 +1,10 @@
 package dev.irmill.pipeline.reduce;
 
 import dev.irmill.ir.Constant;
+import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
+import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
 import dev.irmill.ir.Value;
 import java.util.ArrayList;
@@ -29,8 +31,10 @@ final class InstructionEdits {
         }
     }
 
+    /** Nothing can stand in for a token. */
     static boolean isRemovable(Instruction instruction) {
-        return !instruction.isTerminator() && !instruction.opcode().isExceptionPad();
+        boolean isUsedToken = instruction.type().kind() == Type.Kind.TOKEN && !instruction.isUnused();
+        return !instruction.isTerminator() && !instruction.opcode().isExceptionPad() && !isUsedToken;
     }
 
     static List<Runnable> removals(IrModule module) {
@@ -61,19 +65,25 @@ final class InstructionEdits {
         return edits;
     }
 
-    /** Puts zero in place of each operand that is not zero already. */
+    /** Puts zero in place of each operand that is not zero already. Some intrinsics must be given a global. */
     static List<Runnable> operands(IrModule module) {
         List<Runnable> edits = new ArrayList<>();
         for (Instruction instruction : Uses.instructions(module)) {
             for (int i = 0; i < freeOperands(instruction); i++) {
                 int index = i;
                 Value operand = instruction.operand(i);
-                if (operand.type().isSized() && operand != plainValueOf(operand.type())) {
+                boolean isNamedToIntrinsic = operand instanceof Symbol && isIntrinsicCall(instruction);
+                if (operand.type().isSized() && operand != plainValueOf(operand.type()) && !isNamedToIntrinsic) {
                     edits.add(() -> instruction.setOperand(index, plainValueOf(operand.type())));
                 }
             }
         }
         return edits;
+    }
+
+    private static boolean isIntrinsicCall(Instruction instruction) {
+        Function callee = instruction.calledFunction();
+        return callee != null && callee.name().startsWith("llvm.");
     }
 
     /** A callee and a switch's cases say what the instruction is, and an alloca's count is mostly not written. */

@@ -12,24 +12,41 @@ import org.jspecify.annotations.Nullable;
 
 /** Removes metadata. A node goes by itself once nothing refers to it. */
 final class MetadataEdits {
+    private static final String UNITS = "llvm.dbg.cu";
+    private static final String LOCATION = "dbg";
+
     private MetadataEdits() {}
 
-    /** One edit for all of it, since the verifier holds its parts to each other. */
+    /** One edit for all of it, since LLVM's verifier holds its parts to each other. No other edit removes any. */
     static List<Runnable> debugInformation(IrModule module) {
-        if (!module.namedMetadata().containsKey("llvm.dbg.cu")) {
+        if (!module.namedMetadata().containsKey(UNITS)) {
             return List.of();
         }
         return List.of(() -> {
-            module.namedMetadata().remove("llvm.dbg.cu");
-            module.globals()
-                    .forEach(global -> global.setMetadata(global.metadata().without("dbg")));
+            module.namedMetadata()
+                    .values()
+                    .removeIf(nodes -> nodes.stream().anyMatch(MetadataEdits::leadsToDebugInformation));
+            module.namedMetadata().remove(UNITS);
+            module.globals().forEach(global -> global.setMetadata(withoutDebugInformation(global.metadata())));
             for (Instruction instruction : Uses.instructions(module)) {
                 instruction.setLocation(null);
                 instruction.setDebugRecords(List.of());
-                instruction.setMetadata(
-                        instruction.metadata().without("DIAssignID").without("heapallocsite"));
+                instruction.setMetadata(withoutDebugInformation(instruction.metadata()));
             }
         });
+    }
+
+    private static Attachments withoutDebugInformation(Attachments attachments) {
+        return new Attachments(attachments.entries().stream()
+                .filter(entry -> !leadsToDebugInformation(entry.node()))
+                .toList());
+    }
+
+    /** A loop's node does, with the loop's place in the source. */
+    private static boolean leadsToDebugInformation(MetadataNode node) {
+        return !node.isTuple()
+                || node.operands().stream()
+                        .anyMatch(operand -> operand instanceof MetadataNode inner && !inner.isTuple());
     }
 
     static List<Runnable> named(IrModule module) {
@@ -40,7 +57,11 @@ final class MetadataEdits {
                 edits.add(() -> named.remove(name));
             }
             for (MetadataNode node : nodes) {
-                edits.add(() -> named.computeIfPresent(name, (unused, left) -> without(left, node)));
+                boolean isNeeded =
+                        name.equals(UNITS) || (named.containsKey(UNITS) && "Debug Info Version".equals(node.textAt(1)));
+                if (!isNeeded) {
+                    edits.add(() -> named.computeIfPresent(name, (unused, left) -> without(left, node)));
+                }
             }
         });
         return edits;
@@ -56,7 +77,7 @@ final class MetadataEdits {
     static List<Runnable> attachments(IrModule module) {
         List<Runnable> edits = new ArrayList<>();
         for (Global global : module.globals()) {
-            for (Attachments.Entry entry : global.metadata().entries()) {
+            for (Attachments.Entry entry : global.metadata().without(LOCATION).entries()) {
                 edits.add(() -> global.setMetadata(global.metadata().without(entry.kind())));
             }
         }
@@ -66,9 +87,6 @@ final class MetadataEdits {
             }
             if (!instruction.debugRecords().isEmpty()) {
                 edits.add(() -> instruction.setDebugRecords(List.of()));
-            }
-            if (instruction.location() != null) {
-                edits.add(() -> instruction.setLocation(null));
             }
         }
         return edits;

@@ -1,7 +1,6 @@
 package dev.irmill.pipeline.reduce;
 
 import dev.irmill.ir.IrModule;
-import dev.irmill.ir.text.IrPrinter;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +19,6 @@ record ModuleEdits(String name, Function<IrModule, List<Runnable>> edits) implem
     public @Nullable Candidate apply(Candidate current, int from, int to) {
         IrModule module = Candidate.read(current.text());
         edits.apply(module).subList(from, to).forEach(Runnable::run);
-        return Uses.hasDanglingBlockAddress(module) ? null : Candidate.ifValid(IrPrinter.print(module));
+        return Uses.hasDanglingBlockAddress(module) ? null : Candidate.ifValid(Candidate.print(module));
     }
 }

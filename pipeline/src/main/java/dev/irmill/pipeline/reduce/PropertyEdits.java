@@ -72,6 +72,8 @@ final class PropertyEdits {
 
     static List<Runnable> ofGlobals(IrModule module) {
         List<Runnable> edits = new ArrayList<>();
+        boolean needsThreadLocals = declares(module, "llvm.threadlocal.");
+        boolean needsCollectors = declares(module, "llvm.gc") || declares(module, "llvm.experimental.gc.");
         for (Global global : module.globals()) {
             addIf(global.linkage() != Linkage.EXTERNAL, () -> global.setLinkage(Linkage.EXTERNAL), edits);
             addIf(
@@ -84,7 +86,7 @@ final class PropertyEdits {
                     () -> global.setUnnamedAddress(Global.UnnamedAddress.NONE),
                     edits);
             addIf(
-                    global.threadLocal() != Global.ThreadLocalMode.NONE,
+                    global.threadLocal() != Global.ThreadLocalMode.NONE && !needsThreadLocals,
                     () -> global.setThreadLocal(Global.ThreadLocalMode.NONE),
                     edits);
             addIf(global.alignment() != 0, () -> global.setAlignment(0), edits);
@@ -92,10 +94,17 @@ final class PropertyEdits {
             addIf(global.comdat() != null, () -> global.setComdat(null), edits);
             if (global instanceof Function function) {
                 addIf(function.personality() != null, () -> function.setPersonality(null), edits);
-                addIf(function.garbageCollector() != null, () -> function.setGarbageCollector(null), edits);
+                addIf(
+                        function.garbageCollector() != null && !needsCollectors,
+                        () -> function.setGarbageCollector(null),
+                        edits);
             }
         }
         return edits;
+    }
+
+    private static boolean declares(IrModule module, String prefix) {
+        return module.functions().stream().anyMatch(function -> function.name().startsWith(prefix));
     }
 
     /** The target stays, so that the result means the same to every tool and on every machine. */

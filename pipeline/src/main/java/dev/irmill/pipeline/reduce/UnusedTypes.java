@@ -1,6 +1,5 @@
 package dev.irmill.pipeline.reduce;
 
-import dev.irmill.ir.text.IrPrinter;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -32,7 +31,7 @@ final class UnusedTypes implements Simplification {
         List<String> lines = LineRemovals.linesOf(current.text());
         lines.removeAll(new HashSet<>(unused(lines).subList(from, to)));
         Candidate valid = Candidate.ifValid(LineRemovals.textOf(lines));
-        return valid == null ? null : new Candidate(IrPrinter.print(valid.module()));
+        return valid == null ? null : new Candidate(Candidate.print(valid.module()));
     }
 
     /** The lines that define them. */

@@ -8,6 +8,8 @@ import dev.irmill.ir.io.Limits;
 import dev.irmill.ir.text.IrPrinter;
 import dev.irmill.opt.check.PassChecker;
 import dev.irmill.opt.check.Verdict;
+import dev.irmill.testing.Command;
+import dev.irmill.testing.Llvm;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;
@@ -117,6 +119,50 @@ class ReducerTest {
         assertThat(text(result.text()))
                 .isEqualToIgnoringWhitespace(
                         "define i32 @f(i32 %loaded) { %half = ashr i32 %loaded, 1 ret i32 %half }");
+    }
+
+    /** LLVM's verifier asks more of these than irmill's does. */
+    @Test
+    void llvmAcceptsEveryCandidateOfAModuleWithDebugInformationAndThreadLocals() {
+        String module = """
+                @local = thread_local global i32 0
+
+                define i32 @f() !dbg !3 {
+                  br label %loop, !dbg !5
+                loop:
+                  %p = call ptr @llvm.threadlocal.address.p0(ptr @local), !dbg !5
+                  %again = call i32 @f(), !dbg !5
+                  br label %loop, !dbg !5, !llvm.loop !6
+                }
+
+                !llvm.dbg.cu = !{!0}
+                !llvm.module.flags = !{!2}
+                !0 = distinct !DICompileUnit(language: DW_LANG_C99, file: !1, emissionKind: FullDebug)
+                !1 = !DIFile(filename: "f.c", directory: "")
+                !2 = !{i32 2, !"Debug Info Version", i32 3}
+                !3 = distinct !DISubprogram(name: "f", file: !1, type: !4, spFlags: DISPFlagDefinition, unit: !0)
+                !4 = !DISubroutineType(types: !{})
+                !5 = !DILocation(line: 1, scope: !3)
+                !6 = distinct !{!6, !5}
+                """;
+        Reducer.Test checkedAndRefused = candidate -> {
+            Command.runWithInput(candidate, Llvm.tool("llvm-as"), "-disable-output")
+                    .succeeded();
+            return false;
+        };
+
+        Reducer.Result result = new Reducer(bytes(module), checkedAndRefused, 1, (simplification, soFar) -> true)
+                .run(Simplifications.OF_IR);
+
+        assertThat(result.trials()).isGreaterThan(5);
+    }
+
+    @Test
+    void aTestThatAlwaysHoldsLeavesNothing() {
+        Reducer.Result result =
+                Hunt.of(bytes(MODULE), candidate -> true, Limits.DEFAULT).run(1, (simplification, soFar) -> true);
+
+        assertThat(IrReader.parse(text(result.text())).globals()).isEmpty();
     }
 
     @Test
