@@ -64,8 +64,7 @@ public final class AmdgpuBackend extends TargetBackend {
         List<Function> kernels = module.definitions();
         kernels.removeIf(function -> !Kernels.isKernel(function));
         if (kernels.isEmpty()) {
-            log.warn(
-                    "the module has no kernel, so its code object has no code: a function is compiled only for the kernels that call it");
+            log.warn("the module has no kernel, so its code object has no code: other functions only serve kernels");
         }
         // A kernel's settings are its own, whatever its callees' attributes add when they are inlined.
         Map<Function, KernelSettings> settings = new LinkedHashMap<>();

@@ -44,7 +44,8 @@ public final class GpuDemands {
     /** The features of the processor that selection uses without asking. */
     private static final String RELIED_ON = """
             16-bit-insts, add-no-carry-insts, aperture-regs, architected-flat-scratch, ci-insts, flat-address-space,
-            flat-global-insts, flat-inst-offsets, flat-scratch-insts, fp64, gfx10-3-insts, gfx10-insts, gfx11-insts, gfx8-insts, gfx9-insts, inv-2pi-inline-imm, packed-tid, trap-handler, unaligned-access-mode,
+            flat-global-insts, flat-inst-offsets, flat-scratch-insts, fp64, gfx10-3-insts, gfx10-insts, gfx11-insts,
+            gfx8-insts, gfx9-insts, inv-2pi-inline-imm, packed-tid, trap-handler, unaligned-access-mode,
             unaligned-buffer-access, unaligned-scratch-access, vop3-literal, vscnt
             """;
 
@@ -141,8 +142,8 @@ public final class GpuDemands {
     private static List<Row> launch() {
         return List.of(
                 STRING_ATTRIBUTE.honoured(
-                        "amdgpu-flat-work-group-size, amdgpu-lds-size, amdgpu-num-sgpr, amdgpu-num-vgpr, amdgpu-waves-per-eu",
-                        "by KernelSettings"),
+                        "amdgpu-flat-work-group-size, amdgpu-lds-size, amdgpu-waves-per-eu", "by KernelSettings"),
+                STRING_ATTRIBUTE.honoured("amdgpu-num-sgpr, amdgpu-num-vgpr", "by KernelSettings"),
                 STRING_ATTRIBUTE.honoured("amdgpu-implicitarg-num-bytes", "by KernelArguments"),
                 STRING_ATTRIBUTE.honoured(
                         "amdgpu-max-num-workgroups, device-fini, device-init, uniform-work-group-size", "in the note"),
@@ -200,8 +201,7 @@ public final class GpuDemands {
                 ADDRESS_SPACE.honoured("1, 3, 4, 5", "by Space"),
                 ADDRESS_SPACE.honoured("7, 8", "by BufferPointers"),
                 ADDRESS_SPACE.harmless(
-                        "2, 6, 9",
-                        "a device library has them in functions that few kernels call; selection refuses what is left"));
+                        "2, 6, 9", "a device library has them where few kernels call; selection refuses what is left"));
     }
 
     private static List<Row> globals() {

@@ -17,6 +17,7 @@ import dev.irmill.amdgpu.isa.Kernels;
 import dev.irmill.amdgpu.machine.AccessMerger;
 import dev.irmill.amdgpu.machine.BranchRelays;
 import dev.irmill.amdgpu.machine.DeadCode;
+import dev.irmill.amdgpu.machine.DelayHints;
 import dev.irmill.amdgpu.machine.DualIssue;
 import dev.irmill.amdgpu.machine.Fusion;
 import dev.irmill.amdgpu.machine.LoadClusters;
@@ -74,6 +75,8 @@ final class GpuPasses {
             optional("amdgpu-dual-issue", unit -> DualIssue.form(unit.wave())),
             required("amdgpu-wait-counts", unit -> WaitCounts.insert(unit.wave())),
             required("amdgpu-hazards", unit -> Hazards.pad(unit.wave())),
+            // After all else that adds instructions, since a hint counts them.
+            optional("amdgpu-delay-hints", unit -> DelayHints.insert(unit.wave())),
             // Last, when all sizes are known.
             lowering("amdgpu-relay-branches", CodeForm.LINEAR, unit -> BranchRelays.insert(unit.wave())),
             required("amdgpu-emit", GpuPasses::emit),

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -22,6 +23,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Calibrates the emulator on LLVM's code, and shows that each kind of damage to that code is caught. */
 class EmulatorTest {
+    private static final Set<String> FEW =
+            Set.of("atomics", "flat_pointers", "int32_div", "nested_exits", "reduce", "saxpy");
     private static final Map<String, List<Path>> BY_LLVM = new HashMap<>();
 
     private static List<Path> byLlvm(String processor) throws IOException {
@@ -31,8 +34,12 @@ class EmulatorTest {
         return BY_LLVM.get(processor);
     }
 
+    /** LLVM is slow, so the processors after the first get a few kernels, unless {@code -Dirmill.variants} asks for all. */
     private static List<Sample> samples(String processor) throws IOException {
-        return Sample.in(Sample.FOLDER, Dialect.openCl(processor));
+        boolean all = Variants.EVERYWHERE || processor.equals(Dialect.PROCESSORS.get(0)) || processor.equals("gfx1100");
+        return Sample.in(Sample.FOLDER, Dialect.openCl(processor)).stream()
+                .filter(sample -> all || FEW.contains(sample.name()))
+                .toList();
     }
 
     @TestFactory

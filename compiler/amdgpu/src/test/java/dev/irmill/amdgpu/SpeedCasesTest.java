@@ -2,6 +2,7 @@ package dev.irmill.amdgpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.irmill.amdgpu.emulator.Statement;
 import dev.irmill.ir.Names;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
@@ -68,6 +69,25 @@ class SpeedCasesTest {
                 store float %b, POINTER %other
                 %y = load float, ptr addrspace(3) %shared""".replace("POINTER", pointer);
         assertThat(computing(body).assembly().contains("ds_load")).isEqualTo(readAgain);
+    }
+
+    @Test
+    void hintsNameTheInstructionsThatAreWaitedFor() throws IOException {
+        Compilation compiled = Compilation.on("gfx1151", """
+                define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+                  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+                  %real = uitofp i32 %lane to float
+                  %root = call float @llvm.amdgcn.sqrt.f32(float %real)
+                  %whole = fptoui float %root to i32
+                  store i32 %whole, ptr addrspace(1) %out
+                  ret void
+                }""");
+        assertThat(compiled.loadChecked().statements().values())
+                .extracting(Statement::text)
+                .containsSequence(
+                        "s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(TRANS32_DEP_1)",
+                        "v_sqrt_f32_e32 v0, v0",
+                        "v_cvt_u32_f32_e32 v0, v0");
     }
 
     @Test

@@ -115,7 +115,8 @@ class DebuggerTest {
                     return 0;
                 }
                 """);
-        Path program = bench.link("frames", bench.write("frames.o", compile(source, 0, "-g").object()));
+        Path program = bench.link(
+                "frames", bench.write("frames.o", compile(source, 0, "-g").object()));
 
         assertThat(debug(program, "break frames.c:7\nrun\ninfo locals\n")).contains("aligned = 5", "varying = {6, 6}");
     }

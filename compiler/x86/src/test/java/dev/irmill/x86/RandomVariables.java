@@ -50,7 +50,8 @@ final class RandomVariables {
             text.append(
                     "opaque(f%d(opaque(%d), opaque(%d)));\n".formatted(called, random.nextInt(9), random.nextInt()));
         }
-        return text.append("opaque(descend(opaque(2), opaque(1)));\nreturn 0;\n}\n").toString();
+        return text.append("opaque(descend(opaque(2), opaque(1)));\nreturn 0;\n}\n")
+                .toString();
     }
 
     private void writeFunction() {
@@ -122,9 +123,17 @@ final class RandomVariables {
     private void writeQuietLoop() {
         String result = "r" + names++;
         String bound = random.nextBoolean() ? "4" : "(opaque(" + pick(readable) + ") & 31)";
-        text.append("{\nunsigned R = 1, nR = B, cR = opaque(%s) & 1, kR = 0;\n".formatted(pick(readable)).replace("R", result).replace("B", bound));
+        text.append("{\nunsigned R = 1, nR = B, cR = opaque(%s) & 1, kR = 0;\n"
+                .formatted(pick(readable))
+                .replace("R", result)
+                .replace("B", bound));
         text.append(random.nextInt(4) == 0 ? "#pragma unroll 2\n" : "");
-        String body = pick(List.of("R += table[kR] + 1;", "table[kR] += R;", "R = 7;", "if (cR) R = 5; else table[kR]++;", "R += 3; probe(4);"));
+        String body = pick(List.of(
+                "R += table[kR] + 1;",
+                "table[kR] += R;",
+                "R = 7;",
+                "if (cR) R = 5; else table[kR]++;",
+                "R += 3; probe(4);"));
         text.append("do { BODY } while (++kR < nR);\n".replace("BODY", body).replace("R", result));
         text.append("unsigned afterR = R + 1;\nprobe(5);\n".replace("R", result));
         text.append(random.nextBoolean() ? "%s = %s;\n}\n".formatted(pick(assignable), result) : "}\n");

@@ -10,6 +10,7 @@ import dev.irmill.codegen.mir.Operand;
  */
 public final class Convention {
     public static final int ARGUMENT_REGISTERS = 31;
+    public static final int RESULT_REGISTERS = 32;
     public static final int ITEM_IDS = Operands.FIRST_VGPR + 31;
     public static final int RETURN_ADDRESS = 30;
     public static final int STACK_ALIGNMENT = 16;
@@ -18,6 +19,9 @@ public final class Convention {
     public static final long STACK_POINTER = Operands.physical(32, 1);
 
     public static final long FRAME_POINTER = Operands.physical(33, 1);
+
+    /** A function keeps this SGPR for the addresses of far spill slots. Nothing is passed in it. */
+    static final int SLOT_ADDRESS = 3;
 
     /** Fewer would leave no register that outlives a call. */
     public static final int FEWEST_REGISTERS = 56;

@@ -276,6 +276,9 @@ public final class KernelInterface {
 
     /** The SGPR that is kept for the addresses of spill slots that an instruction's offset cannot reach. */
     public int slotAddressRegister() {
+        if (!isKernel()) {
+            return Convention.SLOT_ADDRESS;
+        }
         return uses(Input.SCRATCH_INIT) && !usesStack() ? registerOf(Input.SCRATCH_INIT) : settings.scalarLimit() - 1;
     }
 

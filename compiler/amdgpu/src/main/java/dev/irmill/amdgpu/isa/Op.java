@@ -18,7 +18,8 @@ import java.util.Map;
  *          r  a {@link Relation}     k  a field of the instruction     b  a block
  * traits   C  the first two sources commute     W R  writes or reads SCC     !  has a side effect
  *          T  runs on the transcendental unit   E  the result may not overlap a source   1  one scalar source at most
- *          J  goes to another function     D  a dot product     M  a product of matrices     P  as E, under {@link Processor.Erratum#EARLY_PRODUCT}
+ *          J  goes to another function     D  a dot product     M  a product of matrices
+ *          P  as E, under {@link Processor.Erratum#EARLY_PRODUCT}
  * </pre>
  *
  * Memory instructions have the operands of {@link Access}, and give the bytes that they touch instead.

@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  * the old value. It only counts the operations under way, so a wait names how many may remain.
  *
  * <p>Global and scratch loads return in order, and so do LDS operations, so a wait can leave the later ones running.
- * Scalar loads return in any order, those of images write their registers in any, and a flat access may be of either sort: those need their counters at zero.
- * {@link Sort} says which operations each generation counts together.
+ * Scalar loads return in any order, those of images write their registers in any, and a flat access may be of either
+ * sort: those need their counters at zero. {@link Sort} says which operations each generation counts together.
  */
 public final class WaitCounts {
     private static final Sort[] SORTS = Sort.values();

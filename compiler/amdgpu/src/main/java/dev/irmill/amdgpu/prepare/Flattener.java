@@ -1,6 +1,7 @@
 package dev.irmill.amdgpu.prepare;
 
 import dev.irmill.amdgpu.abi.Callees;
+import dev.irmill.amdgpu.abi.Convention;
 import dev.irmill.amdgpu.abi.KernelSettings;
 import dev.irmill.amdgpu.isa.FloatMode;
 import dev.irmill.amdgpu.isa.Kernels;
@@ -12,12 +13,16 @@ import dev.irmill.ir.Block;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantExpr;
+import dev.irmill.ir.DataLayout;
+import dev.irmill.ir.Flags;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
+import dev.irmill.ir.StructType;
 import dev.irmill.ir.Symbol;
+import dev.irmill.ir.Type;
 import dev.irmill.opt.ipo.CallInliner;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -63,7 +68,13 @@ public final class Flattener {
     private final Map<Function, Long> sizes = new HashMap<>();
 
     private final Set<Function> staying = new LinkedHashSet<>();
+
+    /** The functions that, through their calls too, ask where the LDS of their own kernel ends. */
     private final Set<Function> usingLaunchLds = new HashSet<>();
+
+    /** Those at either end of a {@code musttail} call, which only inlining can honour. */
+    private final Set<Function> inTailCalls = new HashSet<>();
+
     private final Deque<Function> roots = new ArrayDeque<>();
     private final Set<Constant> searched = new HashSet<>();
     private final Map<Function, Integer> callCounts = new HashMap<>();
@@ -109,10 +120,7 @@ public final class Flattener {
 
     private void decide() {
         for (Function function : module.definitions()) {
-            Callees.callsIn(function).stream()
-                    .map(Instruction::calledFunction)
-                    .filter(Objects::nonNull)
-                    .forEach(callee -> callCounts.merge(callee, 1, Integer::sum));
+            Callees.callsIn(function).forEach(this::count);
         }
         for (GlobalVariable variable : module.variables()) {
             Constant initializer = variable.initializer();
@@ -131,6 +139,16 @@ public final class Flattener {
             if (obstacle != null) {
                 refusals.add("recursion or a function pointer together with " + obstacle, function, "");
             }
+        }
+    }
+
+    private void count(Instruction call) {
+        Function callee = call.calledFunction();
+        if (callee != null) {
+            callCounts.merge(callee, 1, Integer::sum);
+        }
+        if (callee != null && call.has(Flags.MUST_TAIL)) {
+            inTailCalls.addAll(List.of(callee, call.function()));
         }
     }
 
@@ -223,13 +241,31 @@ public final class Flattener {
         modes.survey(function);
         int copies = callCounts.getOrDefault(function, 0);
         boolean wanted = function.has(Attr.NOINLINE) || (size > LARGE && copies > 1 && size * copies > TOO_MANY_COPIES);
-        if (wanted
-                && !function.has(Attr.ALWAYSINLINE)
-                && !Kernels.isKernel(function)
-                && obstacleTo(function) == null
-                && !mixesModes) {
+        if (wanted && !function.has(Attr.ALWAYSINLINE) && mayStay(function)) {
             staying.add(function);
         }
+    }
+
+    private boolean mayStay(Function function) {
+        Type result = function.type().result();
+
+        boolean fewResults = result.isVoid() || piecesOf(result) <= Convention.RESULT_REGISTERS;
+        return !Kernels.isKernel(function)
+                && obstacleTo(function) == null
+                && !mixesModes
+                && fewResults
+                && !inTailCalls.contains(function);
+    }
+
+    /** No fewer than the registers that a value is passed in. */
+    private long piecesOf(Type type) {
+        if (type instanceof StructType struct) {
+            return struct.fields().stream().mapToLong(this::piecesOf).sum();
+        }
+        if (type.isAggregate() || type.isVector()) {
+            return type.elementCount() * piecesOf(type.elementAt(0));
+        }
+        return DataLayout.alignUp(module.layout().allocSize(type), Integer.BYTES) / Integer.BYTES;
     }
 
     /** Looks through aliases, refuses the calls that cannot be made, and finds the functions whose address is taken. */
@@ -238,6 +274,10 @@ public final class Flattener {
             for (Instruction at : block) {
                 if (Callees.isCall(at)) {
                     checkCall(at);
+                }
+                Function callee = at.calledFunction();
+                if (callee != null && callee.name().equals("llvm.amdgcn.groupstaticsize")) {
+                    usingLaunchLds.add(function);
                 }
                 for (int i = 0; i < at.operandCount() - (at.opcode().isCall() ? 1 : 0); i++) {
                     if (at.operand(i) instanceof Constant constant) {

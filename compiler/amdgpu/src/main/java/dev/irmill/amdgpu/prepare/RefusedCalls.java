@@ -12,8 +12,8 @@ import dev.irmill.ir.cfg.CfgEdits;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls that can be neither inlined nor made. Each is refused once, where it is written. It stays until the optimizer is done with
- * the kernel, so that the code around it does too, and can be searched for other causes.
+ * The calls that can be neither inlined nor made. Each is refused once, where it is written. It stays until the
+ * optimizer is done with the kernel, so that the code around it does too, and can be searched for other causes.
  */
 public final class RefusedCalls {
     private RefusedCalls() {}

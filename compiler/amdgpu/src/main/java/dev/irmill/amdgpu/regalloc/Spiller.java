@@ -11,7 +11,6 @@ import dev.irmill.codegen.mir.IntList;
 import dev.irmill.codegen.mir.MachineBlock;
 import dev.irmill.codegen.mir.MachineFunction;
 import dev.irmill.codegen.mir.Operand;
-import dev.irmill.ir.CompileException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -21,7 +20,8 @@ import java.util.Set;
 /**
  * Rewrites the code for bundles that got slots in place of registers: a reload before each read, a store after each
  * write. VGPRs go to AGPRs or scratch, under the active lanes' mask. SGPRs go to the lanes of reserved VGPRs, which
- * {@code v_writelane} and {@code v_readlane} reach whatever that mask is. Neither touches SCC.
+ * {@code v_writelane} and {@code v_readlane} reach whatever that mask is. The latter leave SCC alone, which is never
+ * live across a vector instruction.
  */
 final class Spiller {
 
@@ -137,13 +137,14 @@ final class Spiller {
         int address = Integer.BYTES * slot;
         int offset = wave.generation().foldable(Space.SCRATCH, address);
         long base = kernel.isKernel() ? Operands.NONE : Convention.FRAME_POINTER;
-        if (offset != address && !kernel.isKernel()) {
-            // Adding to the frame pointer would change SCC.
-            throw CompileException.limit("the function " + kernel.kernel() + " spills more than 4 KB: inline it");
-        }
+
         if (offset != address) {
             base = Operands.physical(kernel.slotAddressRegister(), 1);
-            output.add(wave.create(Op.S_MOV_B32, Operands.written(base), Operands.word(address - offset)));
+            long rest = Operands.word(address - offset);
+            output.add(
+                    kernel.isKernel()
+                            ? wave.create(Op.S_MOV_B32, Operands.written(base), rest)
+                            : wave.create(Op.S_ADD_U32, Operands.written(base), rest, Convention.FRAME_POINTER));
         }
         Access access =
                 new Access(Operands.NONE, Operands.NONE, Operands.NONE, Operands.NONE, base, offset, Space.SCRATCH, 0);

@@ -216,7 +216,7 @@ public final class WaveAllocationChecker {
                 holdings.set(accumulator(instruction, 0), holdings.get(place(instruction, 1, 0)));
             case V_ACCVGPR_READ_B32 ->
                 holdings.set(place(instruction, 0, 0), holdings.get(accumulator(instruction, 1)));
-            case S_MOV_B32 -> {
+            case S_MOV_B32, S_ADD_U32 -> {
                 farAddress = Operands.value(code.operand(instruction, 1));
                 holdings.set(place(instruction, 0, 0), Set.of());
             }

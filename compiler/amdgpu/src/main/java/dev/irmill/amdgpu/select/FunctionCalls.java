@@ -164,8 +164,8 @@ final class FunctionCalls {
     }
 
     private void checkResult(int words) {
-        if (words > Convention.ARGUMENT_REGISTERS + 1) {
-            throw values.unsupported("a result of more than 128 bytes");
+        if (words > Convention.RESULT_REGISTERS) {
+            throw values.unsupported("a result of more than " + Convention.RESULT_REGISTERS + " words");
         }
     }
 

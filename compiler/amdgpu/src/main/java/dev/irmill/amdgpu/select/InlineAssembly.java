@@ -149,9 +149,9 @@ final class InlineAssembly {
             return;
         }
         if (op.readsScc() && !hasScc) {
-            throw refusal("a read of SCC before it is written");
+            throw refusal("a read of SCC that no scalar instruction right before it has written");
         }
-        hasScc |= op.writesScc();
+        hasScc = op.writesScc() || (hasScc && !op.isVectorAlu()); // a vector instruction may bring spill code
         Words made = op.results().length() > 1 ? emit.withCarry(op, sources) : Words.of(emit.here(op, sources));
         for (int i = 0; i < op.results().length(); i++) {
             assign(texts[i], made.get(i), op.results().charAt(i));

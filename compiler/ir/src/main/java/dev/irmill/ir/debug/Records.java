@@ -80,9 +80,14 @@ public final class Records {
     /** Has each variable at one of these addresses found through the slot that holds the address. */
     public static void declareThrough(Function function, Map<Value, Instruction> holders) {
         Expression indirect = new Expression(
-                List.of(Expression.Operation.of(Expression.ARGUMENT, 0), Expression.Operation.of(Expression.DEREF)), false, null);
+                List.of(Expression.Operation.of(Expression.ARGUMENT, 0), Expression.Operation.of(Expression.DEREF)),
+                false,
+                null);
         forEach(function, (at, record) -> {
-            boolean isPlain = record.isDeclare() && record.describesVariable() && record.values().size() == 1 && record.expression().operands().isEmpty();
+            boolean isPlain = record.isDeclare()
+                    && record.describesVariable()
+                    && record.values().size() == 1
+                    && record.expression().operands().isEmpty();
             Instruction holder = isPlain ? holders.get(record.values().get(0)) : null;
             if (holder != null) {
                 List<DebugRecord> records = new ArrayList<>(at.debugRecords());

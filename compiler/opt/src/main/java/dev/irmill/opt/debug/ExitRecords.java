@@ -34,7 +34,9 @@ public final class ExitRecords {
             for (Instruction at = block.last(); at != null; at = at.previous()) {
                 for (int i = at.debugRecords().size() - 1; i >= 0; i--) {
                     DebugRecord record = at.debugRecords().get(i);
-                    if (record.describesVariable() && assignedLater.add(record.variable()) && record.values().equals(List.of(value))) {
+                    if (record.describesVariable()
+                            && assignedLater.add(record.variable())
+                            && record.values().equals(List.of(value))) {
                         holding.add(record.withValues(List.of(phi)));
                     }
                 }

@@ -56,9 +56,7 @@ final class Precaution {
         for (Block block : function.blocks()) {
             List<DebugRecord> assignments = new ArrayList<>();
             for (Instruction at : block) {
-                at.debugRecords().stream()
-                        .filter(Precaution::isAssignment)
-                        .forEach(assignments::add);
+                at.debugRecords().stream().filter(Precaution::isAssignment).forEach(assignments::add);
                 instructions.put(at, remember(at, loops));
             }
             blocks.put(
@@ -189,8 +187,12 @@ final class Precaution {
             }
         });
         instructions.forEach((instruction, former) -> {
-            for (int i = 0; !instruction.isErased() && i < Math.min(instruction.operandCount(), former.operands().length); i++) {
-                if (former.operands()[i] instanceof Argument argument && !instruction.is(Opcode.PHI) && isNewPhi(instruction.operand(i))) {
+            for (int i = 0;
+                    !instruction.isErased() && i < Math.min(instruction.operandCount(), former.operands().length);
+                    i++) {
+                if (former.operands()[i] instanceof Argument argument
+                        && !instruction.is(Opcode.PHI)
+                        && isNewPhi(instruction.operand(i))) {
                     redefined.add(argument);
                 }
             }
@@ -208,7 +210,8 @@ final class Precaution {
 
     /** The block's loop, or else the block. */
     private Object regionOf(Block former) {
-        return Objects.requireNonNullElse(Objects.requireNonNull(blocks.get(former)).loop(), former);
+        return Objects.requireNonNullElse(
+                Objects.requireNonNull(blocks.get(former)).loop(), former);
     }
 
     private boolean isRedefined(Value value, Block place, Set<Object> redefined) {
@@ -218,14 +221,16 @@ final class Precaution {
         }
         Object region = regionOf(definition.block());
         FormerBlock former = blocks.get(place);
-        boolean isInside = place == region || (former != null && region instanceof Loop loop && loop.contains(former.loop()));
+        boolean isInside =
+                place == region || (former != null && region instanceof Loop loop && loop.contains(former.loop()));
         return !isInside && redefined.contains(region);
     }
 
     private void giveUp(Instruction holder, Predicate<DebugRecord> untrue) {
         if (!holder.debugRecords().isEmpty()) {
             List<DebugRecord> records = new ArrayList<>(holder.debugRecords());
-            records.replaceAll(record -> isAssignment(record) && untrue.test(record) ? record.unknown(function.types()) : record);
+            records.replaceAll(
+                    record -> isAssignment(record) && untrue.test(record) ? record.unknown(function.types()) : record);
             holder.setDebugRecords(records);
         }
     }

@@ -123,7 +123,10 @@ final class TailRecursion {
             for (Instruction at = block.first(); at != null; at = at.next()) {
                 // A scope holds for one call, which is now one iteration.
                 at.setMetadata(at.metadata().without("noalias"));
-                at.setDebugRecords(Records.translate(at.debugRecords(), function, value -> value instanceof Argument argument ? parameters.get(argument.index()) : value));
+                at.setDebugRecords(Records.translate(
+                        at.debugRecords(),
+                        function,
+                        value -> value instanceof Argument argument ? parameters.get(argument.index()) : value));
                 for (int i = 0; i < at.operandCount(); i++) {
                     if (at.operand(i) instanceof Argument argument) {
                         at.setOperand(i, parameters.get(argument.index()));

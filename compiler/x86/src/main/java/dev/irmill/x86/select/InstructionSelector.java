@@ -16,7 +16,6 @@ import dev.irmill.ir.Type;
 import dev.irmill.opt.machine.Feature;
 import dev.irmill.opt.machine.Subtarget;
 import dev.irmill.x86.frame.Exposure;
-import dev.irmill.x86.frame.FrameNeeds;
 import dev.irmill.x86.harden.ProfilerCalls;
 import dev.irmill.x86.harden.RegisterZeroing;
 import dev.irmill.x86.harden.StackProtector;

@@ -120,7 +120,8 @@ final class Preparation {
         for (Block block : function.blocks()) {
             for (Instruction at : block) {
                 if (at.is(Opcode.ALLOCA) && !SystemSelector.isSlot(at) && !at.isUnused()) {
-                    Instruction holder = builder.before(function.entry().firstNonPhi()).alloca(at.type(), Long.BYTES);
+                    Instruction holder =
+                            builder.before(function.entry().firstNonPhi()).alloca(at.type(), Long.BYTES);
                     Instructions.store(at, holder, Long.BYTES).insertAfter(at);
                     holders.put(at, holder);
                 }
