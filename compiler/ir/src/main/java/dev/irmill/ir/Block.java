@@ -293,11 +293,11 @@ public final class Block implements Iterable<Instruction> {
         unlink();
         function = null;
         if (trailingRecords != null && types != null) {
-            Map<List<Object>, DebugRecord> left = new LinkedHashMap<>();
+            Map<DebugRecord.Subject, DebugRecord> left = new LinkedHashMap<>();
             for (DebugRecord record : takeTrailingRecords()) {
                 if (record.describesVariable()) {
                     DebugRecord passed = record.isDeclare() ? record : record.unknown(types);
-                    left.put(List.of(record.kind(), record.variable(), record.fragment()), passed);
+                    left.put(record.subject(), passed);
                 }
             }
             List<DebugRecord> records = List.copyOf(left.values());

@@ -2,6 +2,7 @@ package dev.irmill.ir;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,11 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A {@code value} says what a source variable holds from here on, and with poison that this is not known. A {@code
  * declare} gives a variable's address. The methods on their parts are for those that {@link #describesVariable}.
- *
- * @param kind {@code value}, {@code declare}, {@code declare_value}, {@code assign} or {@code label}
- * @param operands all of them, the source location last
  */
-public record DebugRecord(String kind, List<Metadata> operands) {
+public final class DebugRecord {
     public static final String VALUE = "value";
     public static final String DECLARE = "declare";
 
@@ -24,12 +22,71 @@ public record DebugRecord(String kind, List<Metadata> operands) {
     /** A {@code DILocalVariable} in one inlined copy of its function. */
     public record Variable(MetadataNode node, @Nullable MetadataNode inlinedAt) {}
 
+    /** A part of a variable, as records of one kind speak of it. Of two such records in a row, the later holds. */
+    public static final class Subject {
+        private final boolean isDeclare;
+        private final Variable variable;
+        private final List<Metadata> fragment;
+
+        private Subject(DebugRecord record) {
+            isDeclare = record.isDeclare();
+            variable = new Variable(
+                    (MetadataNode) record.operands.get(1), record.location().nodeField("inlinedAt"));
+            fragment = fragmentOf(record.expression());
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Subject that
+                    && variable.node() == that.variable.node()
+                    && variable.inlinedAt() == that.variable.inlinedAt()
+                    && isDeclare == that.isDeclare
+                    && fragment.equals(that.fragment);
+        }
+
+        @Override
+        public int hashCode() {
+            return variable.node().hashCode() + Objects.hashCode(variable.inlinedAt()) + fragment.hashCode();
+        }
+    }
+
+    private final String kind;
+    private final List<Metadata> operands;
+
+    /** Found when it is first asked for, since a reader makes a record before it has defined the nodes. */
+    private @Nullable Subject subject;
+
+    /**
+     * @param kind {@code value}, {@code declare}, {@code declare_value}, {@code assign} or {@code label}
+     * @param operands all of them, the source location last
+     */
+    public DebugRecord(String kind, List<Metadata> operands) {
+        this.kind = kind;
+        this.operands = operands;
+    }
+
+    public String kind() {
+        return kind;
+    }
+
+    public List<Metadata> operands() {
+        return operands;
+    }
+
     /** Whether this is a well-formed {@code value} or {@code declare}. */
     public boolean describesVariable() {
-        return (kind.equals(VALUE) || isDeclare())
+        if (subject == null
+                && (kind.equals(VALUE) || isDeclare())
                 && isNode(1, "DILocalVariable")
                 && isNode(2, "DIExpression")
-                && isNode(3, "DILocation");
+                && isNode(3, "DILocation")) {
+            subject = new Subject(this);
+        }
+        return subject != null;
+    }
+
+    public Subject subject() {
+        return Objects.requireNonNull(describesVariable() ? subject : null, "the record describes no variable");
     }
 
     private boolean isNode(int index, String wanted) {
@@ -41,7 +98,7 @@ public record DebugRecord(String kind, List<Metadata> operands) {
     }
 
     public Variable variable() {
-        return new Variable((MetadataNode) operands.get(1), location().nodeField("inlinedAt"));
+        return subject().variable;
     }
 
     public MetadataNode expression() {
@@ -76,7 +133,9 @@ public record DebugRecord(String kind, List<Metadata> operands) {
         List<Metadata> wrapped = new ArrayList<>();
         values.forEach(value -> wrapped.add(new Metadata.Wrapped(value)));
         Metadata first = listed ? new MetadataNode().define(LIST, false, List.of(), wrapped) : wrapped.get(0);
-        return new DebugRecord(newKind, List.of(first, operands.get(1), expression, location()));
+        DebugRecord changed = new DebugRecord(newKind, List.of(first, operands.get(1), expression, location()));
+        changed.subject = newKind.equals(kind) && expression == expression() ? subject : null;
+        return changed;
     }
 
     public DebugRecord at(MetadataNode location) {
@@ -85,7 +144,11 @@ public record DebugRecord(String kind, List<Metadata> operands) {
 
     /** The words that end the expression if it speaks of a part of the variable; else none. */
     public List<Metadata> fragment() {
-        List<Metadata> words = expression().operands();
+        return subject().fragment;
+    }
+
+    private static List<Metadata> fragmentOf(MetadataNode expression) {
+        List<Metadata> words = expression.operands();
         int start = words.size() - FRAGMENT_WORDS;
         boolean isPart = start >= 0
                 && words.get(start) instanceof Metadata.Literal word
@@ -111,5 +174,15 @@ public record DebugRecord(String kind, List<Metadata> operands) {
         both.addAll(first);
         both.addAll(second);
         return both;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof DebugRecord that && kind.equals(that.kind) && operands.equals(that.operands);
+    }
+
+    @Override
+    public int hashCode() {
+        return operands.hashCode();
     }
 }

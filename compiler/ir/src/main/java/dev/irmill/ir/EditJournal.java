@@ -13,9 +13,14 @@ public final class EditJournal {
     final Set<Value> altered = new HashSet<>();
     final Map<Instruction, Instruction> originals = new LinkedHashMap<>();
     final boolean marksErasedWrites;
+    boolean hasErasedWrites;
 
     public EditJournal(boolean marksErasedWrites) {
         this.marksErasedWrites = marksErasedWrites;
+    }
+
+    public boolean hasErasedWrites() {
+        return hasErasedWrites;
     }
 
     /** Whether it now computes something else than the records that name it mean. */

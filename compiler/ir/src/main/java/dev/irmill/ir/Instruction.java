@@ -52,7 +52,7 @@ public final class Instruction extends Local {
     private Attachments metadata = Attachments.NONE;
     private @Nullable DebugInfo debug;
 
-    private record DebugInfo(@Nullable MetadataNode location, List<DebugRecord> records) {}
+    private record DebugInfo(@Nullable MetadataNode location, List<DebugRecord> records, boolean distinct) {}
 
     Instruction(Opcode opcode, Type type) {
         super(type);
@@ -563,7 +563,7 @@ public final class Instruction extends Local {
     }
 
     public void setLocation(@Nullable MetadataNode location) {
-        setDebugInfo(location, debugRecords());
+        setDebugInfo(location, debugRecords(), hasDistinctRecords());
     }
 
     /** The debug records that stand just before this instruction. */
@@ -572,7 +572,17 @@ public final class Instruction extends Local {
     }
 
     public void setDebugRecords(List<DebugRecord> debugRecords) {
-        setDebugInfo(location(), debugRecords);
+        setDebugInfo(location(), debugRecords, false);
+    }
+
+    /** Sets records of which each describes another {@link DebugRecord.Subject}, if it describes a variable. */
+    public void setDistinctRecords(List<DebugRecord> debugRecords) {
+        setDebugInfo(location(), debugRecords, true);
+    }
+
+    /** Whether the records are still those that {@link #setDistinctRecords} gave. */
+    public boolean hasDistinctRecords() {
+        return debug != null && debug.distinct();
     }
 
     /** Adds a debug record after those that it has. */
@@ -597,6 +607,7 @@ public final class Instruction extends Local {
             if (opcode == Opcode.STORE
                     || intrinsic().isMemoryCopy()
                     || intrinsic().isMemorySet()) {
+                journal.hasErasedWrites = true;
                 addDebugRecord(new DebugRecord(EditJournal.ERASED_WRITE, List.of(new Metadata.Wrapped(this))));
             }
         }
@@ -624,8 +635,8 @@ public final class Instruction extends Local {
         }
     }
 
-    private void setDebugInfo(@Nullable MetadataNode location, List<DebugRecord> records) {
-        debug = location == null && records.isEmpty() ? null : new DebugInfo(location, records);
+    private void setDebugInfo(@Nullable MetadataNode location, List<DebugRecord> records, boolean distinct) {
+        debug = location == null && records.isEmpty() ? null : new DebugInfo(location, records, distinct);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.irmill.ir;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * can form cycles, so one is made empty and defined later.
  */
 public final class MetadataNode implements Metadata {
+    /** Nodes are keys by the million, and the JVM's own identity hash is slow the first time it is asked for. */
+    private final int hash = ThreadLocalRandom.current().nextInt();
+
     private String kind = "";
     private boolean distinct;
     private List<String> fieldNames = List.of();
@@ -87,8 +91,13 @@ public final class MetadataNode implements Metadata {
 
     /** The field of this name, or {@link Metadata#NULL}. */
     public Metadata field(String name) {
-        int index = fieldNames.indexOf(name);
-        return index < 0 ? NULL : operands.get(index);
+        int wanted = name.hashCode();
+        for (int i = 0; i < fieldNames.size(); i++) {
+            if (fieldNames.get(i).hashCode() == wanted && fieldNames.get(i).equals(name)) {
+                return operands.get(i);
+            }
+        }
+        return NULL;
     }
 
     public @Nullable MetadataNode nodeField(String name) {
@@ -121,5 +130,15 @@ public final class MetadataNode implements Metadata {
             values.set(index, value);
         }
         return new MetadataNode().define(kind, isDistinct, names, values);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
     }
 }

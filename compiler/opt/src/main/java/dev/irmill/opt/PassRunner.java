@@ -116,7 +116,7 @@ final class PassRunner {
         int before = function.instructionCount();
         boolean changed;
         try {
-            RecordKeeper records = RecordKeeper.before(step.name(), function);
+            RecordKeeper records = RecordKeeper.before(step.name(), context);
             changed = pass.run(function, context);
             if (records != null) {
                 records.after(changed);

@@ -17,9 +17,15 @@ public final class Scopes {
     private final Scope root;
     private final Map<Key, Scope> scopes = new LinkedHashMap<>();
 
+    /** Neighbouring instructions mostly share their location. */
+    private @Nullable MetadataNode latestLocation;
+
+    private Scope latestScope;
+
     private Scopes(Function function, MetadataNode subprogram) {
         this.function = function;
         root = new Scope(subprogram, null, null);
+        latestScope = root;
         scopes.put(new Key(subprogram, null), root);
     }
 
@@ -55,8 +61,12 @@ public final class Scopes {
 
     /** Code from another function that says it was not inlined counts as this function's own. */
     public Scope of(@Nullable MetadataNode location) {
-        Scope scope = location == null ? null : find(location.nodeField("scope"), location.nodeField("inlinedAt"));
-        return Objects.requireNonNullElse(scope, root);
+        if (location != latestLocation) {
+            Scope scope = location == null ? null : find(location.nodeField("scope"), location.nodeField("inlinedAt"));
+            latestLocation = location;
+            latestScope = Objects.requireNonNullElse(scope, root);
+        }
+        return latestScope;
     }
 
     /** Null if the variable is another function's. */

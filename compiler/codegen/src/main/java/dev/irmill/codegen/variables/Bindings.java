@@ -72,7 +72,7 @@ final class Bindings {
     }
 
     private Tracked track(MetadataNode node, Scope scope) {
-        Tracked variable = new Tracked(scope.variable(node));
+        Tracked variable = new Tracked(scope.variable(node), variables.size());
         byScope.computeIfAbsent(scope, key -> new ArrayList<>()).add(variable);
         return variable;
     }

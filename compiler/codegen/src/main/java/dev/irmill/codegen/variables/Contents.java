@@ -19,6 +19,7 @@ final class Contents {
 
     private long[] pairs;
     private int size;
+    private int edits;
 
     Contents() {
         pairs = new long[16];
@@ -54,6 +55,11 @@ final class Contents {
         return Arrays.binarySearch(pairs, 0, size, pair(value, place));
     }
 
+    /** Grows with each change. */
+    int edits() {
+        return edits;
+    }
+
     boolean holds(int place, int value) {
         return search(value, place) >= 0;
     }
@@ -72,6 +78,7 @@ final class Contents {
             pairs = size == pairs.length ? Arrays.copyOf(pairs, size * 2) : pairs;
             System.arraycopy(pairs, at, pairs, at + 1, size++ - at);
             pairs[at] = pair(value, place);
+            edits++;
         }
     }
 
@@ -94,6 +101,7 @@ final class Contents {
                 pairs[kept++] = pairs[at];
             }
         }
+        edits += size - kept;
         size = kept;
     }
 
@@ -102,7 +110,11 @@ final class Contents {
     }
 
     void clear(int place) {
-        removeIf(pair -> (int) pair == place);
+        for (int at = 0; at < size; at++) {
+            if ((int) pairs[at] == place) {
+                removeIf(pair -> (int) pair == place);
+            }
+        }
     }
 
     void clearRegisters(long registers) {

@@ -72,7 +72,7 @@ final class LocationWriter {
 
     /** Names the register or the memory that holds a value, if one does. */
     private boolean locate(Piece piece, int index) {
-        int place = piece.places().get(index);
+        int place = piece.places()[index];
         if (piece.formula().homes().get(index) instanceof Home.InFrame home) {
             frameAddress(home.slot(), home.offset());
         } else if (place == Contents.NOWHERE) {
@@ -92,7 +92,7 @@ final class LocationWriter {
     /** What lies above a narrow value in its place is cleared. */
     private void push(Piece piece, int index) {
         Value value = piece.formula().values().get(index);
-        int place = piece.places().get(index);
+        int place = piece.places()[index];
         if (value instanceof Constant constant) {
             pushConstant(constant);
             return;

@@ -32,9 +32,9 @@ final class MachinePoints {
         }
 
         private static List<Piece> keep(List<Piece> pieces, long written) {
-            return pieces.stream()
-                    .filter(piece -> (piece.needs() & written) == 0)
-                    .toList();
+            List<Piece> kept = new ArrayList<>(pieces);
+            kept.removeIf(piece -> (piece.needs() & written) != 0);
+            return kept;
         }
     }
 
@@ -42,7 +42,11 @@ final class MachinePoints {
     private final SourcePoints source;
     private final RegisterFlow flow;
     private final Map<MetadataNode, Point> points = new HashMap<>();
+
+    // The latest pieces that were found, and what they were found from.
     private List<Piece> latest = List.of();
+    private List<Binding> latestBindings = List.of();
+    private int latestEdits;
 
     MachinePoints(MachineFunction function, SourcePoints source, RegisterFlow flow) {
         this.function = function;
@@ -83,6 +87,7 @@ final class MachinePoints {
 
     private void giveTokens(MachineBlock block, SourcePoints.Point[] origins) {
         Contents contents = flow.atStartOf(block);
+        latestEdits = -1;
         for (int i = 0; i < origins.length; i++) {
             int instruction = block.code().get(i);
             List<Piece> pieces = find(origins[i].bindings(), contents);
@@ -100,9 +105,15 @@ final class MachinePoints {
 
     /** Most instructions change nothing, and share the list of the one before. */
     private List<Piece> find(List<Binding> bindings, Contents contents) {
+        if (bindings == latestBindings && contents.edits() == latestEdits) {
+            return latest;
+        }
+        latestBindings = bindings;
+        latestEdits = contents.edits();
         List<Piece> pieces = new ArrayList<>(latest.size());
         boolean same = true;
-        for (Binding binding : bindings) {
+        for (int i = 0; i < bindings.size(); i++) {
+            Binding binding = bindings.get(i);
             Piece piece = binding.variable.isAtHome ? null : Piece.find(binding, contents);
             if (piece != null) {
                 same &= pieces.size() < latest.size()
@@ -132,9 +143,24 @@ final class MachinePoints {
         points.computeIfPresent(
                 kept,
                 (token, own) -> new Point(
-                        own.location(),
-                        own.pieces().stream().filter(other.pieces()::contains).toList(),
-                        own.during().stream().filter(other.during()::contains).toList()));
+                        own.location(), common(own.pieces(), other.pieces()), common(own.during(), other.during())));
+    }
+
+    private static List<Piece> common(List<Piece> own, List<Piece> others) {
+        if (own == others) {
+            return own;
+        }
+        List<Piece> common = new ArrayList<>(own.size());
+        for (Piece piece : own) {
+            for (int i = 0; i < others.size(); i++) {
+                if (others.get(i).variable() == piece.variable()
+                        && others.get(i).equals(piece)) {
+                    common.add(piece);
+                    break;
+                }
+            }
+        }
+        return common;
     }
 
     private void finish(IntList code, DebugTarget target, Point[] finished) {

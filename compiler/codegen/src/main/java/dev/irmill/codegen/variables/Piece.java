@@ -1,7 +1,6 @@
 package dev.irmill.codegen.variables;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param places for each of the formula's values that is in a virtual register, its place as {@link Contents} numbers it
  * @param needs the registers that it reads, and {@link #SLOTS} if it reads a spill slot
  */
-record Piece(Tracked variable, Formula formula, List<Integer> places, long needs) {
+record Piece(Tracked variable, Formula formula, int[] places, long needs) {
     static final long SLOTS = Long.MIN_VALUE;
 
     /** Null if the value is in no place. */
@@ -31,7 +30,7 @@ record Piece(Tracked variable, Formula formula, List<Integer> places, long needs
     }
 
     private static @Nullable Piece find(Tracked variable, Formula formula, Contents contents) {
-        List<Integer> places = List.of();
+        int[] places = new int[formula.homes().size()];
         long needs = 0;
         for (int i = 0; i < formula.homes().size(); i++) {
             int place = Contents.NOWHERE;
@@ -42,19 +41,32 @@ record Piece(Tracked variable, Formula formula, List<Integer> places, long needs
                 }
                 needs |= Contents.isSlot(place) ? SLOTS : 1L << place;
             }
-            places = i == 0 ? new ArrayList<>(formula.homes().size()) : places;
-            places.add(place);
+            places[i] = place;
         }
         return new Piece(variable, formula, places, needs);
     }
 
     private boolean isIn(Contents contents) {
-        for (int i = 0; i < places.size(); i++) {
+        for (int i = 0; i < places.length; i++) {
             if (formula.homes().get(i) instanceof Home.Register register
-                    && !contents.holds(places.get(i), register.virtual())) {
+                    && !contents.holds(places[i], register.virtual())) {
                 return false;
             }
         }
         return true;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof Piece that
+                        && variable == that.variable
+                        && Arrays.equals(places, that.places)
+                        && formula.equals(that.formula));
+    }
+
+    @Override
+    public int hashCode() {
+        return variable.hashCode() + Arrays.hashCode(places);
     }
 }

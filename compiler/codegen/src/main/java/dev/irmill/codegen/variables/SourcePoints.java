@@ -57,7 +57,8 @@ final class SourcePoints {
      * the function's own start has none, since that is its prologue.
      */
     private void giveTokens(Block block, VariableFlow flow) {
-        Map<Tracked, List<Binding>> known = flow.atStartOf(block);
+        Map<Tracked, List<Binding>> atStart = flow.atStartOf(block);
+        Map<Tracked, List<Binding>> known = atStart;
         MetadataNode location = null;
         for (Instruction at = block.isEntry() ? null : block.firstNonPhi();
                 at != null && location == null;
@@ -67,7 +68,10 @@ final class SourcePoints {
         Scope scope = null;
         List<Binding> visible = List.of();
         for (Instruction at = block.firstNonPhi(); at != null; at = at.next()) {
-            flow.apply(at, known);
+            if (!at.debugRecords().isEmpty()) {
+                known = known == atStart ? new HashMap<>(atStart) : known;
+                flow.apply(at, known);
+            }
             location = at.location() == null ? location : at.location();
             Scope here = scopes.of(location);
             if (here != scope || !at.debugRecords().isEmpty()) {
@@ -85,9 +89,12 @@ final class SourcePoints {
         for (Scope scope = innermost; scope != null; scope = scope.parent()) {
             for (Tracked variable : bindings.declaredIn(scope)) {
                 int start = visible.size();
-                visible.addAll(variable.permanent);
-                visible.addAll(known.getOrDefault(variable, List.of()));
-                if (visible.size() > start + 1) {
+                List<Binding> parts = known.getOrDefault(variable, List.of());
+                for (int i = 0; i < parts.size(); i++) {
+                    visible.add(parts.get(i));
+                }
+                if (!variable.permanent.isEmpty()) {
+                    visible.addAll(start, variable.permanent);
                     visible.subList(start, visible.size()).sort(Comparator.comparingLong(Binding::firstBit));
                 }
             }

@@ -3,6 +3,7 @@ package dev.irmill.codegen.variables;
 import dev.irmill.codegen.dwarf.Scope;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A source variable, in one inlined copy of its function. */
 final class Tracked {
@@ -17,7 +18,21 @@ final class Tracked {
     /** Whether it is wholly at one address in the frame, so that nothing needs to be followed. */
     boolean isAtHome;
 
-    Tracked(Scope.Whereabouts whereabouts) {
+    /** Its place among the function's variables. */
+    private final int number;
+
+    Tracked(Scope.Whereabouts whereabouts, int number) {
         this.whereabouts = whereabouts;
+        this.number = number;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    @Override
+    public int hashCode() {
+        return number;
     }
 }

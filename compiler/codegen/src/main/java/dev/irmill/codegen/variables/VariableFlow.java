@@ -7,12 +7,14 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.debug.Expression;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,18 +38,25 @@ final class VariableFlow {
     VariableFlow(List<Block> reversePostOrder, Bindings bindings) {
         this.bindings = bindings;
         this.order = reversePostOrder;
-        boolean changed = true;
-        for (int round = 0; changed; round++) {
-            changed = false;
+        BitSet pending = new BitSet();
+        order.forEach(block -> pending.set(block.id()));
+        for (int round = 0; !pending.isEmpty(); round++) {
             for (int index = 0; index < order.size(); index++) {
-                changed |= visit(index, round >= FREE_ROUNDS);
+                Block block = order.get(index);
+                boolean wasPending = pending.get(block.id());
+                pending.clear(block.id());
+                if (wasPending && visit(index, round >= FREE_ROUNDS)) {
+                    for (int slot = 0; slot < block.successorCount(); slot++) {
+                        pending.set(block.successor(slot).id());
+                    }
+                }
             }
         }
     }
 
-    /** For each variable, the records of its known parts by their offsets, in a new map. */
+    /** For each variable, the records of its known parts by their offsets. The map is not to be changed. */
     Map<Tracked, List<Binding>> atStartOf(Block block) {
-        return new HashMap<>(Objects.requireNonNull(entries.get(block)));
+        return Objects.requireNonNull(entries.get(block));
     }
 
     /** Takes what is known past the records before an instruction. */
@@ -72,6 +81,7 @@ final class VariableFlow {
         Map<Tracked, List<Binding>> former = entries.get(block);
         Map<Tracked, List<Binding>> entry = join(block, index);
         if (onlyLoses && former != null) {
+            entry = new HashMap<>(entry);
             entry.entrySet().removeIf(known -> !known.getValue().equals(former.get(known.getKey())));
         }
         if (entry.equals(former)) {
@@ -91,6 +101,10 @@ final class VariableFlow {
 
     /** Variables whose scope has ended are left behind, which keeps the maps small. */
     private Map<Tracked, List<Binding>> join(Block block, int index) {
+        Map<Tracked, List<Binding>> only = exits.get(block.singlePredecessor());
+        if (only != null && !hasEnded(only.keySet(), index)) {
+            return only;
+        }
         List<Block> sources = new ArrayList<>(new LinkedHashSet<>(block.predecessors()));
         sources.removeIf(source -> !exits.containsKey(source));
         Map<Tracked, List<Binding>> joined = new HashMap<>();
@@ -117,6 +131,15 @@ final class VariableFlow {
             }
         });
         return joined;
+    }
+
+    private static boolean hasEnded(Set<Tracked> variables, int index) {
+        for (Tracked variable : variables) {
+            if (variable.lastBlock < index) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private @Nullable Binding joinPart(Binding first, Block block, List<Block> sources) {

@@ -36,7 +36,7 @@ final class ValueEncoder {
     private final Sink sink;
     private final TypeEncoder types;
     private final IdentityHashMap<Constant, Integer> constants = new IdentityHashMap<>();
-    private final IdentityHashMap<MetadataNode, Integer> nodeNumbers = new IdentityHashMap<>();
+    private final Map<MetadataNode, Integer> nodeNumbers = new HashMap<>();
     private final List<MetadataNode> nodes = new ArrayList<>();
     private final Map<List<String>, Integer> fieldNames = new HashMap<>();
     private final Map<Attachments, Integer> attachments = new HashMap<>();

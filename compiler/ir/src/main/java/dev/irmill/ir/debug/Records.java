@@ -156,22 +156,32 @@ public final class Records {
     public static void settle(Function function, EditJournal journal) {
         for (Block block = function.firstBlock(); block != null; block = block.next()) {
             for (Instruction at = block.first(); at != null; at = at.next()) {
-                if (!at.debugRecords().isEmpty()) {
-                    at.setDebugRecords(settle(at.debugRecords(), function, journal));
+                List<DebugRecord> records = at.debugRecords();
+                if (!records.isEmpty() && !(at.hasDistinctRecords() && areCurrent(records, function, journal))) {
+                    at.setDistinctRecords(settle(records, function, journal));
                 }
             }
         }
     }
 
+    private static boolean areCurrent(List<DebugRecord> records, Function function, EditJournal journal) {
+        for (int i = 0; i < records.size(); i++) {
+            DebugRecord record = records.get(i);
+            if (!record.describesVariable() || current(record, function, journal) != record) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     private static List<DebugRecord> settle(List<DebugRecord> records, Function function, EditJournal journal) {
         List<DebugRecord> kept = new ArrayList<>(records.size());
-        Set<List<Object>> assignedLater = new HashSet<>();
+        Set<DebugRecord.Subject> assignedLater = new HashSet<>();
         for (int i = records.size() - 1; i >= 0; i--) {
             DebugRecord record = records.get(i);
             if (!record.describesVariable()) {
                 kept.addAll(record.kind().equals(EditJournal.ERASED_WRITE) ? List.of() : List.of(record));
-            } else if (records.size() == 1
-                    || assignedLater.add(List.of(record.kind(), record.variable(), record.fragment()))) {
+            } else if (records.size() == 1 || assignedLater.add(record.subject())) {
                 DebugRecord current = current(record, function, journal);
                 if (current != null || !record.isDeclare()) {
                     kept.add(current != null ? current : record.unknown(function.types()));
@@ -184,6 +194,13 @@ public final class Records {
 
     /** Null if what it names is lost. */
     private static @Nullable DebugRecord current(DebugRecord record, Function function, EditJournal journal) {
+        if (record.operands().get(0) instanceof Metadata.Wrapped only
+                && only.value() instanceof Instruction named
+                && !named.isErased()
+                && named.resolve() == named
+                && !journal.isAltered(named)) {
+            return named.function() == function ? record : null;
+        }
         DebugRecord current = record;
         for (int step = 0; current != null && step < MOST_SALVAGE_STEPS; step++) {
             List<Value> values = new ArrayList<>(current.values());

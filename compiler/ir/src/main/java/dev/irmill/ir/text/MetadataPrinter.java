@@ -7,14 +7,15 @@ import dev.irmill.ir.schema.DebugSchema;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Prints metadata. A node is numbered when it is first mentioned, and those that it leads to right after it. */
 final class MetadataPrinter {
     private final Output out;
     private final ValuePrinter values;
-    private final IdentityHashMap<MetadataNode, Integer> numbers = new IdentityHashMap<>();
+    private final Map<MetadataNode, Integer> numbers = new HashMap<>();
     private final List<MetadataNode> numbered = new ArrayList<>();
     private final Deque<MetadataNode> unvisited = new ArrayDeque<>();
 

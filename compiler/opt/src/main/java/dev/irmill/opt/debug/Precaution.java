@@ -12,6 +12,8 @@ import dev.irmill.ir.cfg.Dominators;
 import dev.irmill.ir.cfg.Loop;
 import dev.irmill.ir.cfg.Loops;
 import dev.irmill.ir.debug.Expression;
+import dev.irmill.opt.pass.Analysis;
+import dev.irmill.opt.pass.PassContext;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -33,53 +35,94 @@ import org.jspecify.annotations.Nullable;
  * records. A value whose operands were changed is given up as well, with all that is computed from it.
  */
 final class Precaution {
+    /** Most passes change nothing, and share the picture that was taken before the first of them. */
+    static final Analysis<Precaution> ANALYSIS = new Analysis<>() {
+        @Override
+        public Precaution compute(PassContext context) {
+            return new Precaution(context.function(), context.loops());
+        }
+
+        @Override
+        public boolean agree(Precaution kept, Precaution fresh) {
+            return kept.blocks.keySet().equals(fresh.blocks.keySet())
+                    && kept.instructions.length == fresh.instructions.length;
+        }
+    };
+
     private record FormerBlock(
             Instruction terminator,
             List<Block> successors,
             @Nullable Loop loop,
-            List<DebugRecord> assignments) {}
+            List<DebugRecord> records) {
+        List<DebugRecord> assignments() {
+            return records.stream().filter(Precaution::isAssignment).toList();
+        }
+    }
 
     private record FormerInstruction(
+            Instruction instruction,
             Block block,
             Value[] operands,
             boolean[] fromOutside,
             @Nullable Object predicate) {}
 
+    private static final boolean[] NO_EDGES = {};
+
     private final Function function;
     private final Map<Block, FormerBlock> blocks = new LinkedHashMap<>();
-    private final Map<Instruction, FormerInstruction> instructions = new HashMap<>();
-    private final Map<Loop, Map<DebugRecord.Variable, DebugRecord>> assignedInLoops = new HashMap<>();
+    private final @Nullable FormerInstruction[] instructions;
+    private final Map<Loop, Collection<DebugRecord>> assignedInLoops = new HashMap<>();
 
-    Precaution(Function function) {
+    private Precaution(Function function, Loops loops) {
         this.function = function;
-        Loops loops = new Loops(new Dominators(function));
-        for (Block block : function.blocks()) {
-            List<DebugRecord> assignments = new ArrayList<>();
-            for (Instruction at : block) {
-                at.debugRecords().stream().filter(Precaution::isAssignment).forEach(assignments::add);
-                instructions.put(at, remember(at, loops));
+        this.instructions = new FormerInstruction[function.valueCount()];
+        for (Block block = function.firstBlock(); block != null; block = block.next()) {
+            List<DebugRecord> records = new ArrayList<>();
+            for (Instruction at = block.first(); at != null; at = at.next()) {
+                if (!at.debugRecords().isEmpty()) {
+                    records.addAll(at.debugRecords());
+                }
+                instructions[at.id()] = remember(at, loops);
             }
-            blocks.put(
-                    block, new FormerBlock(block.terminator(), successorsOf(block), loops.loopOf(block), assignments));
-            for (Loop loop = loops.loopOf(block); loop != null; loop = loop.parent()) {
-                Map<DebugRecord.Variable, DebugRecord> assigned =
-                        assignedInLoops.computeIfAbsent(loop, key -> new LinkedHashMap<>());
-                assignments.forEach(record -> assigned.putIfAbsent(record.variable(), record));
+            blocks.put(block, new FormerBlock(block.terminator(), successorsOf(block), loops.loopOf(block), records));
+        }
+    }
+
+    /** Null for an instruction that the pass has made. */
+    private @Nullable FormerInstruction formerOf(Instruction instruction) {
+        int id = instruction.id();
+        FormerInstruction former = id >= 0 && id < instructions.length ? instructions[id] : null;
+        return former != null && former.instruction() == instruction ? former : null;
+    }
+
+    /** One record of each variable that the loop assigned. */
+    private Collection<DebugRecord> findAssignments(Loop loop) {
+        Map<DebugRecord.Variable, DebugRecord> assigned = new LinkedHashMap<>();
+        for (FormerBlock block : blocks.values()) {
+            if (loop.contains(block.loop())) {
+                block.assignments().forEach(record -> assigned.putIfAbsent(record.variable(), record));
             }
         }
+        return assigned.values();
     }
 
     private static FormerInstruction remember(Instruction instruction, Loops loops) {
         Block block = instruction.block();
         Value[] operands = new Value[instruction.operandCount()];
-        boolean[] fromOutside = new boolean[operands.length];
+        boolean[] fromOutside = instruction.is(Opcode.PHI) ? new boolean[operands.length] : NO_EDGES;
         Loop loop = instruction.is(Opcode.PHI) && loops.isHeader(block) ? loops.loopOf(block) : null;
         for (int i = 0; i < operands.length; i++) {
             operands[i] = instruction.operand(i);
+        }
+        for (int i = 0; i < fromOutside.length; i++) {
             fromOutside[i] = loop != null && !loops.contains(loop, instruction.incomingBlock(i));
         }
         return new FormerInstruction(
-                block, operands, fromOutside, instruction.opcode().isCompare() ? instruction.predicate() : null);
+                instruction,
+                block,
+                operands,
+                fromOutside,
+                instruction.opcode().isCompare() ? instruction.predicate() : null);
     }
 
     private static List<Block> successorsOf(Block block) {
@@ -135,7 +178,7 @@ final class Precaution {
     private List<DebugRecord> unknownAfter(Block block, @Nullable Loop loop) {
         Collection<DebugRecord> assignments = loop == null
                 ? Objects.requireNonNull(blocks.get(block)).assignments()
-                : Objects.requireNonNull(assignedInLoops.get(loop)).values();
+                : assignedInLoops.computeIfAbsent(loop, this::findAssignments);
         List<Value> poison = List.of(function.types().i32().poison());
         return assignments.stream()
                 .map(record -> Expression.PLAIN.applyTo(record, DebugRecord.VALUE, poison))
@@ -146,8 +189,8 @@ final class Precaution {
         for (Block block : originals.isEmpty() ? List.<Block>of() : function.blocks()) {
             Set<Object> guarded = new HashSet<>();
             for (Instruction at : block) {
-                FormerInstruction source = instructions.get(firstOriginal(at, originals));
-                if (source == null || instructions.containsKey(at)) {
+                FormerInstruction source = formerOf(firstOriginal(at, originals));
+                if (source == null || formerOf(at) != null) {
                     continue;
                 }
                 Loop loop = Objects.requireNonNull(blocks.get(source.block())).loop();
@@ -181,22 +224,16 @@ final class Precaution {
     private void guardRedefined(Map<Instruction, Instruction> originals) {
         Set<Object> redefined = new HashSet<>();
         originals.forEach((copy, original) -> {
-            FormerInstruction source = instructions.get(original);
+            FormerInstruction source = formerOf(original);
             if (source != null) {
                 redefined.add(regionOf(source.block()));
             }
         });
-        instructions.forEach((instruction, former) -> {
-            for (int i = 0;
-                    !instruction.isErased() && i < Math.min(instruction.operandCount(), former.operands().length);
-                    i++) {
-                if (former.operands()[i] instanceof Argument argument
-                        && !instruction.is(Opcode.PHI)
-                        && isNewPhi(instruction.operand(i))) {
-                    redefined.add(argument);
-                }
+        for (FormerInstruction former : instructions) {
+            if (former != null) {
+                addRedefinedArguments(former, redefined);
             }
-        });
+        }
         for (Block block : redefined.isEmpty() ? List.<Block>of() : function.blocks()) {
             for (Instruction at : block) {
                 giveUp(at, record -> record.values().stream().anyMatch(value -> isRedefined(value, block, redefined)));
@@ -204,8 +241,20 @@ final class Precaution {
         }
     }
 
+    private void addRedefinedArguments(FormerInstruction former, Set<Object> redefined) {
+        Instruction instruction = former.instruction();
+        if (instruction.isErased() || instruction.is(Opcode.PHI)) {
+            return;
+        }
+        for (int i = 0; i < Math.min(instruction.operandCount(), former.operands().length); i++) {
+            if (former.operands()[i] instanceof Argument argument && isNewPhi(instruction.operand(i))) {
+                redefined.add(argument);
+            }
+        }
+    }
+
     private boolean isNewPhi(Value value) {
-        return value.is(Opcode.PHI) && !instructions.containsKey((Instruction) value);
+        return value.is(Opcode.PHI) && formerOf((Instruction) value) == null;
     }
 
     /** The block's loop, or else the block. */
@@ -215,7 +264,7 @@ final class Precaution {
     }
 
     private boolean isRedefined(Value value, Block place, Set<Object> redefined) {
-        FormerInstruction definition = value instanceof Instruction instruction ? instructions.get(instruction) : null;
+        FormerInstruction definition = value instanceof Instruction instruction ? formerOf(instruction) : null;
         if (definition == null) {
             return redefined.contains(value);
         }
@@ -256,7 +305,7 @@ final class Precaution {
 
     /** A loop may start at a later turn, and a phi may gain and lose edges, with no change in what they mean. */
     private boolean differs(Instruction instruction, Set<Value> altered) {
-        FormerInstruction former = instructions.get(instruction);
+        FormerInstruction former = formerOf(instruction);
         if (former == null) {
             return false;
         }
@@ -264,7 +313,7 @@ final class Precaution {
         for (int i = 0; i < instruction.operandCount(); i++) {
             operands.add(throughNewPhis(instruction.operand(i)));
         }
-        if (operands.stream().anyMatch(altered::contains)) {
+        if (!altered.isEmpty() && operands.stream().anyMatch(altered::contains)) {
             return true;
         }
         boolean isPhi = instruction.is(Opcode.PHI);
@@ -283,7 +332,7 @@ final class Precaution {
         Value passed = value;
         for (int steps = 0; steps < function.blockCount(); steps++) {
             if (!(passed instanceof Instruction phi && phi.is(Opcode.PHI) && phi.operandCount() == 1)
-                    || instructions.containsKey(phi)) {
+                    || formerOf(phi) != null) {
                 break;
             }
             passed = phi.operand(0);

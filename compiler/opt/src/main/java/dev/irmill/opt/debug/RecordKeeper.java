@@ -3,6 +3,7 @@ package dev.irmill.opt.debug;
 import dev.irmill.ir.EditJournal;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.debug.Records;
+import dev.irmill.opt.pass.PassContext;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -47,17 +48,18 @@ public final class RecordKeeper {
     private final EditJournal journal;
     private final @Nullable Precaution precaution;
 
-    private RecordKeeper(Function function, String pass) {
-        this.function = function;
+    private RecordKeeper(PassContext context, String pass) {
+        this.function = context.function();
         this.firstNewId = function.valueCount();
         this.journal = new EditJournal(!KEEPING_MEMORY.contains(pass));
-        this.precaution = CAREFUL.contains(pass) ? null : new Precaution(function);
+        this.precaution = CAREFUL.contains(pass) ? null : context.get(Precaution.ANALYSIS);
         function.setJournal(journal);
     }
 
     /** Null if the function has no debug information. */
-    public static @Nullable RecordKeeper before(String pass, Function function) {
-        return Records.concern(function) && !function.isDeclaration() ? new RecordKeeper(function, pass) : null;
+    public static @Nullable RecordKeeper before(String pass, PassContext context) {
+        Function function = context.function();
+        return Records.concern(function) && !function.isDeclaration() ? new RecordKeeper(context, pass) : null;
     }
 
     public void after(boolean changed) {
@@ -65,7 +67,9 @@ public final class RecordKeeper {
             if (precaution != null) {
                 precaution.take(journal);
             }
-            ErasedWrites.hideVariables(function, journal, firstNewId);
+            if (journal.hasErasedWrites()) {
+                ErasedWrites.hideVariables(function, journal, firstNewId);
+            }
             Records.settle(function, journal);
         }
         function.setJournal(null);

@@ -178,7 +178,7 @@ final class BodyCopier {
             return null;
         }
         // Floating point is left to instcombine, which knows the function's denormal mode.
-        boolean foldable = copy.opcode().isPure()
+        boolean foldable = (copy.opcode().isPure() || copy.opcode() == Opcode.LOAD)
                 && copy.operand(0) instanceof Constant
                 && !copy.operand(0).type().scalar().isFloat();
         Constant folded = foldable ? ConstantFolder.fold(copy, layout) : null;

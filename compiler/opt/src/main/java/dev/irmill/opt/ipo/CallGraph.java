@@ -1,7 +1,10 @@
 package dev.irmill.opt.ipo;
 
 import dev.irmill.ir.Block;
+import dev.irmill.ir.Constant;
+import dev.irmill.ir.ConstantAggregate;
 import dev.irmill.ir.Function;
+import dev.irmill.ir.GlobalVariable;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Symbol;
@@ -22,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class CallGraph {
     private static final int UNSEEN = -2;
     private static final int ON_PATH = -1;
+    private static final int MAX_METHODS = 8;
 
     private static final class Node {
         final Function function;
@@ -67,18 +71,18 @@ public final class CallGraph {
         }
     }
 
-    /** A function whose address is passed on counts as a callee: inlining often turns that into a call. */
+    /**
+     * A function whose address is passed on, alone or in a small constant table, counts as a callee: inlining often
+     * turns that into a call.
+     */
     private void findCallees(Node caller, SymbolUses references) {
         for (Block block = caller.function.firstBlock(); block != null; block = block.next()) {
             for (Instruction at = block.first(); at != null; at = at.next()) {
                 for (int i = 0; i < at.operandCount(); i++) {
                     Value operand = at.operand(i);
                     references.walk(operand);
-                    Node callee = at.opcode().isCall() && operand instanceof Symbol symbol
-                            ? nodes.get(symbol.asFunction())
-                            : null;
-                    if (callee != null) {
-                        addEdge(caller, callee);
+                    if (at.opcode().isCall() && operand instanceof Symbol symbol) {
+                        addCallees(caller, symbol);
                     }
                 }
             }
@@ -88,8 +92,26 @@ public final class CallGraph {
         caller.callees.sort(Comparator.comparingInt(callee -> -callee.function.instructionCount()));
     }
 
+    private void addCallees(Node caller, Symbol symbol) {
+        Node callee = nodes.get(symbol.asFunction());
+        GlobalVariable table = symbol.asVariable();
+        if (callee != null) {
+            callee.referencesInCalls++;
+            addEdge(caller, callee);
+        } else if (table != null
+                && table.isConstant()
+                && table.initializer() instanceof ConstantAggregate methods
+                && methods.operands().size() <= MAX_METHODS) {
+            for (Constant entry : methods.operands()) {
+                Node method = entry instanceof Symbol address ? nodes.get(address.asFunction()) : null;
+                if (method != null) {
+                    addEdge(caller, method);
+                }
+            }
+        }
+    }
+
     private static void addEdge(Node caller, Node callee) {
-        callee.referencesInCalls++;
         if (callee.lastCaller != caller.function) {
             callee.lastCaller = caller.function;
             caller.callees.add(callee);
@@ -155,6 +177,7 @@ public final class CallGraph {
         Node node = nodes.get(callee);
         return node != null
                 && node.references == 1
+                && node.referencesInCalls == 1
                 && node.lastCaller == caller
                 && callee.linkage().isLocal();
     }

@@ -6,6 +6,7 @@ import dev.irmill.ir.Block;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
+import dev.irmill.ir.Job;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Poison;
 import dev.irmill.ir.Value;
@@ -13,6 +14,7 @@ import dev.irmill.ir.cfg.CfgEdits;
 import dev.irmill.ir.io.IrReader;
 import dev.irmill.ir.text.IrPrinter;
 import dev.irmill.ir.verify.Verifier;
+import dev.irmill.opt.pass.PassContext;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -53,7 +55,7 @@ class UnknowingPassTest {
     private final Instruction step = call.next();
 
     private void run(Runnable edit) {
-        RecordKeeper keeper = RecordKeeper.before("a-new-pass", function);
+        RecordKeeper keeper = RecordKeeper.before("a-new-pass", new PassContext(function, Job.UNLIMITED));
         edit.run();
         keeper.after(true);
         Verifier.verify(function);
