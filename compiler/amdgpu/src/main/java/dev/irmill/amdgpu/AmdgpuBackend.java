@@ -117,7 +117,7 @@ public final class AmdgpuBackend extends TargetBackend {
             PassLog log,
             Job job,
             Refusals refusals) {
-        long started = System.nanoTime();
+        long started = log.now();
         boolean inlined = Flattener.run(module, settings, job, refusals);
         if (!settings.isEmpty()) {
             KernelSettings shared = KernelSettings.within(settings.values());
@@ -130,6 +130,6 @@ public final class AmdgpuBackend extends TargetBackend {
                 inlined,
                 function -> Objects.requireNonNull(settings.get(function)).vectorLimit() / 3,
                 job);
-        log.addTime("amdgpu-inline", System.nanoTime() - started);
+        log.addTime("amdgpu-inline", log.now() - started);
     }
 }

@@ -67,7 +67,7 @@ final class PassRunner {
         PassContext[] running = new PassContext[functions.size()];
         Arrays.setAll(running, index -> contextOf(functions.get(index)));
         for (Step step : steps) {
-            long start = System.nanoTime();
+            long start = log.now();
             for (PassContext context : running) {
                 Function function = context.function();
                 boolean untouchable =
@@ -78,7 +78,7 @@ final class PassRunner {
                     apply(step, Objects.requireNonNull(step.pass().onFunction()), context);
                 }
             }
-            log.addTime(step.name(), System.nanoTime() - start);
+            log.addTime(step.name(), log.now() - start);
             job.poll();
         }
         for (PassContext context : running) {
@@ -90,7 +90,7 @@ final class PassRunner {
         if (!step.pass().required() && !mayRun(step, null)) {
             return;
         }
-        long start = System.nanoTime();
+        long start = log.now();
         ModuleContext context = new ModuleContext(
                 (function, change) -> {
                     apply(step, change, contextOf(function));
@@ -107,7 +107,7 @@ final class PassRunner {
             log.add(new PassEntry(
                     "", step.name(), step.number(), 0, 0, 0, rules, List.of(), List.of(), new TreeMap<>()));
         }
-        log.addTime(step.name(), System.nanoTime() - start);
+        log.addTime(step.name(), log.now() - start);
         job.poll();
     }
 

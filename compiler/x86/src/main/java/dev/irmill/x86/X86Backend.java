@@ -74,14 +74,14 @@ public final class X86Backend extends TargetBackend {
                 .run(functions, function -> new X86Unit(function, context), refusals);
         module.sortFunctionsFrom(declared);
 
-        long start = System.nanoTime();
+        long start = log.now();
         Assembled assembled = refusals.isEmpty() ? written.finish() : Assembled.NOTHING;
         // Writing the object also finds what is refused among the variables.
         byte[] object = options.object() || !refusals.isEmpty() ? emitter.object(assembled, refusals) : null;
         byte[] assembly = options.assembly() && refusals.isEmpty()
                 ? emitter.assembly(assembled, written.listing(), refusals)
                 : null;
-        log.addTime("object", System.nanoTime() - start);
+        log.addTime("object", log.now() - start);
         return new Artifacts(object, assembly);
     }
 }

@@ -17,11 +17,16 @@ import dev.irmill.x86.frame.FrameLayout;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.select.SelectedFunction;
 import dev.irmill.x86.settings.ModuleSettings;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One function on its way through {@link X86Passes}, with what each pass leaves for later ones. */
 final class X86Unit extends MachineUnit {
+    /** Each instruction's name goes into a fingerprint. */
+    private static final Map<Integer, String> NAMES = new ConcurrentHashMap<>();
+
     /** What all functions of a module share. */
     record Context(
             ModuleSettings settings,
@@ -114,7 +119,7 @@ final class X86Unit extends MachineUnit {
 
     @Override
     protected String nameOf(int opcode) {
-        return opcode < 0 ? Pseudo.nameOf(opcode) : Op.nameOf(opcode);
+        return opcode < 0 ? Pseudo.nameOf(opcode) : NAMES.computeIfAbsent(opcode, Op::nameOf);
     }
 
     @Override

@@ -16,14 +16,32 @@ final class LiveRange {
         return segments.values();
     }
 
-    /** Adds a segment. Any that it overlaps must hold the same value. */
+    /** The start and the end of each segment, in order. */
+    int[] bounds() {
+        int[] bounds = new int[2 * segments.size()];
+        int next = 0;
+        for (Segment segment : segments()) {
+            bounds[next++] = segment.start;
+            bounds[next++] = segment.end;
+        }
+        return bounds;
+    }
+
+    /** Adds a segment. Any that it overlaps must hold the same value. Neighbours with one value become one. */
     void add(Segment segment) {
         int start = segment.start;
         int end = segment.end;
-        for (Segment other = lastBefore(end); other != null && other.end > start; other = lastBefore(end)) {
+        Segment following = segments.get(end);
+        if (following != null && following.value == segment.value) {
+            segments.remove(end);
+            end = following.end;
+        }
+        Segment other = lastBefore(segment.end);
+        while (other != null && (other.end > start || (other.end == start && other.value == segment.value))) {
             segments.remove(other.start);
             start = Math.min(start, other.start);
             end = Math.max(end, other.end);
+            other = lastBefore(other.start);
         }
         segments.put(start, new Segment(start, end, segment.value));
     }

@@ -17,6 +17,9 @@ final class RegisterFile {
     private final int end;
     private final BitSet reserved;
 
+    /** The {@link LiveRange#bounds} of each word of the bundle that is being placed. */
+    private int[][] needed = {};
+
     RegisterFile(WaveCode wave, boolean vector, int count, BitSet reserved) {
         this.wave = wave;
         this.vector = vector;
@@ -44,10 +47,12 @@ final class RegisterFile {
 
     /** Gives a bundle the registers that spare a copy, or else the lowest. It leaves so many at the top alone. */
     boolean place(Bundle bundle, int headroom) {
+        needed = new int[bundle.width()][];
+        Arrays.setAll(needed, word -> bundle.columns[word].bounds());
         bundle.assigned = choose(bundle, end - headroom);
-        for (int i = 0; bundle.assigned >= 0 && i < bundle.width(); i++) {
-            for (LiveRange.Segment segment : bundle.columns[i].segments()) {
-                taken[bundle.assigned + i].set(segment.start(), segment.end());
+        for (int word = 0; bundle.assigned >= 0 && word < needed.length; word++) {
+            for (int i = 0; i < needed[word].length; i += 2) {
+                taken[bundle.assigned + word].set(needed[word][i], needed[word][i + 1]);
             }
         }
         return bundle.assigned >= 0;
@@ -58,33 +63,33 @@ final class RegisterFile {
             return bundle.pin;
         }
         // Only with its mask in VCC has a compare, a select or a carry the short encoding.
-        if (bundle.holdsMask && bundle.width() == wave.maskWords() && isFree(bundle, Operands.VCC)) {
+        if (bundle.holdsMask && bundle.width() == wave.maskWords() && isFree(Operands.VCC)) {
             return Operands.VCC;
         }
         int alignment = wave.alignmentOf(bundle.width(), vector);
         for (Bundle.Place hint : bundle.hints) {
             int wanted = hint.bundle().assigned + hint.offset();
             boolean possible = wanted >= first && wanted + bundle.width() <= limit && wanted % alignment == 0;
-            if (hint.bundle().assigned >= 0 && possible && isFree(bundle, wanted)) {
+            if (hint.bundle().assigned >= 0 && possible && isFree(wanted)) {
                 return wanted;
             }
         }
         for (int register = first; register + bundle.width() <= limit; register += alignment) {
-            if (isFree(bundle, register)) {
+            if (isFree(register)) {
                 return register;
             }
         }
         return -1;
     }
 
-    private boolean isFree(Bundle bundle, int register) {
-        for (int i = 0; i < bundle.width(); i++) {
-            if (reserved.get(register + i)) {
+    private boolean isFree(int register) {
+        for (int word = 0; word < needed.length; word++) {
+            if (reserved.get(register + word)) {
                 return false;
             }
-            for (LiveRange.Segment segment : bundle.columns[i].segments()) {
-                int next = taken[register + i].nextSetBit(segment.start());
-                if (next >= 0 && next < segment.end()) {
+            for (int i = 0; i < needed[word].length; i += 2) {
+                int next = taken[register + word].nextSetBit(needed[word][i]);
+                if (next >= 0 && next < needed[word][i + 1]) {
                     return false;
                 }
             }

@@ -85,7 +85,7 @@ public final class MachinePassRunner<U extends MachineUnit> {
             return;
         }
         Consumer<U> body = pass.body();
-        long start = System.nanoTime();
+        long start = log.now();
         boolean ran = false;
         for (int i = 0; i < units.size(); i++) {
             U unit = units.get(i);
@@ -102,7 +102,7 @@ public final class MachinePassRunner<U extends MachineUnit> {
             }
         }
         if (ran) {
-            log.addTime(pass.name(), System.nanoTime() - start);
+            log.addTime(pass.name(), log.now() - start);
             job.poll();
         }
     }

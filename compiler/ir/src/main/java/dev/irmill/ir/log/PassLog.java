@@ -10,6 +10,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
 
 /** Collects one module's entries, and beside them the time that each pass took. Any thread may add to it. */
 public final class PassLog {
@@ -25,6 +26,16 @@ public final class PassLog {
     private final SortedMap<String, Long> counters = new TreeMap<>();
     private List<String> passList = List.of();
     private long inputDigest;
+    private final LongSupplier clock;
+
+    public PassLog() {
+        this(System::nanoTime);
+    }
+
+    /** @param clock what times are read from. A benchmark may give a steadier count, such as of allocated bytes. */
+    public PassLog(LongSupplier clock) {
+        this.clock = clock;
+    }
 
     public synchronized void add(PassEntry entry) {
         entries.computeIfAbsent(entry.function(), name -> new ArrayList<>()).add(entry);
@@ -61,6 +72,10 @@ public final class PassLog {
 
     public synchronized SortedMap<String, Long> counters() {
         return new TreeMap<>(counters);
+    }
+
+    public long now() {
+        return clock.getAsLong();
     }
 
     public void addTime(String pass, long nanoseconds) {

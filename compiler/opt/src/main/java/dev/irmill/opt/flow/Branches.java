@@ -4,6 +4,7 @@ import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.Instruction;
+import dev.irmill.ir.Local;
 import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class Branches {
     /** How much likelier than the other an edge must be for a branch to count as well predicted. */
     private static final int LOPSIDED = 50;
+
+    private static final int MAX_ORIGIN_STEPS = 4;
 
     private Branches() {}
 
@@ -60,23 +63,32 @@ public final class Branches {
         return Implication.of(end.operand(0), end.successor(0) == target, condition, facts);
     }
 
-    /** A quick answer for the usual case: two compares of unrelated loads, calls, phis or arguments with constants. */
+    /** A quick answer for the usual case: two compares of unrelated values. */
     private static boolean testsOtherValue(Value first, Value second) {
-        Value one = opaqueSubject(first);
-        Value other = one == null ? null : opaqueSubject(second);
-        return other != null && one != other;
+        if (!(first instanceof Instruction one && one.is(Opcode.ICMP))
+                || !(second instanceof Instruction other && other.is(Opcode.ICMP))) {
+            return false;
+        }
+        for (int i = 0; i < 2; i++) {
+            Value origin = originOf(one.operand(i));
+            if (origin instanceof Local
+                    && (origin == originOf(other.operand(0)) || origin == originOf(other.operand(1)))) {
+                return false;
+            }
+        }
+        return true;
     }
 
-    private static @Nullable Value opaqueSubject(Value condition) {
-        if (condition instanceof Instruction compare
-                && compare.opcode() == Opcode.ICMP
-                && compare.operand(1) instanceof Constant) {
-            return compare.operand(0) instanceof Instruction made
-                            && made.opcode().isPure()
-                    ? null
-                    : compare.operand(0);
+    /** The value before any casts and operations with a constant. */
+    private static Value originOf(Value value) {
+        Value origin = value;
+        for (int step = 0; step < MAX_ORIGIN_STEPS && origin instanceof Instruction made; step++) {
+            if (!made.opcode().isCast() && !(made.opcode().isBinary() && made.operand(1) instanceof Constant)) {
+                break;
+            }
+            origin = made.operand(0);
         }
-        return null;
+        return origin;
     }
 
     /** Whether the profile says that a conditional branch nearly always goes one way. */
