@@ -50,6 +50,9 @@ final class Division {
                 }
                 return signed && divisor.isNegative() ? emit.negate(quotient) : quotient;
             }
+            if (!signed && TwoLimbDivision.handles(width, magnitude)) {
+                return TwoLimbDivision.expand(emit, dividend, magnitude, remainder);
+            }
         }
         if (width <= Long.SIZE) {
             return null;
