@@ -178,7 +178,8 @@ public final class DebugRecord {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof DebugRecord that && kind.equals(that.kind) && operands.equals(that.operands);
+        return this == other
+                || (other instanceof DebugRecord that && kind.equals(that.kind) && operands.equals(that.operands));
     }
 
     @Override

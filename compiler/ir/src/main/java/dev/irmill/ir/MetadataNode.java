@@ -133,11 +133,6 @@ public final class MetadataNode implements Metadata {
     }
 
     @Override
-    public boolean equals(@Nullable Object other) {
-        return this == other;
-    }
-
-    @Override
     public int hashCode() {
         return hash;
     }

@@ -3,7 +3,6 @@ package dev.irmill.codegen.variables;
 import dev.irmill.codegen.dwarf.Scope;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A source variable, in one inlined copy of its function. */
 final class Tracked {
@@ -24,11 +23,6 @@ final class Tracked {
     Tracked(Scope.Whereabouts whereabouts, int number) {
         this.whereabouts = whereabouts;
         this.number = number;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return this == other;
     }
 
     @Override

@@ -167,7 +167,7 @@ public final class Records {
     private static boolean areCurrent(List<DebugRecord> records, Function function, EditJournal journal) {
         for (int i = 0; i < records.size(); i++) {
             DebugRecord record = records.get(i);
-            if (!record.describesVariable() || current(record, function, journal) != record) {
+            if (!record.describesVariable() || !record.equals(current(record, function, journal))) {
                 return false;
             }
         }
