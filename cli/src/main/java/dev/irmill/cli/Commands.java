@@ -61,7 +61,7 @@ final class Commands {
     private Commands() {}
 
     private static CommandLine all(Console console) {
-        CommandLine line = new CommandLine(new Irmill());
+        CommandLine line = new CommandLine(new RootCommand());
         addTo(line, "", console);
         return line;
     }

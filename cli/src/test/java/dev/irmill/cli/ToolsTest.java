@@ -44,6 +44,7 @@ class ToolsTest {
                 "opt -passes sroa,instcombine --S",
                 "opt -p sroa,instcombine -verify-each",
                 "opt -O2",
+                "opt -O0 -O=2 -O0=false -print-changed=quiet -opt-bisect-limit -1",
                 "opt --O3"
             })
     void optTakesLlvmsSpellings(String line) {
@@ -99,6 +100,12 @@ class ToolsTest {
     }
 
     @Test
+    void theHelpListsTheFlags() {
+        assertThat(Run.of("llc", "-O2", "-help").exited(0).out())
+                .contains("Usage: irmill llc", "-filetype=TYPE", "-Oz");
+    }
+
+    @Test
     void optRunsNoPassUnlessAsked() {
         assertThat(piped("opt").exited(0).out()).contains("alloca");
     }
@@ -150,6 +157,12 @@ class ToolsTest {
         "opt -passes=nonesuch, nonesuch",
         "opt -O2 -passes=sroa, either -O or -passes",
         "opt -frobnicate, -frobnicate",
+        "opt -S -o, Missing required parameter for option '-o'",
+        "opt -o -S, Missing required parameter for option '-o'",
+        "opt -verify-each=perhaps, neither true nor false",
+        "opt -opt-bisect-limit=x, not a whole number",
+        "opt a.ll b.ll, Only one file",
+        "opt -- -O2, -O2: no such file",
         "opt missing.ll, missing.ll: no such file",
         "llc -filetype=exe, -filetype=exe is not supported",
         "frobnicate, frobnicate"

@@ -15,9 +15,15 @@ import org.jspecify.annotations.Nullable;
  * A command's streams and environment.
  *
  * @param interactive whether a person watches standard error
+ * @param isWholeProcess whether the JVM ends when the command does
  */
 public record Console(
-        InputStream in, PrintStream out, PrintStream err, Map<String, String> environment, boolean interactive) {
+        InputStream in,
+        PrintStream out,
+        PrintStream err,
+        Map<String, String> environment,
+        boolean interactive,
+        boolean isWholeProcess) {
     /** Everything compiled, or the question was answered. */
     public static final int OK = 0;
 
@@ -29,6 +35,12 @@ public record Console(
 
     private static final int BUFFER_BYTES = 1 << 16;
 
+    /** For a command in a process that outlives it. */
+    public Console(
+            InputStream in, PrintStream out, PrintStream err, Map<String, String> environment, boolean interactive) {
+        this(in, out, err, environment, interactive, false);
+    }
+
     /** This process's own. Java cannot tell whether standard error is a terminal, so the launcher says. */
     public static Console system() {
         OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), BUFFER_BYTES);
@@ -37,7 +49,8 @@ public record Console(
                 new PrintStream(out, false, StandardCharsets.UTF_8),
                 new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8),
                 System.getenv(),
-                Boolean.getBoolean("irmill.terminal"));
+                Boolean.getBoolean("irmill.terminal"),
+                true);
     }
 
     /** An environment variable; null if it is unset or empty. */

@@ -3,53 +3,39 @@ package dev.irmill.cli.console;
 import dev.irmill.opt.Level;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.ISetter;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Spec;
 
 /** {@code -O0} to {@code -O3}, {@code -Os} and {@code -Oz}. The last one given holds. */
 public final class LevelFlags {
-    private @Nullable Level level;
+    private @Nullable Level chosen;
 
-    @Option(names = "-O0", description = "Do not optimize.")
-    void none(boolean given) {
-        choose(given, Level.O0);
-    }
-
-    @Option(names = "-O1", description = "Optimize quickly.")
-    void quick(boolean given) {
-        choose(given, Level.O1);
-    }
-
-    @Option(names = "-O2", description = "Optimize fully.")
-    void full(boolean given) {
-        choose(given, Level.O2);
-    }
-
-    @Option(names = "-O3", description = "Let the code grow further for speed.")
-    void beyond(boolean given) {
-        choose(given, Level.O3);
-    }
-
-    @Option(names = "-Os", description = "Optimize, but keep the code small.")
-    void small(boolean given) {
-        choose(given, Level.OS);
-    }
-
-    @Option(names = "-Oz", description = "Make the code as small as possible.")
-    void smallest(boolean given) {
-        choose(given, Level.OZ);
-    }
-
-    private void choose(boolean given, Level chosen) {
-        if (given) {
-            level = chosen;
+    @Spec
+    void addFlagsTo(CommandSpec command) {
+        for (Level level : Level.values()) {
+            command.addOption(OptionSpec.builder(Levels.flagOf(level))
+                    .type(boolean.class)
+                    .description(Levels.helpOf(level))
+                    .setter(chooser(level))
+                    .build());
         }
     }
 
-    public boolean isGiven() {
-        return level != null;
+    private ISetter chooser(Level level) {
+        return new ISetter() {
+            @Override
+            public <T> T set(T given) {
+                if (Boolean.TRUE.equals(given)) {
+                    chosen = level;
+                }
+                return given;
+            }
+        };
     }
 
     public Level orElse(Level fallback) {
-        return Objects.requireNonNullElse(level, fallback);
+        return Objects.requireNonNullElse(chosen, fallback);
     }
 }

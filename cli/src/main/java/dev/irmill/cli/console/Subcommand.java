@@ -16,7 +16,11 @@ public abstract class Subcommand implements Callable<Integer> {
     }
 
     public final Diagnostics diagnostics() {
-        return new Diagnostics(console, common.stackTrace());
+        return new Diagnostics(console, showsStackTraces());
+    }
+
+    protected boolean showsStackTraces() {
+        return common.stackTrace();
     }
 
     @Override

@@ -30,7 +30,6 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 @Command(
         name = "llc",
@@ -38,54 +37,45 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         abbreviateSynopsis = true)
 public final class LlcCommand extends ModuleTool {
-    @Option(names = "-mcpu", paramLabel = "CPU", description = "The processor, such as x86-64-v3, gfx1100 or native.")
-    String cpu = "";
-
-    @Option(
-            names = "-mattr",
-            paramLabel = "LIST",
-            split = ",",
-            description = "Features beside each function's own, as +avx2,-fma.")
-    List<String> features = List.of();
-
-    @Option(names = "-march", paramLabel = "ARCH", description = "x86-64 or amdgcn, in place of the triple's.")
-    @Nullable
-    String architecture;
-
-    @Option(names = "-filetype", paramLabel = "TYPE", description = "asm (the default), obj or null.")
-    String fileType = "asm";
-
-    @Option(names = "-relocation-model", paramLabel = "MODEL", description = "pic (the default) or static.")
-    String relocationModel = "pic";
-
-    @Option(
-            names = {"-function-sections", "-ffunction-sections"},
-            description = "Give each function a section of its own.")
-    boolean functionSections;
-
-    @Option(
-            names = {"-data-sections", "-fdata-sections"},
-            description = "Give each variable a section of its own.")
-    boolean dataSections;
-
-    @Option(
-            names = "-code-model",
-            paramLabel = "MODEL",
-            description = "small, medium or large, in place of the module's.")
-    @Nullable
-    String codeModel;
-
-    @Option(names = "-fPIC", description = "The same as -relocation-model=pic.")
-    void positionIndependent(boolean given) {
-        relocationModel = given ? "pic" : relocationModel;
-    }
+    private static final Flag CPU =
+            Flag.withValue("CPU", "The processor, such as x86-64-v3, gfx1100 or native.", "-mcpu");
+    private static final Flag FEATURES =
+            Flag.withValue("LIST", "Features beside each function's own, as +avx2,-fma.", "-mattr");
+    private static final Flag ARCHITECTURE =
+            Flag.withValue("ARCH", "x86-64 or amdgcn, in place of the triple's.", "-march");
+    private static final Flag FILE_TYPE = Flag.withValue("TYPE", "asm (the default), obj or null.", "-filetype");
+    private static final Flag RELOCATION = Flag.withValue("MODEL", "pic (the default) or static.", "-relocation-model");
+    private static final Flag PIC = Flag.toggle("The same as -relocation-model=pic.", "-fPIC");
+    private static final Flag FUNCTION_SECTIONS =
+            Flag.toggle("Give each function a section of its own.", "-function-sections", "-ffunction-sections");
+    private static final Flag DATA_SECTIONS =
+            Flag.toggle("Give each variable a section of its own.", "-data-sections", "-fdata-sections");
+    private static final Flag CODE_MODEL =
+            Flag.withValue("MODEL", "small, medium or large, in place of the module's.", "-code-model");
 
     public LlcCommand(Console console) {
-        super(console);
+        super(
+                console,
+                List.of(
+                        CPU,
+                        FEATURES,
+                        ARCHITECTURE,
+                        FILE_TYPE,
+                        RELOCATION,
+                        PIC,
+                        FUNCTION_SECTIONS,
+                        DATA_SECTIONS,
+                        CODE_MODEL));
     }
 
     @Override
     void process(PassLog log, Job job) throws IOException {
+        String fileType = arguments.value(FILE_TYPE, "asm");
+        String relocationModel =
+                arguments.lastOf(List.of(RELOCATION, PIC)) == PIC ? "pic" : arguments.value(RELOCATION, "pic");
+        String architecture = arguments.value(ARCHITECTURE);
+        String codeModel = arguments.value(CODE_MODEL);
+        List<String> features = arguments.items(FEATURES);
         requireOneOf("-filetype", fileType, "asm", "obj", "null");
         requireOneOf("-relocation-model", relocationModel, "pic", "static");
         if (architecture != null) {
@@ -101,23 +91,23 @@ public final class LlcCommand extends ModuleTool {
             module.setFlag("Code Model", GlobalVariable.CODE_MODELS.indexOf(codeModel));
         }
         if (!features.isEmpty()) {
-            module.definitions().forEach(this::addFeatures);
+            module.definitions().forEach(function -> addFeatures(function, features));
         }
-        Target target = targetOf(module);
+        Target target = targetOf(module, architecture);
         Backend backend = target == Target.AMDGPU ? new AmdgpuBackend() : new X86Backend();
         boolean assembly = fileType.equals("asm");
-        Level chosen = level.orElse(Level.O2);
+        Level chosen = Objects.requireNonNullElse(level(), Level.O2);
         if (chosen.isForSize()) {
             Optimizer.run(module, PassList.of(Level.O0).markingFor(chosen), new PassLog(), job);
         }
         CodegenOptions options = new CodegenOptions(
                 chosen.effort(),
-                NativeProcessor.resolve(cpu),
+                NativeProcessor.resolve(arguments.value(CPU, "")),
                 relocationModel.equals("pic"),
                 !assembly,
                 assembly,
-                functionSections,
-                dataSections);
+                arguments.isOn(FUNCTION_SECTIONS),
+                arguments.isOn(DATA_SECTIONS));
         Artifacts artifacts = backend.compile(module, options, log, job, trace.of(module, console.err()));
         if (!fileType.equals("null")) {
             byte[] bytes = Objects.requireNonNull(assembly ? artifacts.assembly() : artifacts.object());
@@ -126,7 +116,7 @@ public final class LlcCommand extends ModuleTool {
     }
 
     /** As in LLVM, they come after the function's own, and one without a sign is turned on. */
-    private void addFeatures(Function function) {
+    private static void addFeatures(Function function, List<String> features) {
         AttributeSet attributes = function.attributes().function();
         String own = attributes.string("target-features");
         StringJoiner all = new StringJoiner(",");
@@ -140,6 +130,7 @@ public final class LlcCommand extends ModuleTool {
 
     /** A file that the user names is replaced, as asked. A name that irmill derives gives no such right. */
     private void writeArtifact(ArtifactKind kind, Target target, byte[] bytes) throws IOException {
+        String output = arguments.value(OUTPUT);
         if (output == null && !input.equals(STANDARD)) {
             try {
                 new ArtifactFile(Path.of(ModuleNames.stem(input) + kind.suffix(target)), kind).write(bytes);
@@ -154,7 +145,7 @@ public final class LlcCommand extends ModuleTool {
         }
     }
 
-    private Target targetOf(IrModule module) {
+    private static Target targetOf(IrModule module, @Nullable String architecture) {
         if (architecture != null) {
             return architecture.equals("amdgcn") ? Target.AMDGPU : Target.X86_64;
         }

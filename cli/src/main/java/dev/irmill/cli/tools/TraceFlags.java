@@ -3,37 +3,39 @@ package dev.irmill.cli.tools;
 import dev.irmill.ir.IrModule;
 import dev.irmill.opt.Tracing;
 import java.io.PrintStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The flags for watching passes, in the optimizer or in a back end. */
 final class TraceFlags {
-    @Option(
-            names = {"-verify-each", "-verify-machineinstrs"},
-            description = "Verify each function after every pass that changes it.")
-    boolean verifyEach;
+    private static final Flag VERIFY_EACH = Flag.toggle(
+            "Verify each function after every pass that changes it.", "-verify-each", "-verify-machineinstrs");
+    private static final Flag PRINT_CHANGED = Flag.toggle(
+            "Print a function to standard error after every pass that changes it.",
+            "-print-changed",
+            "-print-changed=quiet",
+            "-print-changed=verbose");
+    private static final Flag PRINTED_FUNCTIONS =
+            Flag.withValue("NAME[,NAME...]", "Print the changes of these functions only.", "-filter-print-funcs");
+    private static final Flag BISECT_LIMIT = Flag.withValue(
+            "N",
+            "Skip every run of a pass after the first N, and list the runs; -1 only lists them.",
+            "-opt-bisect-limit");
 
-    @Option(
-            names = {"-print-changed", "-print-changed=quiet", "-print-changed=verbose"},
-            description = "Print a function to standard error after every pass that changes it.")
-    boolean printChanged;
+    static final List<Flag> ALL = List.of(VERIFY_EACH, PRINT_CHANGED, PRINTED_FUNCTIONS, BISECT_LIMIT);
 
-    @Option(
-            names = "-filter-print-funcs",
-            paramLabel = "NAME",
-            split = ",",
-            description = "Print the changes of these functions only.")
-    List<String> printedFunctions = new ArrayList<>();
+    private final boolean verifyEach;
+    private final boolean printChanged;
+    private final List<String> printedFunctions;
+    private final @Nullable Integer bisectLimit;
 
-    @Option(
-            names = "-opt-bisect-limit",
-            paramLabel = "N",
-            description = "Skip every run of a pass after the first N, and list the runs; -1 only lists them.")
-    @Nullable
-    Integer bisectLimit;
+    TraceFlags(ToolArguments arguments) {
+        verifyEach = arguments.isOn(VERIFY_EACH);
+        printChanged = arguments.isOn(PRINT_CHANGED);
+        printedFunctions = arguments.items(PRINTED_FUNCTIONS);
+        bisectLimit = arguments.number(BISECT_LIMIT);
+    }
 
     Tracing of(IrModule module, PrintStream err) {
         if (!printChanged && bisectLimit == null) {

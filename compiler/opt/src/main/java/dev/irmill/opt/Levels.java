@@ -36,7 +36,6 @@ import static dev.irmill.opt.Passes.UNSWITCH_O3;
 import static dev.irmill.opt.Passes.cleanup;
 
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** The passes of each optimization level. Each comment says why a pass stands where it does. */
@@ -107,20 +106,27 @@ final class Levels {
             INDVARS, // late, since narrow counters make narrow vectors
             LOOP_REDUCE); // last: instcombine would undo it
 
-    private static final Map<Pass, Pass> BOLDER =
-            Map.of(INLINE, INLINE_O3, UNSWITCH, UNSWITCH_O3, UNROLL_FULL, UNROLL_FULL_O3, UNROLL, UNROLL_O3);
+    /** -O3 runs each of these in place of the one of its name. */
+    private static final List<Pass> BOLDER = List.of(INLINE_O3, UNSWITCH_O3, UNROLL_FULL_O3, UNROLL_O3);
 
     /** What only ever adds code. The other passes go by each function's attributes. */
     private static final List<Pass> GROWING = List.of(INLINE_LIBCALLS, UNSWITCH, LOOP_LOAD_ELIM);
 
     private Levels() {}
 
+    private static Pass bolder(Pass pass) {
+        return BOLDER.stream()
+                .filter(bold -> bold.name().equals(pass.name()))
+                .findAny()
+                .orElse(pass);
+    }
+
     static List<Pass> passesOf(Level level) {
         return switch (level) {
             case O0 -> List.of();
             case O1 -> O1;
             case O2 -> O2;
-            case O3 -> O2.stream().map(pass -> BOLDER.getOrDefault(pass, pass)).toList();
+            case O3 -> O2.stream().map(Levels::bolder).toList();
             case OS, OZ -> O2.stream().filter(pass -> !GROWING.contains(pass)).toList();
         };
     }
