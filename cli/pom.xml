@@ -115,6 +115,28 @@
 
   <build>
     <plugins>
+      <!-- Spring's ahead-of-time processing, for the pipeline that a command hosts. -->
+      <plugin>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>repackage</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>process-aot</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>process-aot</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.irmill.cli.embedded.CommandServices</mainClass>
+              <jvmArguments>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</jvmArguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <configuration>

@@ -1,12 +1,12 @@
 package dev.irmill.cli;
 
-import dev.irmill.cli.client.ClassArchive;
 import dev.irmill.cli.client.DataFlag;
 import dev.irmill.cli.console.Console;
 import dev.irmill.cli.console.Progress;
 import dev.irmill.cli.console.Refusal;
 import dev.irmill.cli.console.Subcommand;
 import dev.irmill.cli.embedded.Embedded;
+import dev.irmill.cli.embedded.HeapTrimmer;
 import dev.irmill.pipeline.service.Service;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -47,13 +47,10 @@ final class ServeCommand extends Subcommand {
         try (Embedded system = start(folder)) {
             system.tell(news -> diagnostics().warning("irmill", news));
             Thread.setDefaultUncaughtExceptionHandler(this::threadDied);
+            HeapTrimmer.install();
             console.out().println("irmill is ready at " + system.url() + ", with its data in " + folder);
             console.out().flush();
-            // A signal ends the process, and the system's shutdown hook drains it. This hook waits for that.
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-                system.close();
-                ClassArchive.saveIfWanted(console);
-            }));
+            // A signal ends the process, and the system's shutdown hook drains it.
             Thread.currentThread().join();
         }
         return Console.OK;

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.objectweb.asm.ClassReader;
@@ -38,6 +39,8 @@ class ArchitectureTest {
         "org.springframework..", "org.apache.kafka..", "kafka..", "java.sql..", "javax.sql..", "jakarta.."
     };
 
+    private static final Pattern GENERATED_BY_SPRING = Pattern.compile(".*__\\w+.*\\.class");
+
     private static JavaClasses product;
 
     @BeforeAll
@@ -46,6 +49,7 @@ class ArchitectureTest {
         product = new ClassFileImporter()
                 .withImportOption(
                         location -> !location.contains("/dev/irmill/it/") && !location.contains("/dev/irmill/testing/"))
+                .withImportOption(location -> !location.matches(GENERATED_BY_SPRING))
                 .importPackages("dev.irmill");
     }
 

@@ -11,6 +11,7 @@ import dev.irmill.ir.log.PassLogJson;
 import dev.irmill.it.support.Api;
 import dev.irmill.it.support.Local;
 import dev.irmill.it.support.Programs;
+import dev.irmill.it.support.SlowReplay;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.worker.Worker;
 import java.nio.file.Files;
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** The embedded pipeline, as {@code irmill serve} runs it, across a restart. */
+/** The embedded pipeline, as a command and then as {@code irmill serve} runs it, across restarts. */
 class RestartIT {
     @Test
     void resultsSurviveARestartAndUnfinishedWorkResumes(@TempDir Path folder) throws Exception {
@@ -35,8 +36,10 @@ class RestartIT {
         Batch interrupted;
         Map<String, byte[]> artifacts;
 
-        try (Embedded system = Embedded.start(data, Ports.LOOPBACK, 0)) {
+        try (Embedded system = Embedded.startForCommand(data, false)) {
             Api api = new Api(system.url(), "");
+            assertThat(api.get("/api/v1/batches").statusCode()).isEqualTo(200);
+            assertThat(data.resolve("kafka")).as("a query needs no broker").doesNotExist();
             assertThat(DataFolder.runningOn(data)).contains(system.url());
             assertThatThrownBy(() -> Embedded.start(data, Ports.LOOPBACK, 0).close())
                     .isInstanceOf(DataFolder.InUseException.class);
@@ -69,7 +72,8 @@ class RestartIT {
         Path note = Files.writeString(data.resolve("note.txt"), "mine");
         Files.setPosixFilePermissions(data, PosixFilePermissions.fromString("rwxr-xr-x"));
 
-        try (Embedded system = Embedded.start(data, Ports.LOOPBACK, 0)) {
+        // Even a command that only asks takes up what is unfinished.
+        try (Embedded system = Embedded.startForCommand(data, false)) {
             Api api = new Api(system.url(), "");
             assertThat(note).hasContent("mine");
             assertThat(Files.getPosixFilePermissions(data)).doesNotContain(PosixFilePermission.OTHERS_READ);
@@ -77,6 +81,12 @@ class RestartIT {
             Local.assertSameFiles(api.artifacts(first.id(), "obj,ll,log"), artifacts);
             Local.assertSameAsLocal(api, api.awaitEnd(interrupted.id()), later);
             assertThat(api.compile("", program).counts().cached()).isOne();
+        }
+
+        try (Embedded system = Embedded.startForCommand(data, false)) {
+            Api api = new Api(system.url(), "");
+            String replay = "/api/v1/modules/" + SlowReplay.moduleOf(api, first.id()) + "/replay?function=mix0";
+            assertThat(Api.text(api.get(replay))).as("a job calls the workers").contains("sroa");
         }
 
         try (Embedded system = Embedded.start(data, Ports.LOOPBACK, 0, Map.of("irmill.limits.integer-bits", "64"))) {

@@ -6,7 +6,6 @@ import dev.irmill.cli.console.Progress;
 import dev.irmill.cli.embedded.DataFolder;
 import dev.irmill.cli.embedded.Embedded;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -16,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class FolderService {
     private FolderService() {}
 
-    static Client connect(Path folder, @Nullable String token, Console console) throws IOException {
+    static Client connect(Path folder, @Nullable String token, boolean expectsWork, Console console)
+            throws IOException {
         while (true) {
             Optional<URI> running = DataFolder.runningOn(folder);
             if (running.isPresent()) {
@@ -24,8 +24,7 @@ final class FolderService {
             }
             try (Progress progress = new Progress(console)) {
                 progress.show("Starting the embedded pipeline");
-                Embedded system =
-                        Embedded.start(folder, InetAddress.getLoopbackAddress().getHostAddress(), 0);
+                Embedded system = Embedded.startForCommand(folder, expectsWork);
                 system.tell(news -> new Diagnostics(console, false).warning("irmill", news));
                 return new Client(system.url(), token, () -> stop(system, console));
             } catch (DataFolder.InUseException lostTheRace) {
@@ -35,11 +34,14 @@ final class FolderService {
     }
 
     private static void stop(Embedded system, Console console) throws IOException {
-        try (system;
-                Progress progress = new Progress(console)) {
+        try (Progress progress = new Progress(console)) {
             progress.show("Waiting for other commands that use this pipeline");
             system.awaitGuests();
+        } finally {
+            // It stops with the JVM, and more quickly so.
+            if (!console.isWholeProcess()) {
+                system.close();
+            }
         }
-        ClassArchive.saveIfWanted(console);
     }
 }

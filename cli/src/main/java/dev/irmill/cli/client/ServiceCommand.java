@@ -20,12 +20,17 @@ public abstract class ServiceCommand extends Subcommand {
     /** Refuses wrong usage before the embedded pipeline, which takes a while to start, is asked anything. */
     protected void checkUsage() {}
 
+    /** Whether it is sure to need workers. */
+    protected boolean expectsWork() {
+        return false;
+    }
+
     protected abstract int run(Client client) throws IOException, InterruptedException;
 
     @Override
     public final Integer call() throws IOException, InterruptedException {
         checkUsage();
-        try (Client client = service.connect(console)) {
+        try (Client client = expectsWork() ? service.connectForWork(console) : service.connect(console)) {
             int exitCode = run(client);
             console.out().flush();
             return exitCode;

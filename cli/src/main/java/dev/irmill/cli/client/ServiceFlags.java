@@ -30,6 +30,15 @@ public final class ServiceFlags {
 
     /** Connects to the named service, or to one that runs on the data folder, or else starts one in this process. */
     public Client connect(Console console) throws IOException {
+        return connect(console, false);
+    }
+
+    /** The same for a command that is sure to need workers, which then start side by side with the store. */
+    public Client connectForWork(Console console) throws IOException {
+        return connect(console, true);
+    }
+
+    private Client connect(Console console, boolean expectsWork) throws IOException {
         if (server != null && data.given != null) {
             throw new Refusal("give either --server or --data");
         }
@@ -37,7 +46,9 @@ public final class ServiceFlags {
         String named = server == null && data.given == null ? console.variable("IRMILL_SERVER") : server;
         URI url = named == null ? null : parse(named);
         Path folder = data.folder(console);
-        Client client = url == null ? FolderService.connect(folder, token, console) : new Client(url, token, () -> {});
+        Client client = url == null
+                ? FolderService.connect(folder, token, expectsWork, console)
+                : new Client(url, token, () -> {});
         try {
             if (url != null
                     || folder.toAbsolutePath()

@@ -105,7 +105,7 @@ public final class CompileCommand extends Subcommand {
             }
             return outcome;
         }
-        try (Client client = service.connect(console)) {
+        try (Client client = service.connectForWork(console)) {
             long id = Upload.submit(client, inputs, options, label, console);
             return new RemoteBatch(client, id, console, service, output).collect(out, null, unmade);
         }

@@ -27,6 +27,11 @@ public final class RetryCommand extends ServiceCommand {
     }
 
     @Override
+    protected boolean expectsWork() {
+        return true;
+    }
+
+    @Override
     protected int run(Client client) throws IOException, InterruptedException {
         long start = System.nanoTime();
         long id = client.post(Route.toBatch(client.batchId(batch), "/retry"))

@@ -5,13 +5,11 @@ import dev.irmill.backend.x86.X86Configuration;
 import dev.irmill.frontend.FrontendConfiguration;
 import dev.irmill.midend.MidendConfiguration;
 import dev.irmill.results.StoreConfiguration;
-import org.springframework.boot.SpringBootConfiguration;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 
 /** The five services as one application. They still talk only through the broker and the database. */
-@SpringBootConfiguration(proxyBeanMethods = false)
-@EnableAutoConfiguration
+@Configuration(proxyBeanMethods = false)
 @Import({
     StoreConfiguration.class,
     FrontendConfiguration.class,
@@ -19,4 +17,4 @@ import org.springframework.context.annotation.Import;
     X86Configuration.class,
     AmdgpuConfiguration.class
 })
-public class AllServices {}
+class AllServices {}

@@ -28,6 +28,15 @@ record BrokerLogin(String password) {
                 "spring.kafka.properties.sasl.jaas.config", login() + ";");
     }
 
+    /** The same for a client that Spring does not make. */
+    Map<String, Object> clientSettings(String server) {
+        return Map.of(
+                "bootstrap.servers", server,
+                "security.protocol", PROTOCOL,
+                "sasl.mechanism", MECHANISM,
+                "sasl.jaas.config", login() + ";");
+    }
+
     private String login() {
         return "%s required username=irmill password=\"%s\"".formatted(PlainLoginModule.class.getName(), password);
     }

@@ -4,10 +4,13 @@ import static org.springframework.core.env.StandardEnvironment.SYSTEM_ENVIRONMEN
 
 import dev.irmill.pipeline.bus.Topics;
 import dev.irmill.pipeline.service.AccessConfiguration;
+import dev.irmill.pipeline.service.BusMember;
 import dev.irmill.pipeline.service.Disk;
 import dev.irmill.pipeline.service.Outages;
 import dev.irmill.pipeline.service.Service;
+import dev.irmill.pipeline.service.WorkersNeeded;
 import dev.irmill.pipeline.worker.Worker;
+import dev.irmill.results.batch.Batches;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -16,10 +19,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -27,30 +32,43 @@ import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.io.support.ResourcePropertySource;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.server.ResponseStatusException;
 
 /**
  * The running system. The {@link Servers} and the services start side by side, and stop in the opposite order.
+ * The database and the store always run; the broker and the workers from when they are first needed.
  */
 public final class Embedded implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Embedded.class);
     private static final Duration READY_TIMEOUT = Duration.ofMinutes(5);
-    private static final long READY_POLL_MILLIS = 50;
+    private static final long READY_POLL_MILLIS = 20;
 
     /** Once each member has its assignment, the quick heartbeats that the broker starts with are a waste. */
     private static final Map<String, String> CALM_HEARTBEATS = Map.of("share.heartbeat.interval.ms", "10000");
+
+    /** How far a start goes before it returns. */
+    private enum Readiness {
+        STORE,
+        WORKERS_UNDER_WAY,
+        WORKERS
+    }
 
     private final DataFolder folder;
     private final Servers servers;
     private final CompletableFuture<ConfigurableApplicationContext> services = new CompletableFuture<>();
     private final Map<String, String> connections = new HashMap<>();
-    private final Thread shutdownHook = new Thread(this::stop, "embedded-shutdown");
+    private final Thread shutdownHook = new Thread(() -> stop(true), "embedded-shutdown");
     private final URI url;
-    private boolean stopped;
+    private final CompletableFuture<Void> workers = new CompletableFuture<>();
+    private final AtomicBoolean workersAreCalled = new AtomicBoolean();
+    private volatile boolean stopped;
 
     private Embedded(DataFolder folder, InetAddress address, int wantedPort) throws IOException {
         this.folder = folder;
@@ -61,8 +79,9 @@ public final class Embedded implements AutoCloseable {
         connections.put("server.address", address.getHostAddress());
         connections.put("server.port", Integer.toString(port));
         connections.put("irmill.store.spool", folder.path().toString());
-        // The broker stops with the workers, so nothing is gained by their taking leave of it.
+        // The broker stops with the services, so nothing is gained by their taking leave of it.
         connections.put("irmill.worker.leave", "0s");
+        connections.put("irmill.store.leave", "0s");
         // An application.properties in the working folder is some other project's.
         connections.put("spring.config.location", "optional:classpath:/application.properties");
         servers = new Servers(folder.path(), ports[0], ports[1], ports[2]);
@@ -82,6 +101,20 @@ public final class Embedded implements AutoCloseable {
 
     /** Starts with Spring properties that override the environment's. */
     public static Embedded start(Path data, String host, int port, Map<String, String> settings) throws IOException {
+        return start(data, host, port, settings, Readiness.WORKERS);
+    }
+
+    /**
+     * Starts on any port of loopback, and returns when the store answers.
+     *
+     * @param expectsWork whether to start the broker and the workers at once, and not only when a request needs them
+     */
+    public static Embedded startForCommand(Path data, boolean expectsWork) throws IOException {
+        return start(data, Ports.LOOPBACK, 0, Map.of(), expectsWork ? Readiness.WORKERS_UNDER_WAY : Readiness.STORE);
+    }
+
+    private static Embedded start(Path data, String host, int port, Map<String, String> settings, Readiness wanted)
+            throws IOException {
         InetAddress address = InetAddress.getByName(host);
         DataFolder folder = DataFolder.own(data);
         Embedded system;
@@ -97,7 +130,15 @@ public final class Embedded implements AutoCloseable {
         }
         Runtime.getRuntime().addShutdownHook(system.shutdownHook);
         try {
-            system.startServices(address, settings);
+            if (wanted != Readiness.STORE) {
+                system.callWorkers();
+            }
+            system.startServices(address, settings, wanted != Readiness.WORKERS);
+            if (wanted == Readiness.WORKERS) {
+                system.workers.join();
+            } else if (!system.bean(Batches.class).running().isEmpty()) {
+                system.callWorkers();
+            }
             folder.announce(system.url);
             system.servers.supervise();
             return system;
@@ -121,8 +162,9 @@ public final class Embedded implements AutoCloseable {
                 .formatted(folder.resolve(FolderLayout.LOG), root.getMessage() == null ? root : root.getMessage());
     }
 
-    private void startServices(InetAddress address, Map<String, String> settings) throws IOException {
-        SpringApplication application = Service.of(AllServices.class, "irmill", 0);
+    private void startServices(InetAddress address, Map<String, String> settings, boolean forCommand)
+            throws IOException {
+        SpringApplication application = forCommand ? CommandServices.application() : serverApplication();
         application.setRegisterShutdownHook(false);
         application.setLogStartupInfo(false);
         Optional<PropertySource<?>> file = settingsFile();
@@ -132,18 +174,61 @@ public final class Embedded implements AutoCloseable {
                     .addAfter(SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME, source));
             AccessConfiguration.requireTokenOffLoopback(
                     address, context.getEnvironment().getProperty("irmill.token", ""));
-            context.getBeanFactory().addBeanPostProcessor(servers.startAfter());
+            context.getBeanFactory().addBeanPostProcessor(servers.startAfter(forCommand));
         });
+        application.addListeners(ApplicationListener.<WorkersNeeded>forPayload(needed -> awaitWorkers()));
         String[] arguments = Stream.concat(connections.entrySet().stream(), settings.entrySet().stream())
                 .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
                 .toArray(String[]::new);
         try {
-            services.complete(application.run(arguments));
+            services.complete(forCommand ? CommandServices.run(application, arguments) : application.run(arguments));
         } catch (RuntimeException e) {
             services.completeExceptionally(e);
             throw e;
         }
-        awaitReady(services.join());
+    }
+
+    private static SpringApplication serverApplication() {
+        SpringApplication application = Service.of(MonitoredServices.class, "irmill", 0);
+        application.addPrimarySources(List.of(HeldBackBus.class));
+        return application;
+    }
+
+    /** Sets off the broker, and then the parts that work on it, unless that has happened. */
+    private void callWorkers() {
+        if (!workersAreCalled.getAndSet(true)) {
+            Thread starter = new Thread(this::startWorkers, "embedded-workers");
+            starter.setDaemon(true);
+            starter.start();
+        }
+    }
+
+    private void startWorkers() {
+        try {
+            servers.broker().join();
+            ConfigurableApplicationContext context = services.join();
+            startBusMembers(context);
+            awaitReady(context);
+            workers.complete(null);
+        } catch (IOException | RuntimeException | Error e) {
+            workers.completeExceptionally(e);
+        }
+    }
+
+    private synchronized void startBusMembers(ConfigurableApplicationContext context) {
+        if (!stopped) {
+            context.getBeansOfType(BusMember.class).values().forEach(BusMember::start);
+        }
+    }
+
+    private void awaitWorkers() {
+        callWorkers();
+        try {
+            workers.join();
+        } catch (CompletionException e) {
+            LOG.error("The embedded pipeline's workers did not start", e);
+            throw new ResponseStatusException(HttpStatus.SERVICE_UNAVAILABLE, explain(e, folder), e);
+        }
     }
 
     private Optional<PropertySource<?>> settingsFile() throws IOException {
@@ -153,12 +238,12 @@ public final class Embedded implements AutoCloseable {
                 : Optional.empty();
     }
 
-    private static void awaitReady(ConfigurableApplicationContext context) throws IOException {
+    private void awaitReady(ConfigurableApplicationContext context) throws IOException {
         long deadline = System.nanoTime() + READY_TIMEOUT.toNanos();
         for (Map.Entry<String, HealthIndicator> part :
                 context.getBeansOfType(HealthIndicator.class).entrySet()) {
             while (!isUp(part.getValue())) {
-                if (System.nanoTime() - deadline > 0) {
+                if (stopped || System.nanoTime() - deadline > 0) {
                     throw new IOException("the embedded pipeline's " + part.getKey() + " did not become ready");
                 }
                 Outages.pause(READY_POLL_MILLIS);
@@ -204,7 +289,7 @@ public final class Embedded implements AutoCloseable {
 
     @Override
     public void close() {
-        stop();
+        stop(false);
         try {
             Runtime.getRuntime().removeShutdownHook(shutdownHook);
         } catch (IllegalStateException exiting) {
@@ -212,7 +297,7 @@ public final class Embedded implements AutoCloseable {
         }
     }
 
-    private synchronized void stop() {
+    private synchronized void stop(boolean processEnds) {
         if (stopped) {
             return;
         }
@@ -221,7 +306,10 @@ public final class Embedded implements AutoCloseable {
         if (services.isDone() && !services.isCompletedExceptionally()) {
             Servers.closeQuietly(services.join());
         }
-        servers.close();
-        Servers.closeQuietly(folder);
+        servers.stop(processEnds);
+        // While the broker runs, the folder is this process's.
+        if (!processEnds) {
+            Servers.closeQuietly(folder);
+        }
     }
 }

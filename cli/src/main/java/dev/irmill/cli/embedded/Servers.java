@@ -15,14 +15,17 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.utils.internals.Exit;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 import org.springframework.util.FileSystemUtils;
 
 /**
- * The embedded broker and database. They start side by side, and one that stops by itself is started again.
+ * The embedded broker and database. The broker starts when it is asked for, and one that stops by itself is started again.
  *
  * <p>A full disk stops both: PostgreSQL exits, and Kafka would halt the JVM. They come back on their ports when there
  * is room, and the services treat the time between as any other outage.
@@ -30,7 +33,7 @@ import org.springframework.util.FileSystemUtils;
  * <p>Only PostgreSQL's data outlives a run. The broker starts empty each time, which is quicker than recovering its
  * logs, and the store sends again whatever was on the bus.
  */
-final class Servers implements AutoCloseable {
+final class Servers {
     private static final Logger LOG = LoggerFactory.getLogger(Servers.class);
     private static final long WATCH_MILLIS = 1_000;
 
@@ -38,7 +41,7 @@ final class Servers implements AutoCloseable {
     private static final long FAILED_BROKER_STOP_SECONDS = 30;
 
     /** Members of a new group learn their assignment from a heartbeat, so these are quick until all have it. */
-    private static final Map<String, String> QUICK_HEARTBEATS = Map.of("group.share.heartbeat.interval.ms", "200");
+    private static final Map<String, String> QUICK_HEARTBEATS = Map.of("group.share.heartbeat.interval.ms", "50");
 
     private final Path kafkaFolder;
     private final Path postgresFolder;
@@ -51,14 +54,14 @@ final class Servers implements AutoCloseable {
     private final List<Path> linkHolders = new CopyOnWriteArrayList<>();
     private final Routine watch = new Routine("servers", this::watch);
 
-    private volatile CompletableFuture<Broker> broker;
+    private volatile @Nullable CompletableFuture<Broker> broker;
     private volatile CompletableFuture<Postgres> postgres;
     private volatile boolean brokerHasFailed;
     private volatile Consumer<String> listener = news -> {};
     private boolean wasFull;
     private boolean closed;
 
-    /** Returns while they are starting. */
+    /** Returns while the database is starting. */
     Servers(Path folder, int brokerPort, int controllerPort, int databasePort) throws IOException {
         this.kafkaFolder = folder.resolve(FolderLayout.KAFKA);
         this.postgresFolder = FolderLayout.privateFolder(folder.resolve(FolderLayout.POSTGRES));
@@ -67,10 +70,7 @@ final class Servers implements AutoCloseable {
         this.controllerPort = controllerPort;
         this.databasePort = databasePort;
         this.databasePassword = Postgres.password(postgresFolder);
-        Exit.setHaltProcedure(this::insteadOfHalting);
-        Exit.setExitProcedure(this::insteadOfHalting);
         this.postgres = startPostgres();
-        this.broker = startBroker(QUICK_HEARTBEATS);
     }
 
     /** The Spring properties that lead a service to them. */
@@ -83,11 +83,32 @@ final class Servers implements AutoCloseable {
         return connections;
     }
 
-    StartAfter startAfter() {
-        return new StartAfter(postgres, broker);
+    /** @param migrates whether to bring the schema up to date, for services that leave Flyway out */
+    StartAfter startAfter(boolean migrates) {
+        CompletableFuture<Postgres> started = postgres;
+        return new StartAfter(migrates ? inBackground(() -> migrate(started.join())) : started);
     }
 
-    /** Begins to look after them, once both are up. */
+    private Postgres migrate(Postgres started) throws IOException {
+        Schema.migrate(
+                new SimpleDriverDataSource(new Driver(), Postgres.url(databasePort), Postgres.USER, databasePassword));
+        return started;
+    }
+
+    /** The broker, which the first call sets off. */
+    synchronized CompletableFuture<Broker> broker() {
+        if (closed) {
+            throw new IllegalStateException("the embedded pipeline has stopped");
+        }
+        if (broker == null) {
+            Exit.setHaltProcedure(this::insteadOfHalting);
+            Exit.setExitProcedure(this::insteadOfHalting);
+            broker = startBroker(QUICK_HEARTBEATS);
+        }
+        return broker;
+    }
+
+    /** Begins to look after them, once those that were asked for are up. */
     void supervise() {
         watch.start();
     }
@@ -107,7 +128,13 @@ final class Servers implements AutoCloseable {
         return inBackground(() -> {
             FileSystemUtils.deleteRecursively(kafkaFolder);
             Path logs = withoutComma(FolderLayout.privateFolder(kafkaFolder));
-            return Broker.start(logs, brokerPort, controllerPort, settings);
+            Broker started = Broker.start(logs, brokerPort, controllerPort, settings);
+            try {
+                BusLayout.lay(login.clientSettings(Ports.LOOPBACK + ":" + brokerPort));
+            } catch (KafkaException e) {
+                LOG.warn("Leaving the topics to the services: {}", e.toString());
+            }
+            return started;
         });
     }
 
@@ -147,7 +174,7 @@ final class Servers implements AutoCloseable {
             postgres = startPostgres();
             postgres.join();
         }
-        if (!closed && (brokerHasFailed || broker.isCompletedExceptionally())) {
+        if (!closed && broker != null && (brokerHasFailed || broker.isCompletedExceptionally())) {
             announce("the broker has stopped, and is started again; see the logs in " + disk.folder());
             stopBroker().join();
             brokerHasFailed = false;
@@ -170,19 +197,30 @@ final class Servers implements AutoCloseable {
         listener.accept(news);
     }
 
-    @Override
-    public void close() {
+    /**
+     * Stops them.
+     *
+     * @param processEnds whether the broker may be left to end with the JVM: nothing that it holds is kept
+     */
+    void stop(boolean processEnds) {
         watch.stop();
         synchronized (this) {
             closed = true;
         }
-        CompletableFuture.allOf(stopBroker(), stop(postgres)).join();
+        CompletableFuture<Void> database = stop(postgres);
+        if (!processEnds) {
+            stopBroker().join();
+            Exit.resetHaltProcedure();
+            Exit.resetExitProcedure();
+        }
+        database.join();
         linkHolders.forEach(holder -> closeQuietly(() -> FileSystemUtils.deleteRecursively(holder)));
-        Exit.resetHaltProcedure();
-        Exit.resetExitProcedure();
     }
 
     private CompletableFuture<Void> stopBroker() {
+        if (broker == null) {
+            return CompletableFuture.completedFuture(null);
+        }
         CompletableFuture<Void> stopped = stop(broker);
         return brokerHasFailed
                 ? stopped.orTimeout(FAILED_BROKER_STOP_SECONDS, TimeUnit.SECONDS)
@@ -209,6 +247,8 @@ final class Servers implements AutoCloseable {
                 () -> {
                     try {
                         return work.call();
+                    } catch (CompletionException e) {
+                        throw e;
                     } catch (Exception e) {
                         throw new CompletionException(e);
                     }

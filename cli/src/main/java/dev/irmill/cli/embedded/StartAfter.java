@@ -1,18 +1,15 @@
 package dev.irmill.cli.embedded;
 
-import dev.irmill.pipeline.bus.KafkaClients;
 import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 
-/** Holds Spring back only where it first needs the database or the broker, so that the rest overlaps their start. */
-record StartAfter(CompletableFuture<Postgres> postgres, CompletableFuture<Broker> broker) implements BeanPostProcessor {
+/** Holds Spring back only where it first needs the database, so that the rest overlaps its start. */
+record StartAfter(CompletableFuture<?> database) implements BeanPostProcessor {
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
         if (bean instanceof DataSource) {
-            postgres.join();
-        } else if (bean instanceof KafkaClients) {
-            broker.join();
+            database.join();
         }
         return bean;
     }

@@ -32,6 +32,11 @@ public final class ReplayCommand extends QueryCommand {
     }
 
     @Override
+    protected boolean expectsWork() {
+        return true;
+    }
+
+    @Override
     protected int run(Client client) throws IOException {
         long id = client.module(client.batchId(batch), module).value().id();
         Route route = Route.to("/modules/" + id + "/replay").with("function", function);

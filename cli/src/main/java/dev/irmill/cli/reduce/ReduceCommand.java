@@ -206,7 +206,7 @@ public final class ReduceCommand extends Subcommand {
     }
 
     private int reduceOnService(String name) throws IOException, InterruptedException {
-        try (Client client = service.connect(console);
+        try (Client client = service.connectForWork(console);
                 Progress progress = new Progress(console)) {
             long module = client.module(client.batchId(name), input).value().id();
             Route route = Route.to("/modules/" + module + "/reductions")

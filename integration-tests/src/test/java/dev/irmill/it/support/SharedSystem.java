@@ -1,7 +1,7 @@
 package dev.irmill.it.support;
 
-import dev.irmill.cli.embedded.AllServices;
 import dev.irmill.cli.embedded.LogFile;
+import dev.irmill.cli.embedded.MonitoredServices;
 import dev.irmill.cli.embedded.Ports;
 import dev.irmill.pipeline.service.Service;
 import dev.irmill.testing.Llvm;
@@ -79,7 +79,7 @@ public final class SharedSystem implements AutoCloseable {
         properties.put("irmill.toolchains.fake", fake.folder().toString());
         llvmFolder().ifPresent(llvm -> properties.put("irmill.toolchains.llvm", llvm.toString()));
 
-        SpringApplication application = Service.of(AllServices.class, "irmill", port);
+        SpringApplication application = Service.of(MonitoredServices.class, "irmill", port);
         application.setRegisterShutdownHook(false);
         application.addInitializers(context -> context.getBeanFactory().registerSingleton("traps", traps));
         api = new Api(URI.create("http://" + Ports.LOOPBACK + ":" + port), "");

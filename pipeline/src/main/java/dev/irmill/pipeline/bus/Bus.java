@@ -17,21 +17,22 @@ import org.slf4j.LoggerFactory;
 public final class Bus implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Bus.class);
 
-    private final KafkaProducer<byte[], byte[]> producer;
+    private final LateClient<KafkaProducer<byte[], byte[]>> producer;
     private final Envelopes envelopes;
 
     /** A parcel and where it is to go. */
     public record Shipment(Lane lane, Parcel parcel) {}
 
     public Bus(KafkaClients clients, BlobStore blobs) {
-        this.producer = clients.producer();
+        this.producer = new LateClient<>(clients::producer);
         this.envelopes = new Envelopes(blobs);
     }
 
     public void send(List<Shipment> shipments) {
         List<Future<RecordMetadata>> sent = new ArrayList<>();
         for (Shipment shipment : shipments) {
-            sent.add(producer.send(new ProducerRecord<>(shipment.lane().topic(), envelopes.seal(shipment.parcel()))));
+            sent.add(producer.get()
+                    .send(new ProducerRecord<>(shipment.lane().topic(), envelopes.seal(shipment.parcel()))));
         }
         sent.forEach(KafkaClients::await);
     }
@@ -39,11 +40,11 @@ public final class Bus implements AutoCloseable {
     /** Reports of one batch share a partition, so that replicas of the store do not contend for its row. */
     public void send(Report report) {
         byte[] key = Long.toString(report.batch()).getBytes(StandardCharsets.US_ASCII);
-        KafkaClients.await(producer.send(new ProducerRecord<>(Topics.REPORTS, key, envelopes.seal(report))));
+        KafkaClients.await(producer.get().send(new ProducerRecord<>(Topics.REPORTS, key, envelopes.seal(report))));
     }
 
     public void send(String topic, Object message) {
-        KafkaClients.await(producer.send(new ProducerRecord<>(topic, envelopes.seal(message))));
+        KafkaClients.await(producer.get().send(new ProducerRecord<>(topic, envelopes.seal(message))));
     }
 
     /**
@@ -56,13 +57,13 @@ public final class Bus implements AutoCloseable {
             String origin = record.topic() + "@" + record.offset();
             LOG.warn("Moving {} to {}: {}", origin, Topics.DEAD_LETTERS, e.getMessage());
             byte[] key = origin.getBytes(StandardCharsets.UTF_8);
-            KafkaClients.await(producer.send(new ProducerRecord<>(Topics.DEAD_LETTERS, key, record.value())));
+            KafkaClients.await(producer.get().send(new ProducerRecord<>(Topics.DEAD_LETTERS, key, record.value())));
             return Optional.empty();
         }
     }
 
     @Override
     public void close() {
-        producer.close(KafkaClients.CLOSE_TIMEOUT);
+        producer.ifMade(made -> made.close(KafkaClients.CLOSE_TIMEOUT));
     }
 }

@@ -48,13 +48,13 @@ public final class Topics implements AutoCloseable {
     private static final Map<String, String> GROUP_SETTINGS = Map.of(
             "share.auto.offset.reset", "earliest", "share.delivery.count.limit", Integer.toString(DELIVERY_LIMIT));
 
-    private final Admin admin;
+    private final LateClient<Admin> admin;
     private final Set<String> created = ConcurrentHashMap.newKeySet();
     private final Map<String, Map<String, String>> surveyed = new HashMap<>();
     private final AtomicInteger losses = new AtomicInteger();
 
     public Topics(KafkaClients clients) {
-        this.admin = clients.admin();
+        this.admin = new LateClient<>(clients::admin);
     }
 
     /** Makes sure of the topics that irmill's own compiler or a toolchain needs. Only the first call costs anything. */
@@ -102,14 +102,20 @@ public final class Topics implements AutoCloseable {
         if (missing.isEmpty()) {
             return;
         }
-        Replication replication = Replication.of(admin);
+        Replication replication = Replication.of(admin.get());
         Map<String, String> settings = new HashMap<>(TOPIC_SETTINGS);
         settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, Integer.toString(replication.inSync()));
         // One partition is enough: a share group spreads its records over any number of workers.
         List<NewTopic> topics = missing.stream()
                 .map(name -> new NewTopic(name, 1, replication.copies()).configs(settings))
                 .toList();
-        for (KafkaFuture<Void> creation : admin.createTopics(topics).values().values()) {
+        add(topics);
+    }
+
+    /** Makes those of the topics that do not exist. */
+    public void add(List<NewTopic> topics) {
+        for (KafkaFuture<Void> creation :
+                admin.get().createTopics(topics).values().values()) {
             try {
                 KafkaClients.await(creation);
             } catch (TopicExistsException expected) {
@@ -130,7 +136,7 @@ public final class Topics implements AutoCloseable {
     /** The ids of those of the topics that exist. */
     private Map<String, String> idsOf(List<String> names) {
         Map<String, String> ids = new HashMap<>();
-        admin.describeTopics(names).topicNameValues().forEach((name, description) -> {
+        admin.get().describeTopics(names).topicNameValues().forEach((name, description) -> {
             try {
                 ids.put(name, KafkaClients.await(description).topicId().toString());
             } catch (UnknownTopicOrPartitionException missing) {
@@ -154,12 +160,13 @@ public final class Topics implements AutoCloseable {
                 changes.add(new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET)));
         Map<ConfigResource, Collection<AlterConfigOp>> groups = new HashMap<>();
         lanes.forEach(lane -> groups.put(new ConfigResource(ConfigResource.Type.GROUP, lane.topic()), changes));
-        KafkaClients.await(admin.incrementalAlterConfigs(groups).all());
+        KafkaClients.await(admin.get().incrementalAlterConfigs(groups).all());
     }
 
     public boolean isReachable() {
         try {
-            KafkaClients.await(admin.describeCluster(new DescribeClusterOptions().timeoutMs(PROBE_TIMEOUT_MILLIS))
+            KafkaClients.await(admin.get()
+                    .describeCluster(new DescribeClusterOptions().timeoutMs(PROBE_TIMEOUT_MILLIS))
                     .nodes());
             return true;
         } catch (KafkaException e) {
@@ -172,7 +179,7 @@ public final class Topics implements AutoCloseable {
         List<String> groups = lanes.stream().map(Lane::topic).toList();
         var options = new DescribeShareGroupsOptions().timeoutMs(PROBE_TIMEOUT_MILLIS);
         for (ShareGroupDescription group : KafkaClients.await(
-                        admin.describeShareGroups(groups, options).all())
+                        admin.get().describeShareGroups(groups, options).all())
                 .values()) {
             boolean assigned = group.members().stream()
                     .filter(member -> member.clientId().startsWith(clientIdPrefix))
@@ -187,7 +194,7 @@ public final class Topics implements AutoCloseable {
     /** The parcels in a lane that no worker has finished. */
     public long backlog(Lane lane) {
         var options = new ListShareGroupOffsetsOptions().timeoutMs(PROBE_TIMEOUT_MILLIS);
-        var answer = admin.listShareGroupOffsets(Map.of(lane.topic(), new ListShareGroupOffsetsSpec()), options);
+        var answer = admin.get().listShareGroupOffsets(Map.of(lane.topic(), new ListShareGroupOffsetsSpec()), options);
         return KafkaClients.await(answer.partitionsToOffsetInfo(lane.topic())).values().stream()
                 .filter(Objects::nonNull)
                 .mapToLong(partition -> partition.lag().orElse(0L))
@@ -196,6 +203,6 @@ public final class Topics implements AutoCloseable {
 
     @Override
     public void close() {
-        admin.close(KafkaClients.CLOSE_TIMEOUT);
+        admin.ifMade(made -> made.close(KafkaClients.CLOSE_TIMEOUT));
     }
 }

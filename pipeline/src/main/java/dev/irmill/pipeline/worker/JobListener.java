@@ -4,6 +4,7 @@ import dev.irmill.pipeline.bus.Bus;
 import dev.irmill.pipeline.bus.KafkaClients;
 import dev.irmill.pipeline.bus.Topics;
 import dev.irmill.pipeline.job.JobOrder;
+import dev.irmill.pipeline.service.BusMember;
 import dev.irmill.pipeline.service.Outages;
 import dev.irmill.pipeline.service.RoutineBean;
 import java.time.Duration;
@@ -13,7 +14,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 
 /** Hears the announcements of jobs. One that it misses is made again. */
-final class JobListener extends RoutineBean {
+final class JobListener extends RoutineBean implements BusMember {
     private static final Duration POLL = Duration.ofSeconds(5);
 
     private final KafkaClients clients;

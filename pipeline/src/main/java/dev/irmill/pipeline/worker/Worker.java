@@ -3,6 +3,7 @@ package dev.irmill.pipeline.worker;
 import dev.irmill.pipeline.bus.KafkaClients;
 import dev.irmill.pipeline.bus.Lane;
 import dev.irmill.pipeline.bus.Topics;
+import dev.irmill.pipeline.service.BusMember;
 import dev.irmill.pipeline.service.Outages;
 import dev.irmill.pipeline.service.Roster;
 import dev.irmill.pipeline.service.Routine;
@@ -16,11 +17,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.dao.DataAccessException;
 
 /** The life of a process's stages: it joins their lanes, keeps them on the roster, and drains them at the end. */
-public final class Worker implements SmartLifecycle, HealthIndicator {
+public final class Worker implements BusMember, HealthIndicator {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
 
     /** A batch for a toolchain waits for the next signature, in case the toolchain was rebuilt since the last. */

@@ -1,6 +1,7 @@
 package dev.irmill.results.flow;
 
 import dev.irmill.pipeline.bus.Topics;
+import dev.irmill.pipeline.service.BusMember;
 import dev.irmill.pipeline.service.Outages;
 import dev.irmill.pipeline.service.Roster;
 import dev.irmill.pipeline.service.RoutineBean;
@@ -20,7 +21,7 @@ import org.springframework.transaction.support.TransactionTemplate;
  * store, so one loss leads to one recall.
  */
 @Component
-class BusWatch extends RoutineBean {
+class BusWatch extends RoutineBean implements BusMember {
     private static final Logger LOG = LoggerFactory.getLogger(BusWatch.class);
     private static final Duration ROUND = Duration.ofSeconds(5);
 

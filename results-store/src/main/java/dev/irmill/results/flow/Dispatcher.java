@@ -1,5 +1,6 @@
 package dev.irmill.results.flow;
 
+import dev.irmill.pipeline.service.BusMember;
 import dev.irmill.pipeline.service.Outages;
 import dev.irmill.pipeline.service.RoutineBean;
 import dev.irmill.results.StoreProperties;
@@ -24,7 +25,7 @@ import org.springframework.stereotype.Component;
  * is also looked at now and then, which is how work resumes after a restart and how lost parcels are replaced.
  */
 @Component
-public class Dispatcher extends RoutineBean implements HealthIndicator {
+public class Dispatcher extends RoutineBean implements BusMember, HealthIndicator {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
     private static final Duration ROUND = Duration.ofSeconds(10);
     private static final Duration SOON = Duration.ofMillis(200);

@@ -4,8 +4,10 @@ import dev.irmill.pipeline.bus.Bus;
 import dev.irmill.pipeline.bus.KafkaClients;
 import dev.irmill.pipeline.bus.Report;
 import dev.irmill.pipeline.bus.Topics;
+import dev.irmill.pipeline.service.BusMember;
 import dev.irmill.pipeline.service.Outages;
 import dev.irmill.pipeline.service.RoutineBean;
+import dev.irmill.results.StoreProperties;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +24,7 @@ import org.springframework.stereotype.Component;
 
 /** Reads the workers' reports. Offsets are committed after the rows, so a crash repeats reports and loses none. */
 @Component
-public class ReportReader extends RoutineBean implements HealthIndicator {
+public class ReportReader extends RoutineBean implements BusMember, HealthIndicator {
     private static final Duration POLL = Duration.ofSeconds(1);
 
     private final KafkaClients clients;
@@ -30,15 +32,23 @@ public class ReportReader extends RoutineBean implements HealthIndicator {
     private final Bus bus;
     private final Recorder recorder;
     private final Dispatcher dispatcher;
+    private final Duration leave;
     private volatile boolean consuming;
 
-    ReportReader(KafkaClients clients, Topics topics, Bus bus, Recorder recorder, Dispatcher dispatcher) {
+    ReportReader(
+            KafkaClients clients,
+            Topics topics,
+            Bus bus,
+            Recorder recorder,
+            Dispatcher dispatcher,
+            StoreProperties properties) {
         super("reports");
         this.clients = clients;
         this.topics = topics;
         this.bus = bus;
         this.recorder = recorder;
         this.dispatcher = dispatcher;
+        this.leave = properties.leave();
     }
 
     /** Goes on until it is interrupted or fails, or topics are lost. A new consumer starts from the committed offsets. */
@@ -60,7 +70,7 @@ public class ReportReader extends RoutineBean implements HealthIndicator {
             consuming = false;
             // An interrupted consumer would not leave its group, and its successor would have to wait for that.
             Thread.interrupted();
-            consumer.close(CloseOptions.timeout(KafkaClients.CLOSE_TIMEOUT));
+            consumer.close(CloseOptions.timeout(leave));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.irmill.pipeline.api.Replay;
 import dev.irmill.pipeline.inspect.ReplayJob;
 import dev.irmill.pipeline.job.JobClient;
 import dev.irmill.pipeline.service.Roster;
+import dev.irmill.pipeline.service.WorkersNeeded;
 import dev.irmill.pipeline.text.PassOutput;
 import dev.irmill.results.Problems;
 import dev.irmill.results.batch.Batches;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Service;
 import org.springframework.web.server.ResponseStatusException;
@@ -24,11 +26,13 @@ class ToolchainReplayer {
     private final Roster roster;
     private final Batches batches;
     private final Workshop workshop;
+    private final ApplicationEventPublisher events;
 
-    ToolchainReplayer(Roster roster, Batches batches, Workshop workshop) {
+    ToolchainReplayer(Roster roster, Batches batches, Workshop workshop, ApplicationEventPublisher events) {
         this.roster = roster;
         this.batches = batches;
         this.workshop = workshop;
+        this.events = events;
     }
 
     boolean ran(StoredModule module) {
@@ -37,6 +41,7 @@ class ToolchainReplayer {
 
     Replay replay(StoredModule module, String function) {
         CompileOptions options = batches.get(module.item().batch()).options();
+        events.publishEvent(new WorkersNeeded());
         if (!roster.toolchains().contains(options.toolchain())) {
             throw new ResponseStatusException(
                     HttpStatus.CONFLICT, "to replay, register " + options.toolchain() + " with a mid-end worker");

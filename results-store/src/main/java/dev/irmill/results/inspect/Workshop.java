@@ -10,11 +10,13 @@ import dev.irmill.pipeline.job.JobClient;
 import dev.irmill.pipeline.job.JobRequest;
 import dev.irmill.pipeline.job.JobTable;
 import dev.irmill.pipeline.service.Roster;
+import dev.irmill.pipeline.service.WorkersNeeded;
 import dev.irmill.results.Problems;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
@@ -37,10 +39,12 @@ class Workshop {
 
     private final BlobStore blobs;
     private final JobClient jobs;
+    private final ApplicationEventPublisher events;
     private final Semaphore places = new Semaphore(MAX_WAITING);
 
-    Workshop(BlobStore blobs, JdbcTemplate jdbc, Bus bus, Roster roster) {
+    Workshop(BlobStore blobs, JdbcTemplate jdbc, Bus bus, Roster roster, ApplicationEventPublisher events) {
         this.blobs = blobs;
+        this.events = events;
         // A text grows by a third in JSON, and assembly can be longer than its IR.
         this.jobs = new JobClient(new JobTable(jdbc), bus, roster, 2 * MAX_TEXT_BYTES);
     }
@@ -73,6 +77,7 @@ class Workshop {
             throw new JobClient.UnavailableException(MAX_WAITING + " other requests are waiting for workers");
         }
         try {
+            events.publishEvent(new WorkersNeeded());
             return jobs.ask(request, timeLimit, ClientWatch.ofThisRequest());
         } catch (CancellationException e) {
             throw new ResponseStatusException(HttpStatus.REQUEST_TIMEOUT, e.getMessage());

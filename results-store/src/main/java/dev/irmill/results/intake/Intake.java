@@ -9,6 +9,7 @@ import dev.irmill.pipeline.blob.Hash;
 import dev.irmill.pipeline.blob.Holder;
 import dev.irmill.pipeline.input.ModuleScanner;
 import dev.irmill.pipeline.service.LimitProperties;
+import dev.irmill.pipeline.service.WorkersNeeded;
 import dev.irmill.results.Problems;
 import dev.irmill.results.batch.Batches;
 import dev.irmill.results.batch.Submission;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
@@ -40,6 +42,7 @@ class Intake {
     private final LimitProperties limits;
     private final Spool spool;
     private final Repetitions repetitions;
+    private final ApplicationEventPublisher events;
     private final Turns turns = new Turns();
 
     Intake(
@@ -52,7 +55,8 @@ class Intake {
             Dispatcher dispatcher,
             LimitProperties limits,
             Spool spool,
-            Repetitions repetitions) {
+            Repetitions repetitions,
+            ApplicationEventPublisher events) {
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.blobs = blobs;
@@ -63,6 +67,7 @@ class Intake {
         this.limits = limits;
         this.spool = spool;
         this.repetitions = repetitions;
+        this.events = events;
     }
 
     /**
@@ -76,7 +81,7 @@ class Intake {
             if (earlier(submission).isEmpty()) {
                 Optional<Batch> made = make(submission, name, file, turn);
                 if (made.isPresent()) {
-                    dispatcher.wake(made.get().id());
+                    dispatch(made.get().id());
                     return made.get();
                 }
             }
@@ -85,6 +90,11 @@ class Intake {
                             new ResponseStatusException(HttpStatus.CONFLICT, "this key's batch was deleted just now"));
             return repetitions.confirm(earlier, submission, name, file, turn);
         }
+    }
+
+    private void dispatch(long batch) {
+        events.publishEvent(new WorkersNeeded());
+        dispatcher.wake(batch);
     }
 
     /** Returns nothing if another request with the same key was first. */
@@ -147,7 +157,7 @@ class Intake {
                     retry,
                     "the module was past the size limit when it was submitted, so it was not kept: submit it again");
         });
-        dispatcher.wake(batch.id());
+        dispatch(batch.id());
         return batch;
     }
 

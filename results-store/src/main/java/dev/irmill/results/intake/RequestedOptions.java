@@ -3,10 +3,12 @@ package dev.irmill.results.intake;
 import dev.irmill.opt.PassList;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.service.Roster;
+import dev.irmill.pipeline.service.WorkersNeeded;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 
 /** Refuses, before a byte is uploaded, options with which every module would fail or wait for ever. */
@@ -17,9 +19,11 @@ class RequestedOptions {
     private static final Pattern LLVM_PASSES = Pattern.compile("[\\w<>(),;=+ -]{1,8000}");
 
     private final Roster roster;
+    private final ApplicationEventPublisher events;
 
-    RequestedOptions(Roster roster) {
+    RequestedOptions(Roster roster, ApplicationEventPublisher events) {
         this.roster = roster;
+        this.events = events;
     }
 
     /** The options that a query gives. An empty or blank parameter, as a form sends it, is one that was left out. */
@@ -44,6 +48,7 @@ class RequestedOptions {
             throw new IllegalArgumentException(
                     "a pass list has only letters, digits and the signs < > ( ) , ; = + - _");
         }
+        events.publishEvent(new WorkersNeeded());
         List<String> known = roster.toolchains();
         if (!known.contains(options.toolchain())) {
             String choices = known.isEmpty() ? "none is registered" : "there is " + String.join(", ", known);

@@ -13,9 +13,12 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.springdoc.core.utils.Constants;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.stereotype.Component;
 
 /** Says which fields of a record may be null, as its JSpecify annotations do, and requires all others. */
+@ConditionalOnBooleanProperty(Constants.SPRINGDOC_ENABLED)
 @Component
 class RecordNullness implements ModelConverter {
     private static final String NULL = "null";

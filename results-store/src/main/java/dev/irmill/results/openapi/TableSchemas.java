@@ -17,10 +17,13 @@ import java.util.Iterator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.customizers.OperationCustomizer;
+import org.springdoc.core.utils.Constants;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.stereotype.Component;
 import org.springframework.web.method.HandlerMethod;
 
 /** Describes the options and the figures from their tables, since neither has a record with a component for each. */
+@ConditionalOnBooleanProperty(Constants.SPRINGDOC_ENABLED)
 @Component
 class TableSchemas implements ModelConverter, OperationCustomizer {
     @Override
