@@ -96,7 +96,10 @@ final class GpuTarget {
 
     private static Target.Setting lastOf(List<String> words, String on, String off) {
         int order = words.lastIndexOf(on) - words.lastIndexOf(off);
-        return order == 0 ? Target.Setting.ANY : order > 0 ? Target.Setting.ON : Target.Setting.OFF;
+        if (order == 0) {
+            return Target.Setting.ANY;
+        }
+        return order > 0 ? Target.Setting.ON : Target.Setting.OFF;
     }
 
     static void supplyMissingLayout(IrModule module) {

@@ -255,7 +255,10 @@ public final class KernelInterface {
 
     /** How many of the three work-item ids the hardware supplies. */
     public int itemDimensions() {
-        return uses(Input.ITEM_Z) ? 3 : uses(Input.ITEM_Y) ? 2 : 1;
+        if (uses(Input.ITEM_Z)) {
+            return 3;
+        }
+        return uses(Input.ITEM_Y) ? 2 : 1;
     }
 
     /** The user SGPRs, padded as the processor needs. The group ids follow them. */

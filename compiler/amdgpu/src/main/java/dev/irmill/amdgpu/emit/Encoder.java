@@ -61,7 +61,10 @@ public final class Encoder {
 
     /** Where in the code for an address the low or the high half of the distance stands. */
     static int distanceField(Generation generation, boolean high) {
-        return generation == Generation.RDNA4 ? (high ? 28 : 16) : (high ? 16 : 8);
+        if (generation == Generation.RDNA4) {
+            return high ? 28 : 16;
+        }
+        return high ? 16 : 8;
     }
 
     /** Appends an instruction. Distances to blocks and symbols are left zero. */

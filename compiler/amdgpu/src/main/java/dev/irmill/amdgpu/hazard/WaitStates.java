@@ -132,7 +132,10 @@ public final class WaitStates {
         Access access = Access.of(code, first);
         boolean slow =
                 access.space() != Space.LDS && access.data() != Operands.NONE && Operand.length(access.data()) > 2;
-        return slow && writes(second, access.data()) ? (cdna3 ? 2 : 1) : 0;
+        if (slow && writes(second, access.data())) {
+            return cdna3 ? 2 : 1;
+        }
+        return 0;
     }
 
     private boolean writes(int instruction, long register) {

@@ -60,7 +60,10 @@ final class Outstanding {
             if (!awaited.get(register)) {
                 return NO_WAIT;
             }
-            return unordered.get(register) ? 0 : byOrderedLoad ? NO_WAIT : ready[register];
+            if (unordered.get(register)) {
+                return 0;
+            }
+            return byOrderedLoad ? NO_WAIT : ready[register];
         }
 
         void issue(long result, boolean ordered) {

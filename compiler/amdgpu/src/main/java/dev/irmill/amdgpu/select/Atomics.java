@@ -17,7 +17,10 @@ public final class Atomics {
     /** The instructions for words and pairs, in global or flat memory and in LDS. */
     private record Forms(Op word, Op pair, Op ldsWord, Op ldsPair) {
         Op pick(Space space, boolean wide) {
-            return space == Space.LDS ? (wide ? ldsPair : ldsWord) : (wide ? pair : word);
+            if (space == Space.LDS) {
+                return wide ? ldsPair : ldsWord;
+            }
+            return wide ? pair : word;
         }
     }
 

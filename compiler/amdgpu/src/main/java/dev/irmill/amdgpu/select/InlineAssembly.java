@@ -186,7 +186,10 @@ final class InlineAssembly {
     private int indexOf(String text) {
         Matcher operand = OPERAND.matcher(text);
         int index = operand.matches() ? Integer.parseInt(operand.group(operand.group(1) != null ? 1 : 2)) : -1;
-        return index >= operands.size() ? -1 : index < outputCount ? index : aliases.getOrDefault(index, index);
+        if (index >= operands.size()) {
+            return -1;
+        }
+        return index < outputCount ? index : aliases.getOrDefault(index, index);
     }
 
     private long source(String text, char kind, Op op) {

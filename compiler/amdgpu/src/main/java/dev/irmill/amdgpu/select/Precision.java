@@ -29,7 +29,10 @@ enum Precision {
     }
 
     static Precision of(Type type) {
-        return type.scalarBits() == Short.SIZE ? HALF : type.scalarBits() == Float.SIZE ? SINGLE : DOUBLE;
+        if (type.scalarBits() == Short.SIZE) {
+            return HALF;
+        }
+        return type.scalarBits() == Float.SIZE ? SINGLE : DOUBLE;
     }
 
     /** The sign, in the top word. */

@@ -132,7 +132,10 @@ final class Resources {
     /** One that converts from the format which the resource names. */
     private static @Nullable Op formatted(boolean load, int bits, boolean halves) {
         if (halves) {
-            return bits != Long.SIZE ? null : load ? Op.LOAD_D16_FORMAT_XYZW : Op.STORE_D16_FORMAT_XYZW;
+            if (bits != Long.SIZE) {
+                return null;
+            }
+            return load ? Op.LOAD_D16_FORMAT_XYZW : Op.STORE_D16_FORMAT_XYZW;
         }
         int channels = bits / Integer.SIZE;
         return channels < 1 || channels > 4

@@ -54,9 +54,10 @@ final class Resolution {
 
     private Assembled.@Nullable Definition definitionOf(AssemblySymbol symbol, boolean weak) {
         if (symbol.value == null) {
-            return symbol.commonAlignment != 0
-                    ? new Assembled.Common(symbol.commonAlignment)
-                    : symbol.fragment != null ? new Assembled.Marked() : null;
+            if (symbol.commonAlignment != 0) {
+                return new Assembled.Common(symbol.commonAlignment);
+            }
+            return symbol.fragment != null ? new Assembled.Marked() : null;
         }
         Evaluator.Sum sum = evaluator.sum(symbol.value, symbol.place);
         if (sum.minus() != null || !sum.variant().isEmpty()) {

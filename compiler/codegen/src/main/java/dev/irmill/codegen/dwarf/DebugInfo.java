@@ -82,7 +82,10 @@ public final class DebugInfo {
         long language = DwarfNames.LANGUAGES.numberOf(unit.field("language"));
         boolean isCxx = unit.field("sourceLanguageName") instanceof Metadata.Literal name
                 && name.spelling().contains("plus_plus");
-        return language != 0 ? language : isCxx ? LANGUAGE_C_PLUS_PLUS : LANGUAGE_C99;
+        if (language != 0) {
+            return language;
+        }
+        return isCxx ? LANGUAGE_C_PLUS_PLUS : LANGUAGE_C99;
     }
 
     /** Notes every local variable, and returns the functions that have code in one place only. */

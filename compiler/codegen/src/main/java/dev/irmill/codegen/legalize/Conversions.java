@@ -49,7 +49,10 @@ final class Conversions {
     }
 
     private static String mode(int width) {
-        return width == Integer.SIZE ? "si" : width == Long.SIZE ? "di" : "ti";
+        if (width == Integer.SIZE) {
+            return "si";
+        }
+        return width == Long.SIZE ? "di" : "ti";
     }
 
     static @Nullable Value toFloat(Emitter emit, Instruction at) {

@@ -177,7 +177,10 @@ final class LaneMoves {
             int second = at + 1 < used.length ? used[at + 1] : POISON;
             IntUnaryOperator pick = lane -> {
                 int input = sources[lane] < 0 ? Integer.MIN_VALUE : sources[lane] / step;
-                return input == first ? sources[lane] % step : input == second ? step + sources[lane] % step : POISON;
+                if (input == first) {
+                    return sources[lane] % step;
+                }
+                return input == second ? step + sources[lane] % step : POISON;
             };
             Value pair = inputs.get(first);
             boolean unmoved = pair.type() == type

@@ -56,9 +56,10 @@ final class VectorExpansions {
         if (at.opcode().isCast()) {
             return cast(at);
         }
-        return isMask(at.operand(0).type())
-                ? Booleans.expand(emit, at)
-                : at.opcode().isShift() ? shift(at) : null;
+        if (isMask(at.operand(0).type())) {
+            return Booleans.expand(emit, at);
+        }
+        return at.opcode().isShift() ? shift(at) : null;
     }
 
     private @Nullable Value address(Instruction gep) {

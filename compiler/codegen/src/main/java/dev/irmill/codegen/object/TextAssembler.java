@@ -206,7 +206,10 @@ final class TextAssembler implements Assembler {
     }
 
     private static String signed(long addend) {
-        return addend > 0 ? "+" + addend : addend < 0 ? Long.toString(addend) : "";
+        if (addend > 0) {
+            return "+" + addend;
+        }
+        return addend < 0 ? Long.toString(addend) : "";
     }
 
     private static String quote(String text) {

@@ -17,6 +17,9 @@ public final class Pseudo {
     private Pseudo() {}
 
     public static String nameOf(int opcode) {
-        return opcode == MOVE ? "MOVE" : opcode == SWAP ? "SWAP" : "REMAKE";
+        if (opcode == MOVE) {
+            return "MOVE";
+        }
+        return opcode == SWAP ? "SWAP" : "REMAKE";
     }
 }

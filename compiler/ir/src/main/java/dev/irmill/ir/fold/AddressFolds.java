@@ -211,7 +211,10 @@ final class AddressFolds {
         ConstantInt rightNumber = numberOf(rightPointer, layout);
         if (leftNumber != null && rightNumber != null) {
             boolean less = IntegerFolds.holds(signed ? Predicate.SLT : Predicate.ULT, leftNumber, rightNumber);
-            return leftNumber == rightNumber ? Predicate.EQUAL : less ? Predicate.LESS : Predicate.GREATER;
+            if (leftNumber == rightNumber) {
+                return Predicate.EQUAL;
+            }
+            return less ? Predicate.LESS : Predicate.GREATER;
         }
         Address first = Address.of(leftPointer, layout);
         Address second = Address.of(rightPointer, layout);
@@ -220,7 +223,10 @@ final class AddressFolds {
                 return Predicate.EQUAL;
             }
             boolean ordered = !signed && isInBounds(first, layout) && isInBounds(second, layout);
-            return !ordered ? unequal : first.offset() < second.offset() ? Predicate.LESS : Predicate.GREATER;
+            if (!ordered) {
+                return unequal;
+            }
+            return first.offset() < second.offset() ? Predicate.LESS : Predicate.GREATER;
         }
         if (left.isZero() || right.isZero()) {
             int order = signed ? unequal : left.isZero() ? Predicate.LESS : Predicate.GREATER;

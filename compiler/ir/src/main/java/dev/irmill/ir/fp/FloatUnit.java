@@ -53,7 +53,10 @@ public final class FloatUnit {
             return propagate(left, right);
         }
         if (left.isInfinite() || right.isInfinite()) {
-            return left.equals(right.negate()) ? invalid(left.format()) : left.isInfinite() ? left : right;
+            if (left.equals(right.negate())) {
+                return invalid(left.format());
+            }
+            return left.isInfinite() ? left : right;
         }
         return sum(left.isNegative(), left.significand(), left.exponent(), right);
     }

@@ -87,9 +87,10 @@ final class FloatSemantics {
         for (FloatValue candidate : candidates(value, format)) {
             classes |= candidate.classify();
         }
-        return classes == 0
-                ? FloatClass.ALL
-                : value.isExact() || (classes & FloatClass.NAN) == 0 ? classes : FloatClass.NAN;
+        if (classes == 0) {
+            return FloatClass.ALL;
+        }
+        return value.isExact() || (classes & FloatClass.NAN) == 0 ? classes : FloatClass.NAN;
     }
 
     /** Values that between them behave as all that this one stands for; none if it is too open. */

@@ -37,7 +37,10 @@ final class IntegerCalls {
                 case SSHL_SAT, USHL_SAT -> true;
                 default -> false;
             };
-            return mayBePoison ? Scalar.POISON : undef ? Scalar.UNDEF : Scalar.ANY;
+            if (mayBePoison) {
+                return Scalar.POISON;
+            }
+            return undef ? Scalar.UNDEF : Scalar.ANY;
         }
         BigInteger result = result(intrinsic, width, overflowField, operands);
         return result == null ? Scalar.POISON : Scalar.wrap(result, resultWidth);

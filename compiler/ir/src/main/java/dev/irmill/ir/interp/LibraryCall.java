@@ -85,7 +85,13 @@ final class LibraryCall {
     }
 
     private static char letter(Type type) {
-        return type.isVoid() ? 'v' : type.isPointer() ? 'p' : type.isInt() ? 'i' : '?';
+        if (type.isVoid()) {
+            return 'v';
+        }
+        if (type.isPointer()) {
+            return 'p';
+        }
+        return type.isInt() ? 'i' : '?';
     }
 
     private long number(int index) {

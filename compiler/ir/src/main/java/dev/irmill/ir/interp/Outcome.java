@@ -69,6 +69,9 @@ public final class Outcome {
     @Override
     public String toString() {
         String words = kind.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-        return value != null ? words + " " + value : reason.isEmpty() ? words : words + " (" + reason + ")";
+        if (value != null) {
+            return words + " " + value;
+        }
+        return reason.isEmpty() ? words : words + " (" + reason + ")";
     }
 }

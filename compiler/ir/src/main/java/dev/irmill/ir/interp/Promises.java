@@ -157,7 +157,10 @@ final class Promises {
     }
 
     private static BigInteger number(String word) {
-        return word.equals("true") ? BigInteger.ONE : word.equals("false") ? BigInteger.ZERO : new BigInteger(word);
+        if (word.equals("true")) {
+            return BigInteger.ONE;
+        }
+        return word.equals("false") ? BigInteger.ZERO : new BigInteger(word);
     }
 
     private static long numberOf(Attachments metadata, String kind) {

@@ -111,7 +111,10 @@ final class Run {
         if (Aggregate.isCompound(type)) {
             return Aggregate.of(type, i -> valueOf(Objects.requireNonNull(constant.element(i))));
         }
-        return constant instanceof Poison ? Scalar.POISON : constant instanceof Undef ? Scalar.UNDEF : Scalar.ZERO;
+        if (constant instanceof Poison) {
+            return Scalar.POISON;
+        }
+        return constant instanceof Undef ? Scalar.UNDEF : Scalar.ZERO;
     }
 
     private Datum addressOf(Global global) {

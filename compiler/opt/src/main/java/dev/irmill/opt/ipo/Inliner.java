@@ -168,7 +168,8 @@ public final class Inliner {
         if (caller.prefersSize()) {
             return THRESHOLD_FOR_SIZE;
         }
-        int threshold = callee.has(Attr.INLINEHINT) ? THRESHOLD_HINTED : summary.isLeaf() ? THRESHOLD_LEAF : THRESHOLD;
+        int unhinted = summary.isLeaf() ? THRESHOLD_LEAF : THRESHOLD;
+        int threshold = callee.has(Attr.INLINEHINT) ? THRESHOLD_HINTED : unhinted;
         return boldness * (site.inLoop() ? Math.max(threshold, THRESHOLD_IN_LOOP) : threshold);
     }
 

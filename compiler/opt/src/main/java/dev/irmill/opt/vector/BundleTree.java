@@ -273,7 +273,10 @@ final class BundleTree {
             Pointers.Displaced there = addressOf(other);
             boolean neighbours = Math.abs(there.offset() - here.offset()) * Byte.SIZE
                     == one.type().scalarBits();
-            return here.base() != there.base() ? 0 : neighbours ? 4 : 1;
+            if (here.base() != there.base()) {
+                return 0;
+            }
+            return neighbours ? 4 : 1;
         }
         boolean deeper = depth < LOOKAHEAD && first.opcode().isPure();
         return 1 + (deeper ? likeness(first.operand(0), ((Instruction) other).operand(0), depth + 1) : 0);

@@ -49,7 +49,8 @@ final class Costs {
     /** To reorder the lanes within each register. */
     int permutation(Type lane, int lanes) {
         boolean single = Lanes.bits(lane) >= Integer.SIZE || machine.has(Feature.SSSE3);
-        return registers(lane, lanes) * (single ? 1 : lane.isInt(Byte.SIZE) ? 7 : 3);
+        int steps = lane.isInt(Byte.SIZE) ? 7 : 3;
+        return registers(lane, lanes) * (single ? 1 : steps);
     }
 
     /** To take one field out of so many that lie interleaved, or to put it there. */
@@ -104,12 +105,16 @@ final class Costs {
      * @param sameCounts whether the second operand is the same in all lanes
      */
     int vector(Instruction at, Type lane, int lanes, boolean sameCounts) {
-        int each = at.opcode().isCast() ? NONE : at.is(Opcode.CALL) ? call(at, lane) : operation(at, lane, sameCounts);
-        if (each != NONE) {
-            return each * registers(lane, lanes);
+        if (at.opcode().isCast()) {
+            int whole = cast(at.opcode(), at.operand(0).type(), lane, lanes);
+            return whole == NONE ? laneByLane(at, lane, lanes) : whole;
         }
-        int whole = at.opcode().isCast() ? cast(at.opcode(), at.operand(0).type(), lane, lanes) : NONE;
-        return whole != NONE ? whole : lanes * (scalar(at) + Lanes.inputs(at)) + insertion(lane, lanes);
+        int each = at.is(Opcode.CALL) ? call(at, lane) : operation(at, lane, sameCounts);
+        return each == NONE ? laneByLane(at, lane, lanes) : each * registers(lane, lanes);
+    }
+
+    private int laneByLane(Instruction at, Type lane, int lanes) {
+        return lanes * (scalar(at) + Lanes.inputs(at)) + insertion(lane, lanes);
     }
 
     private int operation(Instruction at, Type lane, boolean sameCounts) {
@@ -138,7 +143,10 @@ final class Costs {
         if (bits == Long.SIZE) {
             Opcode widening = machine.has(Feature.SSE4_1) && at.operand(0).is(Opcode.SEXT) ? Opcode.SEXT : Opcode.ZEXT;
             boolean ofHalves = at.operand(0).is(widening) && at.operand(1).is(widening);
-            return ofHalves ? 1 : machine.has(Feature.AVX512DQ) ? 3 : 8;
+            if (ofHalves) {
+                return 1;
+            }
+            return machine.has(Feature.AVX512DQ) ? 3 : 8;
         }
         if (bits == Integer.SIZE) {
             return machine.has(Feature.SSE4_1) || (isWord(at.operand(0)) && isWord(at.operand(1))) ? 2 : 6;
@@ -165,14 +173,10 @@ final class Costs {
 
     private int call(Instruction at, Type lane) {
         int bits = Lanes.bits(lane);
-        int quads = machine.has(Feature.AVX512VL) ? 1 : machine.has(Feature.SSE4_2) ? 3 : 9;
         return switch (at.intrinsic()) {
-            case SMAX, SMIN -> bits == Long.SIZE ? quads : bits == Short.SIZE || machine.has(Feature.SSE4_1) ? 1 : 4;
-            case UMAX, UMIN ->
-                bits == Long.SIZE
-                        ? quads + 1
-                        : bits == Byte.SIZE || machine.has(Feature.SSE4_1) ? 1 : bits == Short.SIZE ? 2 : 6;
-            case ABS -> bits == Long.SIZE ? quads : machine.has(Feature.SSSE3) ? 1 : 3;
+            case SMAX, SMIN -> extreme(bits, true);
+            case UMAX, UMIN -> extreme(bits, false);
+            case ABS -> magnitude(bits);
             case SADD_SAT, SSUB_SAT, UADD_SAT, USUB_SAT -> bits <= Short.SIZE ? 1 : 8;
             case BSWAP -> machine.has(Feature.SSSE3) ? 1 : 7;
             case FSHL, FSHR -> at.operand(2) instanceof Constant ? 3 : NONE;
@@ -180,6 +184,35 @@ final class Costs {
             case CTLZ -> machine.has(Feature.AVX512CD) && bits >= Integer.SIZE ? 1 : NONE;
             default -> scalarCall(at.intrinsic()) == CALL ? NONE : scalarCall(at.intrinsic());
         };
+    }
+
+    /** SSE2 has the minimum and maximum only of signed words and of unsigned bytes. */
+    private int extreme(int bits, boolean signed) {
+        if (bits == Long.SIZE) {
+            return choiceOfQuads() + (signed ? 0 : 1);
+        }
+        if (machine.has(Feature.SSE4_1) || bits == (signed ? Short.SIZE : Byte.SIZE)) {
+            return 1;
+        }
+        if (signed) {
+            return 4;
+        }
+        return bits == Short.SIZE ? 2 : 6;
+    }
+
+    private int magnitude(int bits) {
+        if (bits == Long.SIZE) {
+            return choiceOfQuads();
+        }
+        return machine.has(Feature.SSSE3) ? 1 : 3;
+    }
+
+    /** To compare lanes of 64 bits, and choose by the result. */
+    private int choiceOfQuads() {
+        if (machine.has(Feature.AVX512VL)) {
+            return 1;
+        }
+        return machine.has(Feature.SSE4_2) ? 3 : 9;
     }
 
     private int cast(Opcode opcode, Type from, Type to, int lanes) {

@@ -73,7 +73,10 @@ record Reduction(Instruction phi, Instruction result, Fold fold, Set<Instruction
             return total != 0 && isSetting(at.operand(3 - total), first) ? Fold.UMAX : null;
         }
         if (at.is(Opcode.SUB) || at.is(Opcode.FSUB)) {
-            return total != 0 ? null : at.is(Opcode.SUB) ? Fold.ADD : Fold.FADD;
+            if (total != 0) {
+                return null;
+            }
+            return at.is(Opcode.SUB) ? Fold.ADD : Fold.FADD;
         }
         return at.intrinsic() == Intrinsic.FMULADD && total == 2 ? Fold.FADD : Fold.of(at);
     }

@@ -19,7 +19,10 @@ final class BranchExits {
 
     /** How many of a call's successors get its results. A landing pad gets none. */
     static int countOf(Instruction call) {
-        return call.is(Opcode.CALL_BR) ? call.successorCount() : call.is(Opcode.INVOKE) ? 1 : 0;
+        if (call.is(Opcode.CALL_BR)) {
+            return call.successorCount();
+        }
+        return call.is(Opcode.INVOKE) ? 1 : 0;
     }
 
     /** Returns the slots, by their calls, whose own results are no longer used. */

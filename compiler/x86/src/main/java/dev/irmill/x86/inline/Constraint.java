@@ -33,9 +33,12 @@ public record Constraint(Role role, boolean indirect, boolean early, List<List<S
     private static Constraint parse(String text) {
         Matcher marks = PREFIX.matcher(text);
         String prefix = marks.lookingAt() ? marks.group() : "";
-        Role role = prefix.startsWith("=")
-                ? Role.OUTPUT
-                : prefix.startsWith("~") ? Role.CLOBBER : prefix.startsWith("!") ? Role.LABEL : Role.INPUT;
+        Role role = switch (prefix.isEmpty() ? ' ' : prefix.charAt(0)) {
+            case '=' -> Role.OUTPUT;
+            case '~' -> Role.CLOBBER;
+            case '!' -> Role.LABEL;
+            default -> Role.INPUT;
+        };
         List<List<String>> alternatives = Arrays.stream(
                         text.substring(prefix.length()).split("\\|", -1))
                 .map(codes ->

@@ -155,7 +155,10 @@ public final class OperandPrinter {
     }
 
     private static String signed(long addend) {
-        return addend > 0 ? "+" + addend : addend < 0 ? Long.toString(addend) : "";
+        if (addend > 0) {
+            return "+" + addend;
+        }
+        return addend < 0 ? Long.toString(addend) : "";
     }
 
     private String address(InlineStatement.InMemory memory, String modifier, boolean intel) {

@@ -167,7 +167,10 @@ public final class Registers implements RegisterFile {
 
     @Override
     public long allocatable(int registerClass) {
-        return registerClass == GENERAL ? general : registerClass >= MASK ? MASKS : SSE;
+        if (registerClass == GENERAL) {
+            return general;
+        }
+        return registerClass >= MASK ? MASKS : SSE;
     }
 
     @Override

@@ -28,7 +28,10 @@ public enum Shape {
 
     /** The narrowest vector register with so many bytes. */
     public static Shape vector(int bytes) {
-        return bytes <= XMM.bytes ? XMM : bytes <= YMM.bytes ? YMM : ZMM;
+        if (bytes <= XMM.bytes) {
+            return XMM;
+        }
+        return bytes <= YMM.bytes ? YMM : ZMM;
     }
 
     public int bytes() {

@@ -97,6 +97,13 @@ enum Guard {
     }
 
     /** Whether each lane is the extension of so many low bits. */
+    private static boolean numberFits(ConstantInt number, int bits, boolean signed) {
+        if (signed) {
+            return number.signed() >> (bits - 1) == number.signed() >> (Long.SIZE - 1);
+        }
+        return number.unsigned() >>> bits == 0;
+    }
+
     private static boolean fitsBits(Value value, int bits, boolean signed, int depth) {
         if (value instanceof Constant constant) {
             return fitsBits(constant, bits, signed);
@@ -128,11 +135,8 @@ enum Guard {
     private static boolean fitsBits(Constant constant, int bits, boolean signed) {
         for (int i = 0; i < Math.max(1, constant.type().elementCount()); i++) {
             Constant lane = constant.type().isVector() ? constant.element(i) : constant;
-            boolean fits = lane instanceof ConstantInt number
-                    ? signed
-                            ? number.signed() >> (bits - 1) == number.signed() >> (Long.SIZE - 1)
-                            : number.unsigned() >>> bits == 0
-                    : lane instanceof Poison;
+            boolean fits =
+                    lane instanceof ConstantInt number ? numberFits(number, bits, signed) : lane instanceof Poison;
             if (!fits) {
                 return false;
             }

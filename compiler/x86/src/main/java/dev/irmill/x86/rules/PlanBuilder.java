@@ -150,7 +150,10 @@ final class PlanBuilder {
     /** A base instruction works on at least 32 bits, unless it is told otherwise. */
     private Shape sizeOf(Result result) {
         Shape shape = shapeOf(result);
-        return shape != null ? shape : wanted == Shape.R64 ? Shape.R64 : Shape.R32;
+        if (shape != null) {
+            return shape;
+        }
+        return wanted == Shape.R64 ? Shape.R64 : Shape.R32;
     }
 
     /** {@code (lea base index scale displacement)}, in which the base may be left out. */

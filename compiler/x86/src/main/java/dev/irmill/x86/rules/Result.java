@@ -146,7 +146,10 @@ record Result(
     }
 
     private static @Nullable Shape shapeNamed(String word) {
-        return word.isEmpty() ? null : word.equals("none") ? Shape.MEMORY : Shape.valueOf(upper(word));
+        if (word.isEmpty()) {
+            return null;
+        }
+        return word.equals("none") ? Shape.MEMORY : Shape.valueOf(upper(word));
     }
 
     private static String upper(String word) {

@@ -30,7 +30,10 @@ final class TypeSets {
     private static int indexOf(Type scalar) {
         int bits = Source.laneBits(scalar);
         if (scalar.isFloat()) {
-            return bits == Float.SIZE ? 5 : bits == Double.SIZE ? 6 : OTHER;
+            if (bits == Float.SIZE) {
+                return 5;
+            }
+            return bits == Double.SIZE ? 6 : OTHER;
         }
         return switch (bits) {
             case 1 -> 0;

@@ -35,7 +35,10 @@ final class Emitter {
     /** The size of the instructions that work on exactly this integer or pointer type. */
     static int sizeOf(Type type) {
         int bits = type.scalarBits();
-        return type.isPointer() || bits > Integer.SIZE ? Op.QUAD : bits > Short.SIZE ? Op.LONG : bits / Short.SIZE;
+        if (type.isPointer() || bits > Integer.SIZE) {
+            return Op.QUAD;
+        }
+        return bits > Short.SIZE ? Op.LONG : bits / Short.SIZE;
     }
 
     /** The size in which arithmetic on this type is done: bytes and words are slower than 32 bits. */

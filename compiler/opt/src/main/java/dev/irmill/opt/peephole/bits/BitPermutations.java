@@ -80,7 +80,10 @@ public final class BitPermutations {
             if (opcode == Opcode.OR && !(step.operand(1) instanceof Constant)) {
                 int left = trace(step.operand(0), bit);
                 int right = left == UNKNOWN ? UNKNOWN : trace(step.operand(1), bit);
-                return left == CLEAR ? right : right == CLEAR ? left : UNKNOWN;
+                if (left == CLEAR) {
+                    return right;
+                }
+                return right == CLEAR ? left : UNKNOWN;
             } else if (amount >= 0 && (opcode != Opcode.ASHR || bit + amount < width)) {
                 return trace(step.operand(0), opcode == Opcode.SHL ? bit - amount : bit + amount);
             } else if (mask != null) {

@@ -86,7 +86,10 @@ final class FloatFacts {
             }
         }
         int classes = classes(value, depth);
-        return (classes & ~POSITIVE) == 0 ? Truth.FALSE : (classes & ~NEGATIVE) == 0 ? Truth.TRUE : Truth.UNKNOWN;
+        if ((classes & ~POSITIVE) == 0) {
+            return Truth.FALSE;
+        }
+        return (classes & ~NEGATIVE) == 0 ? Truth.TRUE : Truth.UNKNOWN;
     }
 
     private int classes(Value value, int depth) {

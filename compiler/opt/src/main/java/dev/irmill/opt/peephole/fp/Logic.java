@@ -59,7 +59,10 @@ final class Logic {
     }
 
     private int join(int left, int right) {
-        return opcode == Opcode.AND ? left & right : opcode == Opcode.OR ? left | right : left ^ right;
+        if (opcode == Opcode.AND) {
+            return left & right;
+        }
+        return opcode == Opcode.OR ? left | right : left ^ right;
     }
 
     private @Nullable Value merge(Instruction first, Instruction second, Reporter reporter) {

@@ -48,7 +48,10 @@ final class Products {
         if (!(value instanceof Instruction instruction) || !(value.is(Opcode.FMUL) || value.is(Opcode.FDIV))) {
             return -1;
         }
-        return Forms.isImmediate(instruction.operand(1)) ? 1 : Forms.isImmediate(instruction.operand(0)) ? 0 : -1;
+        if (Forms.isImmediate(instruction.operand(1))) {
+            return 1;
+        }
+        return Forms.isImmediate(instruction.operand(0)) ? 0 : -1;
     }
 
     private static @Nullable Value negation(Instruction negation, IrBuilder builder) {

@@ -61,7 +61,10 @@ final class Selects {
     private static int equalArm(Instruction select) {
         Instruction compare = Forms.as(select.operand(0), Opcode.FCMP);
         Predicate predicate = compare == null ? null : compare.predicate();
-        return predicate == Predicate.F_OEQ ? 1 : predicate == Predicate.F_UNE ? 2 : 0;
+        if (predicate == Predicate.F_OEQ) {
+            return 1;
+        }
+        return predicate == Predicate.F_UNE ? 2 : 0;
     }
 
     /** What an arm simplifies to when the compared value equals the constant, which for zero it can in two ways. */
