@@ -26,6 +26,7 @@ import static dev.irmill.opt.Passes.SCCP;
 import static dev.irmill.opt.Passes.SIMPLIFY_CFG;
 import static dev.irmill.opt.Passes.SLP_VECTORIZE;
 import static dev.irmill.opt.Passes.SROA;
+import static dev.irmill.opt.Passes.SWITCH_TABLES;
 import static dev.irmill.opt.Passes.TAIL_CALLS;
 import static dev.irmill.opt.Passes.UNROLL;
 import static dev.irmill.opt.Passes.UNROLL_FULL;
@@ -87,6 +88,7 @@ final class Levels {
             FUNCTION_ATTRS, // of the finished function, for its callers
             CONSTANT_QUERIES, // when no more is inlined, and before the functions that it rules out are removed
             GLOBAL_DCE,
+            SWITCH_TABLES, // when no caller can thread a jump through the switch any more
             LOOP_SIMPLIFY, // from here on loops grow, so no caller should copy them any more
             UNSWITCH, // so that the vectorizer finds fewer branches
             cleanup(SIMPLIFY_CFG),

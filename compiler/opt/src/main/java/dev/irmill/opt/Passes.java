@@ -8,6 +8,7 @@ import dev.irmill.opt.coro.HandleLowering;
 import dev.irmill.opt.flow.ConstantQueries;
 import dev.irmill.opt.flow.JumpThreading;
 import dev.irmill.opt.flow.SimplifyCfg;
+import dev.irmill.opt.flow.SwitchTables;
 import dev.irmill.opt.ipo.AttributeInference;
 import dev.irmill.opt.ipo.DeadGlobals;
 import dev.irmill.opt.ipo.GlobalOptimizer;
@@ -95,6 +96,7 @@ final class Passes {
                     .keeping(CONTROL_FLOW));
     static final Pass GLOBAL_OPT = add(Pass.module("globalopt", GlobalOptimizer::run));
     static final Pass CONSTANT_QUERIES = add(Pass.module("lower-constant-intrinsics", ConstantQueries::run));
+    static final Pass SWITCH_TABLES = add(Pass.module("switch-to-lookup", SwitchTables::run));
     static final Pass GLOBAL_DCE = add(Pass.module("globaldce", DeadGlobals::run));
 
     static final Pass INSTRPROF = add(Pass.lowering("instrprof", ProfileLowering::run, ProfileLowering::concerns));

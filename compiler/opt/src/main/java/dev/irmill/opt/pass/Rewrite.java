@@ -233,6 +233,7 @@ public enum Rewrite implements RewriteName {
     RANGE_SWITCH,
     SINK_STORES,
     SWITCH_ON_SELECT,
+    SWITCH_TO_LOOKUP,
     THREAD_JUMP,
     TRIVIAL_PHI,
 
