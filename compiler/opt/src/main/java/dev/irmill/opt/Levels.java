@@ -22,6 +22,7 @@ import static dev.irmill.opt.Passes.LOOP_REDUCE;
 import static dev.irmill.opt.Passes.LOOP_ROTATE;
 import static dev.irmill.opt.Passes.LOOP_SIMPLIFY;
 import static dev.irmill.opt.Passes.LOOP_VECTORIZE;
+import static dev.irmill.opt.Passes.MEMCPY_OPT;
 import static dev.irmill.opt.Passes.SCCP;
 import static dev.irmill.opt.Passes.SIMPLIFY_CFG;
 import static dev.irmill.opt.Passes.SLP_VECTORIZE;
@@ -66,6 +67,7 @@ final class Levels {
             SIMPLIFY_CFG,
             JUMP_THREADING, // a callee's "return 0" against its caller's "if (result)"
             LOOP_ROTATE, // before gvn and licm, which can then rely on a loop's body running
+            MEMCPY_OPT, // before gvn, which then finds the stores into the original
             GVN,
             INSTCOMBINE, // on the values that inlining and gvn have brought together
             AGGRESSIVE_INSTCOMBINE, // once addresses have their canonical form

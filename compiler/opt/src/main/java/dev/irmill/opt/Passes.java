@@ -24,6 +24,7 @@ import dev.irmill.opt.loop.StrengthReduction;
 import dev.irmill.opt.loop.Unroller;
 import dev.irmill.opt.loop.Unswitching;
 import dev.irmill.opt.loop.Widening;
+import dev.irmill.opt.memory.CopyForwarding;
 import dev.irmill.opt.memory.DeadStores;
 import dev.irmill.opt.pass.Analysis;
 import dev.irmill.opt.pass.FunctionPass;
@@ -81,6 +82,7 @@ final class Passes {
     static final Pass LOOP_LOAD_ELIM = function("loop-load-elim", new CarriedStores(), CONTROL_FLOW);
     static final Pass INDVARS = function("indvars", Widening::run, CONTROL_FLOW);
     static final Pass LOOP_REDUCE = function("loop-reduce", StrengthReduction::run, CONTROL_FLOW);
+    static final Pass MEMCPY_OPT = function("memcpyopt", CopyForwarding::run, CONTROL_FLOW);
     static final Pass DSE = function("dse", DeadStores::run, CONTROL_FLOW);
     static final Pass ADCE = function("adce", DeadCode::run, CONTROL_FLOW);
     static final Pass TAIL_CALLS = function("tailcallelim", TailCalls::run, CONTROL_FLOW);

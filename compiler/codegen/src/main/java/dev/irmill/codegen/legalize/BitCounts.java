@@ -99,7 +99,7 @@ final class BitCounts {
         if (width != rounded(width)) {
             Value wide = emit.resize(value, rounded(width), false);
             Value stopped = emit.or(wide, Emitter.number(wide.type(), BigInteger.ONE.shiftLeft(width)));
-            return emit.unsigned(count(emit, Intrinsic.CTTZ, stopped), type);
+            return emit.unsigned(emit.intrinsic(Intrinsic.CTTZ, stopped, emit.types.bool(true)), type);
         }
         if (width > Long.SIZE) {
             return emit.unsigned(countInHalves(emit, Intrinsic.CTTZ, low(emit, value), high(emit, value)), type);

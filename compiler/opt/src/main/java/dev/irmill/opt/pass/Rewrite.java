@@ -253,6 +253,7 @@ public enum Rewrite implements RewriteName {
 
     // Memory
     DEAD_STORE,
+    FORWARD_COPY,
     FORWARD_LOAD,
     JOIN_LOADS,
     MOVE_LOAD_UP,

@@ -6,6 +6,7 @@ import dev.irmill.ir.Constants;
 import dev.irmill.ir.Effects;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
+import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Type;
@@ -164,7 +165,7 @@ public final class OverChoices {
                 Rewrite.OPERATION_INTO_PHI, rewriter.builderBefore(phi).insert(merged));
     }
 
-    /** The user's value on each edge. One may be null, where the user can be computed just before that edge. */
+    /** The user's value on each edge. It is null where the user is to be computed just before that edge. */
     private static @Nullable Value @Nullable [] foldedInputs(
             Instruction user, int index, Instruction phi, Rewriter rewriter) {
         int variables = 0;
@@ -182,6 +183,9 @@ public final class OverChoices {
         for (int i = 0; i < inputs.length; i++) {
             Value input = phi.operand(i);
             Value folded = input == user ? null : rewriter.simplifier().imagineWith(user, index, input);
+            if (folded == null && user.is(Opcode.ICMP) && isThreeWay(input) && hasOnlyConstantsBeside(user, index)) {
+                continue;
+            }
             if (folded == null || folded == user || folded == phi) {
                 Block source = phi.incomingBlock(i);
                 boolean plainEdge = source.terminator().opcode() == Opcode.BR
@@ -197,5 +201,12 @@ public final class OverChoices {
             }
         }
         return inputs;
+    }
+
+    /** A test of such a compare becomes a plain compare of its operands, wherever it is placed. */
+    private static boolean isThreeWay(Value value) {
+        return value instanceof Instruction call
+                && call.hasOneUse()
+                && (call.intrinsic() == Intrinsic.SCMP || call.intrinsic() == Intrinsic.UCMP);
     }
 }
