@@ -12,7 +12,7 @@ public final class AttributeSet {
     public static final AttributeSet EMPTY = new AttributeSet(List.of());
 
     private static final Comparator<Attribute> ORDER =
-            Comparator.comparing(Attribute::quoted).thenComparing(Attribute::name);
+            (a, b) -> a.quoted() == b.quoted() ? a.name().compareTo(b.name()) : Boolean.compare(a.quoted(), b.quoted());
 
     private final List<Attribute> attributes;
     private final long known;

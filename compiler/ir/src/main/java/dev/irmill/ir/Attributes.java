@@ -2,6 +2,7 @@ package dev.irmill.ir;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** All attributes of a function or a call. The list of parameters' sets stops after the last that is not empty. */
 public record Attributes(AttributeSet function, AttributeSet result, List<AttributeSet> parameters) {
@@ -34,5 +35,20 @@ public record Attributes(AttributeSet function, AttributeSet result, List<Attrib
         }
         changed.set(index, set);
         return new Attributes(function, result, changed);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Attributes that
+                && function.equals(that.function)
+                && result.equals(that.result)
+                && parameters.equals(that.parameters);
+    }
+
+    @Override
+    public int hashCode() {
+        int hash = function.hashCode();
+        hash = 31 * hash + result.hashCode();
+        return 31 * hash + parameters.hashCode();
     }
 }

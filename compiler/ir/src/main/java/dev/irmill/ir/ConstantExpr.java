@@ -16,7 +16,29 @@ public final class ConstantExpr extends Constant {
             int flags,
             List<Constant> operands,
             @Nullable Type sourceType,
-            @Nullable InRange inRange) {}
+            @Nullable InRange inRange) {
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Shape that
+                    && opcode == that.opcode
+                    && type.equals(that.type)
+                    && flags == that.flags
+                    && operands.equals(that.operands)
+                    && Objects.equals(sourceType, that.sourceType)
+                    && Objects.equals(inRange, that.inRange);
+        }
+
+        @Override
+        public int hashCode() {
+            int hash = opcode.hashCode();
+            hash = 31 * hash + type.hashCode();
+            hash = 31 * hash + flags;
+            hash = 31 * hash + operands.hashCode();
+            hash = 31 * hash + Objects.hashCode(sourceType);
+            return 31 * hash + Objects.hashCode(inRange);
+        }
+    }
 
     private final Shape shape;
 

@@ -1,7 +1,6 @@
 package dev.irmill.ir;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -169,7 +168,7 @@ public final class IrModule {
 
     /** Sorts the functions from this position on by name, so that their order does not depend on threads' timing. */
     public synchronized void sortFunctionsFrom(int position) {
-        functions.subList(position, functions.size()).sort(Comparator.comparing(Function::name));
+        functions.subList(position, functions.size()).sort((a, b) -> a.name().compareTo(b.name()));
     }
 
     /** The group of this name, made if it is new. */

@@ -2,6 +2,7 @@ package dev.irmill.ir;
 
 import java.util.List;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a function may do to memory, as in the {@code memory} attribute. Each component is {@link #READ},
@@ -75,5 +76,20 @@ public record MemoryEffects(int arguments, int inaccessible, int other) {
             parts.add("inaccessiblemem: " + ACCESS_NAMES.get(inaccessible));
         }
         return Attribute.of(Attr.MEMORY, parts.toString());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object object) {
+        return object instanceof MemoryEffects that
+                && arguments == that.arguments
+                && inaccessible == that.inaccessible
+                && other == that.other;
+    }
+
+    @Override
+    public int hashCode() {
+        int hash = arguments;
+        hash = 31 * hash + inaccessible;
+        return 31 * hash + other;
     }
 }

@@ -10,9 +10,45 @@ import org.jspecify.annotations.Nullable;
 public final class Types {
     private static final int TABULATED_WIDTHS = 128;
 
-    private record Sequence(Type.Kind kind, Type element, long length, boolean scalable) {}
+    private record Sequence(Type.Kind kind, Type element, long length, boolean scalable) {
 
-    private record Compound(Type.Kind kind, Object head, List<?> parts, boolean flag) {}
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Sequence that
+                    && kind == that.kind
+                    && element.equals(that.element)
+                    && length == that.length
+                    && scalable == that.scalable;
+        }
+
+        @Override
+        public int hashCode() {
+            int hash = kind.hashCode();
+            hash = 31 * hash + element.hashCode();
+            hash = 31 * hash + Long.hashCode(length);
+            return 31 * hash + Boolean.hashCode(scalable);
+        }
+    }
+
+    private record Compound(Type.Kind kind, Object head, List<?> parts, boolean flag) {
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Compound that
+                    && kind == that.kind
+                    && head.equals(that.head)
+                    && parts.equals(that.parts)
+                    && flag == that.flag;
+        }
+
+        @Override
+        public int hashCode() {
+            int hash = kind.hashCode();
+            hash = 31 * hash + head.hashCode();
+            hash = 31 * hash + parts.hashCode();
+            return 31 * hash + Boolean.hashCode(flag);
+        }
+    }
 
     private final Map<Object, Type> derived = new ConcurrentHashMap<>();
     private final Map<Object, Constant> constants = new ConcurrentHashMap<>();

@@ -42,7 +42,8 @@ public final class Optimizer {
         log.setPassList(passes.names());
         List<Step> steps = passes.stepsFor(module);
         List<Function> definitions = module.definitions();
-        boolean transforms = steps.stream().anyMatch(step -> !step.pass().equals(Passes.VERIFY));
+        boolean transforms =
+                steps.stream().anyMatch(step -> !step.pass().spelling().equals(Passes.VERIFY.spelling()));
         if (transforms && !definitions.isEmpty() && definitions.stream().allMatch(Optimizer::isOptnone)) {
             log.warn("every function is optnone, as clang emits them at -O0, so no pass changes them;"
                     + " emit IR with -O2 -Xclang -disable-llvm-passes, or add -Xclang -disable-O0-optnone");

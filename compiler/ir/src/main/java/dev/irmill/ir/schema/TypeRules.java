@@ -120,7 +120,7 @@ public final class TypeRules {
             return SCALAR;
         }
         Extent extent = extents.putIfAbsent(type, BEING_MEASURED);
-        if (BEING_MEASURED.equals(extent)) {
+        if (extent != null && extent.depth() == BEING_MEASURED.depth()) {
             throw CompileException.invalid("the type " + type + " contains itself");
         }
         if (above + (extent == null ? 1 : extent.depth()) > limits.nesting()) {

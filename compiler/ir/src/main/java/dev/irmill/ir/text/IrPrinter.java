@@ -15,7 +15,6 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.schema.ConventionNames;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -67,7 +66,7 @@ public final class IrPrinter {
     static List<Global> inPrintedOrder(IrModule module) {
         List<Global> globals = new ArrayList<>(module.variables());
         List<Alias> aliases = module.aliases();
-        aliases.sort(Comparator.comparing(Alias::isIfunc));
+        aliases.sort((a, b) -> Boolean.compare(a.isIfunc(), b.isIfunc()));
         globals.addAll(aliases);
         globals.addAll(module.functions());
         return globals;

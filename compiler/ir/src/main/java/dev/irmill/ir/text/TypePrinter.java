@@ -20,10 +20,7 @@ import java.util.Map;
 
 /** Prints types and attributes. Each is spelled once, and copied after that. */
 final class TypePrinter {
-    private static final Comparator<Attribute> PRINTED_ORDER = Comparator.comparingInt(attribute -> {
-        AttributeKind kind = AttributeKind.of(attribute);
-        return kind == null ? Integer.MAX_VALUE : kind.ordinal();
-    });
+    private static final Comparator<Attribute> PRINTED_ORDER = (a, b) -> Integer.compare(rankOf(a), rankOf(b));
 
     private final Output out;
     private final Types types;
@@ -111,7 +108,7 @@ final class TypePrinter {
     /** Prints the identified structs: first those that have a number, in its order. */
     void printDefinitions() {
         List<StructType> structs = new ArrayList<>(types.identifiedStructs());
-        structs.sort(Comparator.comparing(struct -> struct.name() != null));
+        structs.sort((a, b) -> Boolean.compare(a.name() != null, b.name() != null));
         for (StructType struct : structs) {
             if (struct.name() == null) {
                 structNumbers.put(struct, structNumbers.size());
@@ -193,5 +190,10 @@ final class TypePrinter {
         } else if (!attribute.argument().isEmpty()) {
             out.put('(').put(attribute.argument()).put(')');
         }
+    }
+
+    private static int rankOf(Attribute attribute) {
+        AttributeKind kind = AttributeKind.of(attribute);
+        return kind == null ? Integer.MAX_VALUE : kind.ordinal();
     }
 }

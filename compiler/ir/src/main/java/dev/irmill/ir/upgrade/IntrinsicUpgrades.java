@@ -27,7 +27,6 @@ import dev.irmill.ir.schema.IntrinsicSignature;
 import dev.irmill.ir.schema.TypeRules;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -106,7 +105,7 @@ final class IntrinsicUpgrades {
         module.definitions().forEach(function -> function.blocks().forEach(this::scan));
         List<Symbol> undeclared = new ArrayList<>(calls.keySet());
         undeclared.removeIf(Symbol::isBound);
-        undeclared.sort(Comparator.comparing(Symbol::toString));
+        undeclared.sort((a, b) -> a.toString().compareTo(b.toString()));
         module.remove(old);
         for (Symbol symbol : undeclared) {
             Collections.reverse(Objects.requireNonNull(calls.get(symbol)));

@@ -11,7 +11,6 @@ import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -89,7 +88,7 @@ public final class CallGraph {
         }
         // A cycle is cut at the call that leads back to where the search came in. Coming in by large functions first
         // leaves the small ones below their callers, where they can be inlined.
-        caller.callees.sort(Comparator.comparingInt(callee -> -callee.function.instructionCount()));
+        caller.callees.sort((a, b) -> Integer.compare(b.function.instructionCount(), a.function.instructionCount()));
     }
 
     private void addCallees(Node caller, Symbol symbol) {

@@ -33,7 +33,11 @@ final class InlineAttributes {
         String of(@Nullable String caller, @Nullable String callee);
     }
 
-    private record Rule(Agreement agreement, Merge merge) {}
+    private record Rule(Agreement agreement, Merge merge) {
+        boolean isIdle() {
+            return agreement == ALWAYS && merge == KEEP;
+        }
+    }
 
     private static final Agreement ALWAYS = (caller, callee, forced) -> true;
     private static final Merge KEEP = (caller, callee) -> caller;
@@ -165,7 +169,7 @@ final class InlineAttributes {
         List<Attribute> different = new ArrayList<>();
         for (AttributeSet set : caller.equals(callee) ? List.<AttributeSet>of() : List.of(caller, callee)) {
             for (Attribute attribute : set.list()) {
-                if (!ruleFor(attribute).equals(OWN)
+                if (!ruleFor(attribute).isIdle()
                         && !attribute.argument().equals(argumentIn(set.equals(caller) ? callee : caller, attribute))) {
                     different.add(attribute);
                 }

@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Reporter {
     /** For a question whose answer changes nothing by itself. */
-    Reporter NONE = rewrite -> {};
+    Reporter NONE = new Reporter() {
+        // The JVM's cache leaves out a lambda that an interface's own initializer makes.
+        @Override
+        public void fired(RewriteName rewrite) {}
+    };
 
     void fired(RewriteName rewrite);
 

@@ -1,6 +1,7 @@
 package dev.irmill.opt.recurrence;
 
 import dev.irmill.ir.Value;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,5 +54,20 @@ public record Affine(@Nullable Value base, Sum start, Sum step) {
     /** The first value, with a pointer as its address. */
     public Sum firstNumber() {
         return base == null ? start : start.plus(Sum.of(start.type(), new Atom.Given(base)));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Affine that
+                && Objects.equals(base, that.base)
+                && start.equals(that.start)
+                && step.equals(that.step);
+    }
+
+    @Override
+    public int hashCode() {
+        int hash = Objects.hashCode(base);
+        hash = 31 * hash + start.hashCode();
+        return 31 * hash + step.hashCode();
     }
 }

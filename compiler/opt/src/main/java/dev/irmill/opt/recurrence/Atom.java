@@ -3,11 +3,23 @@ package dev.irmill.opt.recurrence;
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
+import org.jspecify.annotations.Nullable;
 
 /** A part of a {@link Sum} that is no sum itself. It has the width of the sum that it stands in. */
 public sealed interface Atom {
     /** An integer of the program, or a pointer's address. */
-    record Given(Value value) implements Atom {}
+    record Given(Value value) implements Atom {
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Given that && value.equals(that.value);
+        }
+
+        @Override
+        public int hashCode() {
+            return value.hashCode();
+        }
+    }
 
     /** A sum of another width. */
     record Cast(Opcode opcode, Sum operand) implements Atom {}

@@ -14,7 +14,18 @@ import org.jspecify.annotations.Nullable;
  * @param constant sign-extended from the width, as each factor is
  */
 public record Sum(IntType type, long constant, List<Term> terms) {
-    public record Term(Atom atom, long factor) {}
+    public record Term(Atom atom, long factor) {
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Term that && atom.equals(that.atom) && factor == that.factor;
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * atom.hashCode() + Long.hashCode(factor);
+        }
+    }
 
     public static Sum of(IntType type, long constant) {
         return new Sum(type, wrap(constant, type), List.of());
