@@ -19,6 +19,7 @@
   <modules>
     <module>compiler/ir</module>
     <module>compiler/opt</module>
+    <module>compiler/prove</module>
     <module>compiler/codegen</module>
     <module>compiler/x86</module>
     <module>compiler/amdgpu</module>

@@ -49,6 +49,11 @@
     </dependency>
     <dependency>
       <groupId>dev.irmill</groupId>
+      <artifactId>irmill-prove</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.irmill</groupId>
       <artifactId>irmill-x86</artifactId>
       <version>${project.version}</version>
     </dependency>

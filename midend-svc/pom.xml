@@ -18,6 +18,11 @@
       <artifactId>irmill-pipeline</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.irmill</groupId>
+      <artifactId>irmill-prove</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -60,6 +60,7 @@
         <include>commons-codec:commons-codec</include>
         <include>com.github.luben:zstd-jni</include>
         <include>org.msgpack:msgpack-core</include>
+        <include>tools.aqua:*</include>
       </includes>
     </dependencySet>
     <!-- The rest. -->
@@ -80,6 +81,7 @@
         <exclude>commons-codec:commons-codec</exclude>
         <exclude>com.github.luben:zstd-jni</exclude>
         <exclude>org.msgpack:msgpack-core</exclude>
+        <exclude>tools.aqua:*</exclude>
       </excludes>
     </dependencySet>
   </dependencySets>

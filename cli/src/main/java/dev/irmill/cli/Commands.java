@@ -22,6 +22,7 @@ import dev.irmill.cli.reduce.ReduceCommand;
 import dev.irmill.cli.tools.CheckPassCommand;
 import dev.irmill.cli.tools.LlcCommand;
 import dev.irmill.cli.tools.OptCommand;
+import dev.irmill.cli.tools.ProveRulesCommand;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -54,6 +55,7 @@ final class Commands {
         BY_NAME.put("opt", OptCommand::new);
         BY_NAME.put("llc", LlcCommand::new);
         BY_NAME.put("check-pass", CheckPassCommand::new);
+        BY_NAME.put("prove-rules", ProveRulesCommand::new);
         BY_NAME.put("reduce", ReduceCommand::new);
         BY_NAME.put("completion", console -> new CompletionCommand(console, () -> all(console)));
     }

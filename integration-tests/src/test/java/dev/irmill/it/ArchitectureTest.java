@@ -33,7 +33,12 @@ class ArchitectureTest {
     private static final int MAX_METHOD_BYTES = 8_000;
 
     private static final String[] COMPILER = {
-        "dev.irmill.ir..", "dev.irmill.opt..", "dev.irmill.codegen..", "dev.irmill.x86..", "dev.irmill.amdgpu.."
+        "dev.irmill.ir..",
+        "dev.irmill.opt..",
+        "dev.irmill.prove..",
+        "dev.irmill.codegen..",
+        "dev.irmill.x86..",
+        "dev.irmill.amdgpu.."
     };
     private static final String[] FRAMEWORKS = {
         "org.springframework..", "org.apache.kafka..", "kafka..", "java.sql..", "javax.sql..", "jakarta.."
@@ -62,6 +67,8 @@ class ArchitectureTest {
                 .definedBy("dev.irmill.ir..")
                 .layer("opt")
                 .definedBy("dev.irmill.opt..")
+                .layer("prove")
+                .definedBy("dev.irmill.prove..")
                 .layer("codegen")
                 .definedBy("dev.irmill.codegen..")
                 .layer("x86")
@@ -86,6 +93,10 @@ class ArchitectureTest {
                 .mayNotAccessAnyLayer()
                 .whereLayer("opt")
                 .mayOnlyAccessLayers("ir")
+                .whereLayer("prove")
+                .mayOnlyAccessLayers("ir", "opt")
+                .whereLayer("prove")
+                .mayOnlyBeAccessedByLayers("midend", "cli")
                 .whereLayer("codegen")
                 .mayOnlyAccessLayers("ir", "opt")
                 .whereLayer("x86")

@@ -44,6 +44,7 @@ class CacheIT {
         "function-sections=true,         0, 0, 1",
         "passes=sroa,                    0, 1, 1",
         "opt=0,                          0, 1, 1",
+        "prove=true,                     0, 1, 1",
         "cache=false,                    1, 1, 1"
     })
     void onlyTheStagesWhoseOptionsChangedRunAgain(String query, int frontend, int midend, int backend) {

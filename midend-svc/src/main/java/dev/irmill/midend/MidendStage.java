@@ -7,6 +7,7 @@ import dev.irmill.ir.log.PassLog;
 import dev.irmill.ir.text.IrPrinter;
 import dev.irmill.opt.Optimizer;
 import dev.irmill.pipeline.ArtifactKind;
+import dev.irmill.pipeline.BatchOption;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.stage.Builds;
 import dev.irmill.pipeline.stage.InputDigest;
@@ -47,6 +48,12 @@ public final class MidendStage implements Stage {
         IrModule module = StageModules.verified(input, options, limits, job);
         log.setInputDigest(InputDigest.of(module));
         Optimizer.run(module, MidLevelPasses.of(options), log, job);
+        if (options.isOn(BatchOption.PROVE)) {
+            long proving = System.nanoTime();
+            Validation.run(
+                    () -> StageModules.verified(input, options, limits, job), MidLevelPasses.of(options), log, job);
+            log.addTime("prove", System.nanoTime() - proving);
+        }
         if (!options.emits(ArtifactKind.LL)) {
             return new StageOutput(module, module.triple(), Map.of());
         }

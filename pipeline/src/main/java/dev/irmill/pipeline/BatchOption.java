@@ -64,6 +64,10 @@ public enum BatchOption {
             .offering("obj", "obj,asm", "ll")
             .readBy(labels -> ArtifactKind.formatList(ArtifactKind.parseList(labels)))),
 
+    PROVE(toggle(false)
+            .described("Prove", "Check each function that the passes change with an SMT solver.")
+            .decides(IR)),
+
     CACHE(toggle(true).described("Cache", "Take the results of earlier batches from the cache.")),
 
     /** Its name is in no key, since the hash of its programs is. */

@@ -89,6 +89,14 @@ function failureColumns(signal) {
   ];
 }
 
+const REFUTATION_COLUMNS = [
+  { title: "Pass", cell: (each) => each.pass },
+  { title: "Rules", cell: (each) => each.rules.join(", ") },
+  { title: "Module", cell: (each) => format.moduleLink(each.moduleId, each.module) },
+  { title: "Function", cell: (each) => format.name(each.function) },
+  { title: "Input and difference", cell: (each) => each.detail },
+];
+
 const COUNTER_COLUMNS = [
   { title: "Counter", cell: (counter) => format.name(counter.name) },
   { title: "Sum", kind: "number", cell: (counter) => format.number(counter.value) },
@@ -137,10 +145,12 @@ export default async function batch({ id, state, module }, signal) {
   const path = `/batches/${shown.id}`;
   const failuresAfter = (after) => get(`${path}/failures`, { after });
   const [modules, refreshModules] = moduleList(path, { state, module });
-  const [failures, passes, counters] = await Promise.all([
+  const [failures, passes, counters, refutations] = await Promise.all([
     failuresAfter(),
     get(`${path}/passes`, { limit: LONGEST_PAGE }),
-    shown.options.toolchain && listTable(COUNTER_COLUMNS, `${path}/counters`, {}, "This batch has none."),
+    (shown.options.toolchain || shown.options.prove) &&
+      listTable(COUNTER_COLUMNS, `${path}/counters`, {}, "This batch has none."),
+    shown.options.prove && listTable(REFUTATION_COLUMNS, `${path}/refutations`, {}, "Nothing was refuted."),
     refreshModules(),
   ]);
 
@@ -180,6 +190,7 @@ export default async function batch({ id, state, module }, signal) {
     failures.items.length > 0 && card("Failures by cause", pagedTable(failureColumns(signal), failures, failuresAfter)),
     passes.items.length > 0 && card("Time by pass", passChart(shown.id, passes.items)),
     card("Modules", modules, filter),
-    counters && card("The toolchain's statistics", counters),
+    counters && card(shown.options.prove ? "Proofs" : "The toolchain's statistics", counters),
+    refutations && card("Refuted", refutations),
   ];
 }

@@ -15,6 +15,7 @@ import dev.irmill.pipeline.api.FunctionItem;
 import dev.irmill.pipeline.api.FunctionView;
 import dev.irmill.pipeline.api.LogEntry;
 import dev.irmill.pipeline.api.ModuleItem;
+import dev.irmill.pipeline.api.RefutedFunction;
 import dev.irmill.pipeline.demangle.Demangler;
 import dev.irmill.pipeline.summary.PassTotal;
 import java.io.IOException;
@@ -89,8 +90,11 @@ public final class ShowCommand extends QueryCommand {
         Answer<List<FailureGroup>> failures = client.all(Route.toBatch(id, "/failures"), FailureGroup.class);
         Answer<List<PassTotal>> passes = client.all(Route.toBatch(id, "/passes"), PassTotal.class);
         Answer<List<CounterTotal>> counters = client.all(Route.toBatch(id, "/counters"), CounterTotal.class);
+        Answer<List<RefutedFunction>> refutations =
+                client.all(Route.toBatch(id, "/refutations"), RefutedFunction.class);
         if (json) {
-            ObjectNode shown = batch.json().asObject().set("counters", counters.json());
+            ObjectNode shown =
+                    batch.json().asObject().set("counters", counters.json()).set("refutations", refutations.json());
             Json.print(shown.set("failureGroups", failures.json()).set("passes", passes.json()), console.out());
             return;
         }
@@ -104,9 +108,15 @@ public final class ShowCommand extends QueryCommand {
                 .text("MOST FREQUENT RULES", pass -> Cells.counts(pass.rules(), RULES_PER_PASS));
         printSection("Time by pass:", table, passes.value());
         printSection(
-                "The toolchain's statistics:",
+                batch.value().options().usesToolchain() ? "The toolchain's statistics:" : "Proofs:",
                 new Table<CounterTotal>().text("COUNTER", CounterTotal::name).number("SUM", CounterTotal::value),
                 counters.value());
+        Table<RefutedFunction> refuted = new Table<RefutedFunction>()
+                .text("PASS", RefutedFunction::pass)
+                .text("RULES", each -> String.join(", ", each.rules()))
+                .text("MODULE", RefutedFunction::module)
+                .text("FUNCTION", RefutedFunction::function);
+        printSection("Refuted:", refuted, refutations.value());
     }
 
     private void showState(Batch shown) {

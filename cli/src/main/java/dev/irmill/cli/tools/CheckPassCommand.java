@@ -15,10 +15,13 @@ import dev.irmill.opt.check.Verdict;
 import dev.irmill.pipeline.Failure;
 import dev.irmill.pipeline.input.InputSet;
 import dev.irmill.pipeline.stage.CompileThreads;
+import dev.irmill.prove.functions.FunctionProver;
+import dev.irmill.prove.smt.Solver;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +48,12 @@ public final class CheckPassCommand extends Subcommand {
     @Option(names = "--passes", paramLabel = "LIST", description = "The passes to check. Default: those of -O2.")
     String passes = "default<O2>";
 
+    @Option(names = "--prove", description = "Ask an SMT solver about all inputs.")
+    boolean prove;
+
+    @Option(names = "--seconds", paramLabel = "N", description = "The solver's most time for a function. Default: 1.")
+    int seconds = (int) FunctionProver.DEFAULT_TIME.toSeconds();
+
     @Option(names = "--trials", paramLabel = "N", description = "The most inputs for a function. Default: 100.")
     int trials = PassChecker.DEFAULT.trials();
 
@@ -54,7 +63,7 @@ public final class CheckPassCommand extends Subcommand {
     @Option(names = "--seed", paramLabel = "N", description = "Chooses other inputs. Default: 1.")
     long seed = PassChecker.DEFAULT.seed();
 
-    @Option(names = "--verbose", description = "List every function that could not be run, and why.")
+    @Option(names = "--verbose", description = "List every function that could not be run or decided, and why.")
     boolean verbose;
 
     private final List<Verdict> verdicts = new ArrayList<>();
@@ -66,8 +75,8 @@ public final class CheckPassCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException {
-        if (trials < 1 || steps < 1 || steps > Integer.MAX_VALUE) {
-            throw new Refusal("--trials and --steps take a number from 1 to " + Integer.MAX_VALUE);
+        if (trials < 1 || seconds < 1 || steps < 1 || steps > Integer.MAX_VALUE) {
+            throw new Refusal("--trials, --seconds and --steps take a number from 1 to " + Integer.MAX_VALUE);
         }
         PassList list;
         try {
@@ -76,19 +85,24 @@ public final class CheckPassCommand extends Subcommand {
             throw new Refusal(e.getMessage(), e);
         }
         LocalLimits limits = LocalLimits.of(console);
-        InputSet.of(paths, limits.archives())
-                .forEach((member, content) -> check(member, content, list, limits.modules()));
+        PassChecker sampler = new PassChecker(trials, steps, seed);
+        try (Solver solver = new Solver()) {
+            PassChecker checker =
+                    prove ? sampler.with(new FunctionProver(solver, Duration.ofSeconds(seconds))) : sampler;
+            InputSet.of(paths, limits.archives())
+                    .forEach((member, content) -> check(member, content, checker, list, limits.modules()));
+        }
         summarize();
         return failedModules > 0 || count(Verdict.Status.DISAGREES, false) > 0 ? Console.FAILED : Console.OK;
     }
 
-    private void check(InputSet.Member member, InputStream content, PassList list, Limits limits) throws IOException {
+    private void check(InputSet.Member member, InputStream content, PassChecker checker, PassList list, Limits limits)
+            throws IOException {
         if (member.size() > limits.moduleBytes()) {
             fail(member, limits.tooLarge(member.size()));
             return;
         }
         byte[] bytes = content.readAllBytes();
-        PassChecker checker = new PassChecker(trials, steps, seed);
         FutureTask<List<Verdict>> task = new FutureTask<>(
                 () -> checker.check(() -> IrReader.read(bytes, limits, Job.UNLIMITED), list, Job.UNLIMITED));
         new CompileThreads().newThread(task).start();
@@ -112,12 +126,18 @@ public final class CheckPassCommand extends Subcommand {
     private void report(InputSet.Member member, Verdict verdict) {
         verdicts.add(verdict);
         boolean wrong = verdict.status() == Verdict.Status.DISAGREES;
-        if (wrong || (verbose && verdict.status() == Verdict.Status.NOT_RUN)) {
-            String finding = wrong ? " disagrees " : " was not run: ";
+        if (wrong || (verbose && isOpen(verdict))) {
+            String finding =
+                    wrong ? (prove ? " is refuted " : " disagrees ") : (prove ? " is undecided: " : " was not run: ");
             console.out()
                     .println(Words.printable(member.name() + ": @" + verdict.function() + finding + verdict.detail()));
             console.out().flush();
         }
+    }
+
+    private boolean isOpen(Verdict verdict) {
+        boolean open = verdict.status() == Verdict.Status.NOT_RUN || verdict.status() == Verdict.Status.UNDECIDED;
+        return open && (verdict.changed() || !prove);
     }
 
     private long count(Verdict.Status status, boolean onlyChanged) {
@@ -126,24 +146,38 @@ public final class CheckPassCommand extends Subcommand {
                 .count();
     }
 
-    private void summarize() {
+    private String runs() {
         long changed = verdicts.stream().filter(Verdict::changed).count();
         long inputs = verdicts.stream().mapToLong(Verdict::runs).sum();
-        PrintStream out = console.out();
-        out.println("Ran " + Words.number(verdicts.size() - count(Verdict.Status.NOT_RUN, false)) + " of "
+        return "Ran " + Words.number(verdicts.size() - count(Verdict.Status.NOT_RUN, false)) + " of "
                 + Words.count(verdicts.size(), "function") + " on " + Words.count(inputs, "input") + "; of the "
                 + Words.number(changed) + " that changed, "
                 + Words.number(changed - count(Verdict.Status.NOT_RUN, true))
-                + ".");
+                + ".";
+    }
+
+    private String proofs() {
+        long changed = verdicts.stream().filter(Verdict::changed).count();
+        long proved = count(Verdict.Status.PROVED, true);
+        long refuted = count(Verdict.Status.DISAGREES, true);
+        return Words.number(changed) + " of " + Words.count(verdicts.size(), "function") + " changed: "
+                + Words.number(proved) + " proved, " + Words.number(refuted) + " refuted, "
+                + Words.number(changed - proved - refuted) + " undecided.";
+    }
+
+    private void summarize() {
+        PrintStream out = console.out();
+        out.println(prove ? proofs() : runs());
         Map<String, Long> reasons = verdicts.stream()
-                .filter(verdict -> verdict.status() == Verdict.Status.NOT_RUN)
+                .filter(this::isOpen)
                 .collect(Collectors.groupingBy(Verdict::detail, TreeMap::new, Collectors.counting()));
         reasons.entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                 .limit(REASONS_SHOWN)
-                .forEach(reason -> out.println(
-                        "  " + Words.number(reason.getValue()) + " not run: " + Words.printable(reason.getKey())));
+                .forEach(reason -> out.println("  " + Words.number(reason.getValue())
+                        + (prove ? " undecided: " : " not run: ") + Words.printable(reason.getKey())));
         String failed = failedModules == 0 ? "" : "; " + Words.count(failedModules, "module") + " failed";
-        out.println(Words.count(count(Verdict.Status.DISAGREES, false), "disagreement") + failed + ".");
+        out.println(Words.count(count(Verdict.Status.DISAGREES, false), prove ? "refutation" : "disagreement") + failed
+                + ".");
     }
 }

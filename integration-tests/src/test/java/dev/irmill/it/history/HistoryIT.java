@@ -83,6 +83,32 @@ class HistoryIT {
     }
 
     @Test
+    void aBatchThatProvesCountsItsOutcomesAndListsRefutations() {
+        String text = "define i64 @f(i64 %x) {\n%a = add i64 %x, 1\n%r = add i64 %a, " + Programs.newSeed()
+                + "\nret i64 %r\n}";
+        long id = api.compile("prove=true", Map.of("sum.ll", Programs.bytes(text)))
+                .id();
+        assertThat(cli.run("show", id).exited(0).out())
+                .containsPattern("functions proved +1")
+                .doesNotContain("Refuted:");
+
+        // No pass is known to be wrong, so this stands in for a worker's finding.
+        system.jdbc()
+                .update(
+                        "UPDATE stage_result SET refutations = ? WHERE id = ?",
+                        """
+                        [{"function": "g", "pass": "sroa", "rules": [], "detail": "on []"},
+                         {"function": "f", "pass": "instcombine", "rules": ["add-constants"], "detail": "on [0x0]"}]""",
+                        system.module(id, "sum.ll").get("midend_result"));
+
+        assertThat(cli.run("show", id).exited(0).out())
+                .containsPattern("instcombine +add-constants +sum.ll +f\\s+sroa +sum.ll +g");
+        assertThat(Api.text(api.get("/api/v1/batches/" + id + "/refutations?rule=add-constants")))
+                .contains("on [0x0]")
+                .doesNotContain("sroa");
+    }
+
+    @Test
     void thresholdsSetTheExitCode() {
         cli.run("compare", story.base(), story.head(), "--fail-on", "instructions=4,failures=1")
                 .exited(0);

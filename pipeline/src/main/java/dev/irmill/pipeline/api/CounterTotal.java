@@ -1,4 +1,4 @@
 package dev.irmill.pipeline.api;
 
-/** One of a toolchain's statistics, summed over a batch. */
+/** One of the statistics of a toolchain or of the prover, summed over a batch. */
 public record CounterTotal(String name, long value) {}

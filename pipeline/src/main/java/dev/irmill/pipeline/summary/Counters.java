@@ -12,6 +12,12 @@ public final class Counters {
     /** The instructions that they executed in user mode, where the kernel counts those. */
     public static final String INSTRUCTIONS = "executed instructions";
 
+    /** What came of the functions that changed, in a batch that proves them. */
+    public static final String PROVED = "functions proved";
+
+    public static final String REFUTED = "functions refuted";
+    public static final String UNDECIDED = "functions undecided";
+
     private Counters() {}
 
     /** Whether it says what a run cost, rather than what LLVM did. */

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param trails from {@link TrailCodec}; empty if there are too many to keep in a row, and the log must be read
  * @param inputDigest see {@link PassLog#inputDigest}
  * @param counters from {@link Counters}; null if there are none
+ * @param refutations from {@link Refutations}; null if there are none
  */
 public record LogSummary(
         int functions,
@@ -28,7 +29,8 @@ public record LogSummary(
         long[] keys,
         byte[] trails,
         long inputDigest,
-        @Nullable String counters) {
+        @Nullable String counters,
+        @Nullable String refutations) {
     /** Entries take some 20 bytes each, so this keeps a summary near 100 KB at most, its keys aside. */
     private static final int MAX_PACKED_ENTRIES = 4_000;
 
@@ -78,7 +80,8 @@ public record LogSummary(
                 keys.build().toArray(),
                 packed.length > MAX_PACKED_BYTES ? new byte[0] : packed,
                 log.inputDigest(),
-                Counters.write(log.counters()));
+                Counters.write(log.counters()),
+                Refutations.write(log.refutations()));
     }
 
     private static List<PassTotal> totalsOf(List<Trail> trails, Map<String, Long> times) {

@@ -47,7 +47,8 @@ class StageResults {
             .bytes("trails", row -> row.summary().trails())
             .bytes("outline", row -> row.result().outline())
             .number("input_digest", row -> row.summary().inputDigest())
-            .text("counters", row -> row.summary().counters());
+            .text("counters", row -> row.summary().counters())
+            .text("refutations", row -> row.summary().refutations());
 
     private static final String INSERT = ROWS.insertInto(
             "stage_result",

@@ -1,6 +1,7 @@
 package dev.irmill.results.intake;
 
 import dev.irmill.opt.PassList;
+import dev.irmill.pipeline.BatchOption;
 import dev.irmill.pipeline.CompileOptions;
 import dev.irmill.pipeline.service.Roster;
 import dev.irmill.pipeline.service.WorkersNeeded;
@@ -43,6 +44,9 @@ class RequestedOptions {
                 PassList.parse(passes);
             }
             return options;
+        }
+        if (options.isOn(BatchOption.PROVE)) {
+            throw new IllegalArgumentException("prove is for irmill's own passes, and cannot go with a toolchain");
         }
         if (passes != null && !LLVM_PASSES.matcher(passes).matches()) {
             throw new IllegalArgumentException(

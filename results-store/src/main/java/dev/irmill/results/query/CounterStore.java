@@ -1,12 +1,13 @@
 package dev.irmill.results.query;
 
+import dev.irmill.pipeline.BatchOption;
 import dev.irmill.pipeline.api.Batch;
 import dev.irmill.pipeline.api.CounterTotal;
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** Sums what a batch's toolchain counted. */
+/** Sums what a batch's toolchain or the prover counted. */
 @Repository
 class CounterStore {
     private static final String SUMS = """
@@ -24,7 +25,7 @@ class CounterStore {
 
     /** By name. */
     List<CounterTotal> of(Batch batch) {
-        if (!batch.options().usesToolchain()) {
+        if (!batch.options().usesToolchain() && !batch.options().isOn(BatchOption.PROVE)) {
             return List.of();
         }
         return jdbc.sql(SUMS)

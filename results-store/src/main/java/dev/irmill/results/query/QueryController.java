@@ -8,6 +8,7 @@ import dev.irmill.pipeline.api.FunctionItem;
 import dev.irmill.pipeline.api.HistoryPoint;
 import dev.irmill.pipeline.api.ModuleItem;
 import dev.irmill.pipeline.api.Page;
+import dev.irmill.pipeline.api.RefutedFunction;
 import dev.irmill.pipeline.summary.PassTotal;
 import dev.irmill.results.Problems;
 import dev.irmill.results.batch.Batches;
@@ -35,6 +36,7 @@ class QueryController {
     private final FunctionSearch functions;
     private final Histories histories;
     private final CounterStore counters;
+    private final RefutationStore refutations;
 
     QueryController(
             Batches batches,
@@ -42,13 +44,15 @@ class QueryController {
             ModuleSearch modules,
             FunctionSearch functions,
             Histories histories,
-            CounterStore counters) {
+            CounterStore counters,
+            RefutationStore refutations) {
         this.batches = batches;
         this.batchSearch = batchSearch;
         this.modules = modules;
         this.functions = functions;
         this.histories = histories;
         this.counters = counters;
+        this.refutations = refutations;
     }
 
     /** Lists batches, the newest first. */
@@ -69,10 +73,28 @@ class QueryController {
         return paging.slice(batchSearch.passes(batches.get(id).id()));
     }
 
-    /** The statistics of a batch's toolchain, summed over its modules, by name. */
+    /** The statistics of a batch's toolchain or proofs, summed over its modules, by name. */
     @GetMapping("/batches/{id}/counters")
     Page<CounterTotal> listCounters(@PathVariable long id, Paging paging) {
         return paging.slice(counters.of(batches.get(id)));
+    }
+
+    /**
+     * The functions that were refuted in a batch with the option prove, by pass and rules.
+     *
+     * @param pass only those that this pass broke
+     * @param rule only those on which this rule fired in that pass
+     */
+    @GetMapping("/batches/{id}/refutations")
+    Page<RefutedFunction> listRefutations(
+            @PathVariable long id,
+            @RequestParam(defaultValue = "") String pass,
+            @RequestParam(defaultValue = "") String rule,
+            Paging paging) {
+        return paging.slice(refutations.of(batches.get(id)).stream()
+                .filter(each -> pass.isEmpty() || each.pass().equals(pass))
+                .filter(each -> rule.isEmpty() || each.rules().contains(rule))
+                .toList());
     }
 
     /** A batch's failures by cause, the most frequent first. */

@@ -8,6 +8,7 @@ import dev.irmill.ir.Instruction;
 import dev.irmill.ir.MemoryEffects;
 import dev.irmill.ir.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,7 @@ final class ExternalCall {
         }
         SplittableRandom random = run.world.random(name, run.events.size());
         String resultName = "result " + run.events.size() + " of " + name;
+        Scalar preset = run.world.presetResult(run.events.size());
         observe(name);
         if (exits) {
             throw new Halt(Outcome.Kind.EXITED, name);
@@ -60,7 +62,13 @@ final class ExternalCall {
         if (random.nextInt(THROWS_ONE_IN) == 0 && Effects.mayUnwind(call) && worldThrows()) {
             throw new Halt(Outcome.Kind.UNWOUND, "");
         }
-        return result(resultName, random);
+        Datum result = result(resultName, random);
+        boolean isFree = call.type().scalarBits() != 0
+                && !call.type().isVector()
+                && !Arrays.asList(operands).contains(result);
+        return preset != null && isFree
+                ? Scalar.wrap(preset.unsigned(), call.type().scalarBits())
+                : result;
     }
 
     /** Most worlds never throw, since in C's functions, which are all nounwind, that is undefined. */

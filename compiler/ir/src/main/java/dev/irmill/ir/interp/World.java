@@ -35,6 +35,7 @@ public final class World {
     private final Map<String, Region> regions = new HashMap<>();
     private final Map<Region, Contents> images = new HashMap<>();
     private final Set<Region> hidden = new HashSet<>();
+    private final Map<Integer, Scalar> results = new HashMap<>();
 
     public World(long seed) {
         this(seed, new Samples(List.of()), true);
@@ -57,6 +58,29 @@ public final class World {
         long size = Math.max(leastSize, pointerBits > Short.SIZE ? BUFFER_SIZE : SMALL_BUFFER_SIZE);
         long alignment = Math.max(leastAlignment, BUFFER_ALIGNMENT);
         return regions.computeIfAbsent(name, unused -> addresses.allocate(kind, name, size, alignment, pointerBits));
+    }
+
+    /** Decides a byte of the caller's memory before any run. Returns whether the region has such a byte. */
+    public boolean presetByte(Region region, long offset, Scalar value) {
+        boolean inside = offset >= 0 && offset < region.size;
+        if (inside) {
+            imageOf(region).write((int) offset, value, Byte.SIZE, false);
+        }
+        return inside;
+    }
+
+    /** Decides the number that an external call returns, if so many effects came before it. */
+    public void presetResult(int effects, Scalar value) {
+        results.put(effects, value);
+    }
+
+    @Nullable
+    Scalar presetResult(int effects) {
+        return results.get(effects);
+    }
+
+    private Contents imageOf(Region region) {
+        return images.computeIfAbsent(region, unused -> new Contents((int) region.size, Contents.UNSEEN));
     }
 
     Region global(String name, long size, long alignment, int pointerBits, Global global) {
@@ -97,7 +121,7 @@ public final class World {
     }
 
     private Contents decide(Region region, int offset, int size, int at, @Nullable Type type, DataLayout layout) {
-        Contents image = images.computeIfAbsent(region, unused -> new Contents((int) region.size, Contents.UNSEEN));
+        Contents image = imageOf(region);
         if (image.states[at] != Contents.UNSEEN) {
             return image;
         }

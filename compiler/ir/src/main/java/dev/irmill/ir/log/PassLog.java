@@ -24,6 +24,7 @@ public final class PassLog {
     private final List<String> warnings = new ArrayList<>();
     private final Map<String, LongAdder> nanos = new ConcurrentHashMap<>();
     private final SortedMap<String, Long> counters = new TreeMap<>();
+    private final List<Refutation> refutations = new ArrayList<>();
     private List<String> passList = List.of();
     private long inputDigest;
     private final LongSupplier clock;
@@ -76,6 +77,14 @@ public final class PassLog {
 
     public long now() {
         return clock.getAsLong();
+    }
+
+    public synchronized void refute(Refutation refutation) {
+        refutations.add(refutation);
+    }
+
+    public synchronized List<Refutation> refutations() {
+        return List.copyOf(refutations);
     }
 
     public void addTime(String pass, long nanoseconds) {

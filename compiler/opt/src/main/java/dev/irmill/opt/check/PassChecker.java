@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs each function of a module before and after a transformation, on the same seeded inputs, and compares results,
@@ -26,8 +27,10 @@ import java.util.function.Supplier;
  *
  * @param trials the most inputs for one function
  * @param stepLimit the most instructions for one run of the original; a function gets a few times that in all
+ * @param prover if there is one, it is asked first about each function that changed, and the seeded inputs only look for what it leaves undecided
  */
-public record PassChecker(int trials, long stepLimit, long seed) {
+public record PassChecker(
+        int trials, long stepLimit, long seed, @Nullable Prover prover) {
     public static final PassChecker DEFAULT = new PassChecker(100, 50_000, 1);
 
     private static final int STEP_LIMITS_PER_FUNCTION = 4;
@@ -37,6 +40,14 @@ public record PassChecker(int trials, long stepLimit, long seed) {
 
     /** After this many inputs without a run, an unsupported construct is taken to be on every path. */
     private static final int PATIENCE = 10;
+
+    public PassChecker(int trials, long stepLimit, long seed) {
+        this(trials, stepLimit, seed, null);
+    }
+
+    public PassChecker with(Prover other) {
+        return new PassChecker(trials, stepLimit, seed, other);
+    }
 
     /**
      * Checks a pass list. Each disagreement names the first pass after which it shows, and the rules that fired there.
@@ -73,7 +84,7 @@ public record PassChecker(int trials, long stepLimit, long seed) {
     /** Bisects the list for the shortest start of it that goes wrong. */
     private Verdict blame(Verdict found, Function function, Supplier<IrModule> source, PassList passes, Job job) {
         List<String> names = passes.names();
-        String culprit = "";
+        Verdict blamed = found;
         int right = 0;
         int wrong = names.size() + 1;
         while (wrong - right > 1) {
@@ -85,23 +96,28 @@ public record PassChecker(int trials, long stepLimit, long seed) {
             Verdict verdict = new Comparison(function.module(), after, start.changesWholeModule()).check(function);
             if (verdict.status() == Verdict.Status.DISAGREES) {
                 wrong = middle;
-                culprit = "; first after pass " + middle + ", " + names.get(middle - 1) + rules(log, found, middle);
+                List<String> rules = rules(log, found, middle);
+                String pass = names.get(middle - 1);
+                String detail = found.detail() + "; first after pass " + middle + ", " + pass
+                        + (rules.isEmpty() ? "" : " " + rules);
+                blamed = new Verdict(
+                        found.function(), found.status(), found.changed(), found.runs(), detail, pass, rules);
             } else {
                 right = middle;
             }
         }
-        return new Verdict(found.function(), found.status(), found.changed(), found.runs(), found.detail() + culprit);
+        return blamed;
     }
 
-    private static String rules(PassLog log, Verdict verdict, int step) {
+    private static List<String> rules(PassLog log, Verdict verdict, int step) {
         for (PassEntry entry : log.entries()) {
             if (entry.step() == step
                     && entry.function().equals(verdict.function())
                     && !entry.rules().isEmpty()) {
-                return " " + entry.rules().keySet();
+                return List.copyOf(entry.rules().keySet());
             }
         }
-        return "";
+        return List.of();
     }
 
     /** Two versions of one module. */
@@ -129,7 +145,14 @@ public record PassChecker(int trials, long stepLimit, long seed) {
                         ? new Verdict(name, Verdict.Status.NOT_RUN, true, 0, "has no name")
                         : new Verdict(name, Verdict.Status.DISAGREES, true, 0, "its definition is gone");
             }
-            return run(name, function, other, Fingerprint.of(function) != Fingerprint.of(other));
+            boolean changed = Fingerprint.of(function) != Fingerprint.of(other);
+            if (prover == null || !changed) {
+                return run(name, function, other, changed);
+            }
+            Prover.Finding finding = prover.prove(function, other, wholeModule);
+            Verdict proof = new Verdict(name, finding.status(), changed, 0, finding.detail());
+            Verdict sampled = proof.status() == Verdict.Status.UNDECIDED ? run(name, function, other, changed) : proof;
+            return sampled.status() == Verdict.Status.DISAGREES ? sampled : proof;
         }
 
         private Verdict run(String name, Function function, Function other, boolean changed) {

@@ -9,9 +9,9 @@ package dev.irmill.opt.peephole.rules;
  * @param number a literal's value, or the slot of a constant
  * @param typeSlot the slot whose type the formula has where no context gives one
  */
-record Formula(Primitive primitive, Formula[] arguments, long number, int typeSlot) {
+public record Formula(Primitive primitive, Formula[] arguments, long number, int typeSlot) {
     /** The operations that formulas are made of. The rules' prelude defines the others from these. */
-    enum Primitive {
+    public enum Primitive {
         LITERAL("", 0),
         SLOT("", 0),
         CONTEXT_WIDTH("", 0),
@@ -82,7 +82,7 @@ record Formula(Primitive primitive, Formula[] arguments, long number, int typeSl
             return precedence == EQUAL.precedence;
         }
 
-        boolean isTest() {
+        public boolean isTest() {
             return this == EITHER
                     || this == BOTH
                     || this == NOT
@@ -114,12 +114,12 @@ record Formula(Primitive primitive, Formula[] arguments, long number, int typeSl
         return new Formula(primitive, arguments, 0, typeSlot);
     }
 
-    Formula argument(int index) {
+    public Formula argument(int index) {
         return arguments[index];
     }
 
     /** The slot that an argument names. */
-    int slotAt(int index) {
+    public int slotAt(int index) {
         return (int) arguments[index].number;
     }
 }

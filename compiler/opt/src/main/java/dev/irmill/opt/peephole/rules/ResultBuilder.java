@@ -20,7 +20,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the result of a rule that has matched. Types flow from the root down, and from operands into casts. */
-final class ResultBuilder {
+sealed class ResultBuilder permits RuleTemplate.Recorder {
     private final Bindings bindings;
     private final IrBuilder builder;
     private final int sharedFlags;

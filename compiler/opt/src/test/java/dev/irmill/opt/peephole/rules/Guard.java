@@ -1,7 +1,6 @@
 package dev.irmill.opt.peephole.rules;
 
 import dev.irmill.ir.Instructions;
-import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Poison;
 import dev.irmill.ir.Type;
 import dev.irmill.opt.peephole.rules.Formula.Primitive;
@@ -55,11 +54,10 @@ record Guard(Formula onTypes, Formula onConstants, List<Formula> onValues) {
         };
     }
 
-    boolean admitsTypes(int[] typing, IrModule module) {
+    boolean admitsTypes(Type[] typing) {
         Bindings bindings = new Bindings(null);
         for (int slot = 0; slot < typing.length; slot++) {
-            Type type = RuleInstance.typeOf(typing[slot], module.types());
-            bindings.set(slot, Instructions.phi(type));
+            bindings.set(slot, Instructions.phi(typing[slot]));
         }
         bindings.complete(typing.length);
         return bindings.holdsInEveryLane(onTypes);

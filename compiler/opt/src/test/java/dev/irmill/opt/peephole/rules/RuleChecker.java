@@ -4,11 +4,13 @@ import dev.irmill.ir.Argument;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Constants;
 import dev.irmill.ir.Flags;
+import dev.irmill.ir.FloatFormat;
 import dev.irmill.ir.FloatType;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IntType;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Type;
+import dev.irmill.ir.Types;
 import dev.irmill.ir.Undef;
 import dev.irmill.ir.Value;
 import dev.irmill.ir.fold.ConstantFolder;
@@ -71,14 +73,14 @@ final class RuleChecker {
     String findFault() {
         Typings typings = new Typings(rule);
         List<RuleInstance> sampled = new ArrayList<>();
-        for (RuleInstance instance : instances(typings.from(SMALL_WIDTHS), 6 * effort)) {
+        for (RuleInstance instance : instances(typings.from(scalars(SMALL_WIDTHS)), 6 * effort)) {
             if (bitsOf(instance) <= exhaustiveBits) {
                 checkAll(instance);
             } else {
                 sampled.add(instance);
             }
         }
-        sampled.addAll(instances(typings.from(REAL_WIDTHS), 7 * effort));
+        sampled.addAll(instances(typings.from(scalars(REAL_WIDTHS)), 7 * effort));
         sampled.forEach(instance -> checkSeeded(instance, 2 * effort));
         for (int i = 0; i < sampled.size() && definedCases == 0; i++) {
             checkSeeded(sampled.get(i), 100);
@@ -86,13 +88,21 @@ final class RuleChecker {
         return fault == null && definedCases == 0 ? "it never fires" : fault;
     }
 
+    private List<Type> scalars(List<Integer> widths) {
+        Types types = module.types();
+        List<Type> scalars = new ArrayList<>(List.of(types.floating(FloatFormat.HALF), types.f32(), types.f64()));
+        widths.forEach(width -> scalars.add(types.integer(width)));
+        return scalars;
+    }
+
     /** The narrowest few typings that the guard admits, and as many others drawn by lot. */
-    private List<RuleInstance> instances(List<int[]> typings, int limit) {
-        typings.sort(Comparator.comparingInt(typing -> IntStream.of(typing).sum()));
+    private List<RuleInstance> instances(List<Type[]> typings, int limit) {
+        typings.sort(Comparator.comparingInt(
+                typing -> Stream.of(typing).mapToInt(Type::scalarBits).sum()));
         List<RuleInstance> instances = new ArrayList<>();
         while (!typings.isEmpty() && instances.size() < limit) {
-            int[] typing = typings.remove(instances.size() % 2 == 0 ? 0 : random.nextInt(typings.size()));
-            if (guard.admitsTypes(typing, module)) {
+            Type[] typing = typings.remove(instances.size() % 2 == 0 ? 0 : random.nextInt(typings.size()));
+            if (guard.admitsTypes(typing)) {
                 instances.add(new RuleInstance(rule, guard, typing, module));
             }
         }

@@ -3,7 +3,6 @@ package dev.irmill.opt.peephole.rules;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantInt;
-import dev.irmill.ir.FloatFormat;
 import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
@@ -11,12 +10,10 @@ import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Symbol;
 import dev.irmill.ir.Type;
-import dev.irmill.ir.Types;
 import dev.irmill.ir.Value;
 import dev.irmill.opt.analysis.ValueFacts;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** A rule at one typing: a function that computes its pattern, and a twin on which the engine applies it. */
 final class RuleInstance {
@@ -37,15 +34,13 @@ final class RuleInstance {
     private final RuleMatcher matcher;
     private final IrBuilder builder;
 
-    RuleInstance(Rule rule, Guard guard, int[] typing, IrModule module) {
+    RuleInstance(Rule rule, Guard guard, Type[] typing, IrModule module) {
         this.rule = rule;
         this.guard = guard;
         Rule structural =
                 new Rule(rule.name, rule.text, rule.pattern, guard.onConstants(), rule.result, rule.slotCount);
         variant = Variant.of(structural, rule.pattern.operator().key()).get(0);
-        types = IntStream.of(typing)
-                .mapToObj(width -> typeOf(width, module.types()))
-                .toArray(Type[]::new);
+        types = typing;
         for (Variant.Step step : variant.steps()) {
             if (step.kind() == Variant.Kind.BIND) {
                 variables.add(step.slot());
@@ -67,15 +62,6 @@ final class RuleInstance {
             bindings.set(slot, sourceValues[slot]);
         }
         bindings.complete(types.length);
-    }
-
-    static Type typeOf(int width, Types types) {
-        return switch (width) {
-            case -16 -> types.floating(FloatFormat.HALF);
-            case -32 -> types.f32();
-            case -64 -> types.f64();
-            default -> types.integer(width);
-        };
     }
 
     private List<Term.Numeral> numerals() {

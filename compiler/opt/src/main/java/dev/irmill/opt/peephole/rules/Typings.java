@@ -2,6 +2,7 @@ package dev.irmill.opt.peephole.rules;
 
 import dev.irmill.ir.Intrinsic;
 import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;
@@ -10,9 +11,6 @@ import java.util.stream.IntStream;
 
 /** The ways to give types to a pattern: which slots share a type, which are booleans or floats, and which are wider. */
 final class Typings {
-    /** A typing's entry for a floating-point slot is minus its bits. */
-    static final List<Integer> FLOATS = List.of(-16, -32, -64);
-
     private final int[] leaders;
     private final BitSet booleans = new BitSet();
     private final BitSet floats = new BitSet();
@@ -75,36 +73,40 @@ final class Typings {
         return leaders[slot] == slot ? slot : leader(leaders[slot]);
     }
 
-    /** Every consistent choice among these widths, as the width of each slot. */
-    List<int[]> from(List<Integer> widths) {
-        List<int[]> typings = new ArrayList<>();
-        choose(0, new int[leaders.length], widths, typings);
+    /** Every consistent choice among these integer and floating-point types, as the type of each slot. */
+    List<Type[]> from(List<Type> scalars) {
+        List<Type[]> typings = new ArrayList<>();
+        choose(0, new Type[leaders.length], scalars, typings);
         return typings;
     }
 
-    private void choose(int slot, int[] chosen, List<Integer> widths, List<int[]> typings) {
+    private void choose(int slot, Type[] chosen, List<Type> scalars, List<Type[]> typings) {
         if (slot == leaders.length) {
-            int[] typing =
-                    IntStream.range(0, slot).map(each -> chosen[leader(each)]).toArray();
-            boolean ordered =
-                    narrowerThan.stream().allMatch(pair -> Math.abs(typing[pair[0]]) < Math.abs(typing[pair[1]]));
-            if (ordered
-                    && threeWay.stream().allMatch(each -> typing[each] > 1)
-                    && wholeWords.stream().allMatch(each -> typing[each] % Short.SIZE == 0)) {
+            Type[] typing = IntStream.range(0, slot)
+                    .mapToObj(each -> chosen[leader(each)])
+                    .toArray(Type[]::new);
+            if (isConsistent(typing)) {
                 typings.add(typing);
             }
             return;
         }
-        for (int width : optionsOf(slot, widths)) {
-            chosen[slot] = width;
-            choose(slot + 1, chosen, widths, typings);
+        for (Type type : optionsOf(slot, scalars)) {
+            chosen[slot] = type;
+            choose(slot + 1, chosen, scalars, typings);
         }
     }
 
-    private List<Integer> optionsOf(int slot, List<Integer> widths) {
+    private boolean isConsistent(Type[] typing) {
+        return narrowerThan.stream().allMatch(pair -> typing[pair[0]].scalarBits() < typing[pair[1]].scalarBits())
+                && threeWay.stream().allMatch(each -> typing[each].scalarBits() > 1)
+                && wholeWords.stream().allMatch(each -> typing[each].scalarBits() % Short.SIZE == 0);
+    }
+
+    private List<Type> optionsOf(int slot, List<Type> scalars) {
         if (leader(slot) != slot || booleans.stream().anyMatch(each -> leader(each) == slot)) {
-            return List.of(1);
+            return List.of(scalars.get(0).types().i1());
         }
-        return floats.stream().anyMatch(each -> leader(each) == slot) ? FLOATS : widths;
+        boolean floating = floats.stream().anyMatch(each -> leader(each) == slot);
+        return scalars.stream().filter(type -> type.isFloat() == floating).toList();
     }
 }
