@@ -132,8 +132,13 @@ final class Execution {
             return value instanceof Constant constant ? constants.of(constant) : List.of();
         }
         List<Lane> result = null;
-        for (Definition each : Objects.requireNonNull(definitions.get(value))) {
-            result = result == null ? each.value() : Lane.pick(trace.given(each.path()), each.value(), result);
+        List<Definition> all = Objects.requireNonNull(definitions.get(value));
+        int first = all.size() - 1;
+        while (first > 0 && !trace.given(all.get(first).path()).isTrue()) {
+            first--;
+        }
+        for (Definition each : all.subList(first, all.size())) {
+            result = result == null ? each.value() : Lane.pick(each.path(), each.value(), result);
         }
         return trace.choices.use(Objects.requireNonNull(result));
     }

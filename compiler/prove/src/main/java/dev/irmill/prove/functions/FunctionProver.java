@@ -11,6 +11,7 @@ import dev.irmill.prove.semantics.Floats;
 import dev.irmill.prove.semantics.Unsupported;
 import dev.irmill.prove.smt.Answer;
 import dev.irmill.prove.smt.Deadline;
+import dev.irmill.prove.smt.OutOfTime;
 import dev.irmill.prove.smt.Solver;
 import dev.irmill.prove.smt.Strategy;
 import java.time.Duration;
@@ -50,7 +51,7 @@ public final class FunctionProver implements Prover {
         try {
             boolean algebraic = hasAlgebraicFlags(before);
             Deadline deadline = Deadline.after(algebraic ? time.dividedBy(SMALL_SHARE) : time);
-            Refinement refinement = new Refinement(before, after, NO_UNDEF);
+            Refinement refinement = new Refinement(before, after, NO_UNDEF, deadline);
             Finding difference = search(refinement, wholeModule, deadline);
             if (difference != null) {
                 return algebraic && difference.status() == Verdict.Status.UNDECIDED ? NOT_EXACT : difference;
@@ -61,6 +62,8 @@ public final class FunctionProver implements Prover {
             }
         } catch (Unsupported e) {
             return undecided("no encoding for " + e.getMessage());
+        } catch (OutOfTime e) {
+            return OUT_OF_TIME;
         }
         return Objects.requireNonNullElse(searchWithUndef(before, after, wholeModule), PROVED);
     }
@@ -103,12 +106,12 @@ public final class FunctionProver implements Prover {
                 continue;
             }
             try {
-                Refinement refinement = new Refinement(before, after, argument.index());
+                Refinement refinement = new Refinement(before, after, argument.index(), deadline);
                 Finding finding = refinement.readsUndefTwice() ? search(refinement, wholeModule, deadline) : null;
                 if (finding != null && !finding.equals(OUT_OF_TIME)) {
                     return finding;
                 }
-            } catch (Unsupported tooManyUses) {
+            } catch (Unsupported | OutOfTime tooManyUses) {
                 return null;
             }
         }

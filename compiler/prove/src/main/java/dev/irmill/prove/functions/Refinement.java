@@ -40,13 +40,14 @@ final class Refinement {
     /** The arguments as they are when none is undef. */
     final List<List<Lane>> arguments = new ArrayList<>();
 
-    private final Pool pool = new Pool();
+    private final Pool pool;
     private final Allocations allocations;
     private final Map<Expr, Expr> goals = new LinkedHashMap<>();
     private final Expr differs;
 
     /** @param undefArgument the index of an argument that is undef, or -1 */
-    Refinement(Function original, Function changed, int undefArgument) {
+    Refinement(Function original, Function changed, int undefArgument, Deadline deadline) {
+        pool = new Pool(deadline);
         this.undefArgument = undefArgument;
         allocations = new Allocations(pool, mayUseAddressZero(original));
         before = execute(original, original);

@@ -5,13 +5,27 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the expressions of one problem. Equal ones are the same object, so what two programs share is seen at once. */
 public final class Pool {
+    private static final int REQUESTS_BETWEEN_POLLS = 4096;
+
     private record Key(Op op, Sort sort, List<Expr> operands, String name, BigInteger number) {}
 
     private final Map<Key, Expr> known = new HashMap<>();
+    private final @Nullable Deadline deadline;
     private int freshCount;
+    private int requests;
+
+    public Pool() {
+        this(null);
+    }
+
+    /** @param deadline after which asking for an expression may throw {@link OutOfTime} */
+    public Pool(@Nullable Deadline deadline) {
+        this.deadline = deadline;
+    }
 
     public Expr truth(boolean value) {
         return constant(Sort.BOOL, value ? BigInteger.ONE : BigInteger.ZERO);
@@ -62,6 +76,9 @@ public final class Pool {
     }
 
     Expr intern(Op op, Sort sort, List<Expr> operands, String name, BigInteger number) {
+        if (++requests % REQUESTS_BETWEEN_POLLS == 0 && deadline != null && deadline.hasPassed()) {
+            throw new OutOfTime();
+        }
         int id = known.size();
         return known.computeIfAbsent(
                 new Key(op, sort, operands, name, number), key -> new Expr(this, id, op, sort, operands, name, number));

@@ -66,6 +66,19 @@ class FunctionProverTest {
     }
 
     @Test
+    void givesUpWhenItsTimeIsGone() {
+        StringBuilder text = new StringBuilder("define void @f(ptr %p, ptr %q) {\n");
+        for (int i = 0; i < 200; i++) {
+            text.append("%%v%d = load i64, ptr %%p\nstore i64 %%v%d, ptr %%q\n".formatted(i, i));
+        }
+        Function function = IrReader.parse(text + "ret void\n}").findFunction("f");
+
+        Prover.Finding finding = new FunctionProver(SOLVER, Duration.ZERO).prove(function, function, false);
+
+        assertThat(finding).isEqualTo(new Prover.Finding(Verdict.Status.UNDECIDED, "the solver ran out of time"));
+    }
+
+    @Test
     void findsAnInputThatSamplingMisses() {
         String text = """
                 define i1 @f(ptr %p) {
