@@ -186,3 +186,13 @@ define i32 @claims.undecided.3(ptr %p, ptr %q) memory(read) {
   store ptr %q, ptr %q
   ret i32 %r
 }
+
+@hollow = constant { [4294967295 x {}], i8 } { [4294967295 x {}] zeroinitializer, i8 7 }
+
+define i8 @beyond_nothing() {
+  %r = load i8, ptr @hollow
+  ret i8 %r
+}
+define i8 @beyond_nothing.proved() {
+  ret i8 7
+}

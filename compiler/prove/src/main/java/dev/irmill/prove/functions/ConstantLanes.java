@@ -99,7 +99,8 @@ final class ConstantLanes {
         DataLayout layout = trace.shapes.layout();
         List<Lane> bytes = new ArrayList<>();
         if (type.isAggregate()) {
-            for (int i = 0; i < type.elementCount(); i++) {
+            // An array of nothing may have billions of elements.
+            for (int i = 0; i < type.elementCount() && bytes.size() < layout.storeSize(type); i++) {
                 long end = i + 1 < type.elementCount() ? layout.offsetOf(type, i + 1L) : layout.storeSize(type);
                 bytes.addAll(bytesOf(Objects.requireNonNull(contents.element(i)), end - bytes.size()));
             }
