@@ -32,9 +32,8 @@ public final class Cluster implements AutoCloseable {
     public static final String MIDEND = "midend-svc";
     public static final Duration LOCK = Brokers.LOCK;
 
-    /** For processes that start often and do little. Their classes are verified wherever else they run. */
-    public static final List<String> QUICK_JVM =
-            List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx768m", "-XX:-BytecodeVerificationRemote");
+    /** For processes that start often and do little. */
+    public static final List<String> QUICK_JVM = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx768m");
 
     /** Without the jars, as in an IDE, services run from this JVM's class path. */
     private static final Map<String, Class<?>> MAIN_CLASSES = Map.of(
