@@ -110,11 +110,7 @@ final class Contents {
     }
 
     void clear(int place) {
-        for (int at = 0; at < size; at++) {
-            if ((int) pairs[at] == place) {
-                removeIf(pair -> (int) pair == place);
-            }
-        }
+        removeIf(pair -> (int) pair == place);
     }
 
     void clearRegisters(long registers) {

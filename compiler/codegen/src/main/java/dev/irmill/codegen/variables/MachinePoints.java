@@ -150,16 +150,8 @@ final class MachinePoints {
         if (own == others) {
             return own;
         }
-        List<Piece> common = new ArrayList<>(own.size());
-        for (Piece piece : own) {
-            for (int i = 0; i < others.size(); i++) {
-                if (others.get(i).variable() == piece.variable()
-                        && others.get(i).equals(piece)) {
-                    common.add(piece);
-                    break;
-                }
-            }
-        }
+        List<Piece> common = new ArrayList<>(own);
+        common.retainAll(others);
         return common;
     }
 

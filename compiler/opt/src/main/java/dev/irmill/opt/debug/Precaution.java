@@ -71,6 +71,7 @@ final class Precaution {
     private final Function function;
     private final Map<Block, FormerBlock> blocks = new LinkedHashMap<>();
     private final @Nullable FormerInstruction[] instructions;
+    private final Map<Loop, List<FormerBlock>> blocksInLoops = new HashMap<>();
     private final Map<Loop, Collection<DebugRecord>> assignedInLoops = new HashMap<>();
 
     private Precaution(Function function, Loops loops) {
@@ -84,7 +85,11 @@ final class Precaution {
                 }
                 instructions[at.id()] = remember(at, loops);
             }
-            blocks.put(block, new FormerBlock(block.terminator(), successorsOf(block), loops.loopOf(block), records));
+            FormerBlock former = new FormerBlock(block.terminator(), successorsOf(block), loops.loopOf(block), records);
+            blocks.put(block, former);
+            for (Loop loop = former.loop(); loop != null; loop = loop.parent()) {
+                blocksInLoops.computeIfAbsent(loop, key -> new ArrayList<>()).add(former);
+            }
         }
     }
 
@@ -98,10 +103,8 @@ final class Precaution {
     /** One record of each variable that the loop assigned. */
     private Collection<DebugRecord> findAssignments(Loop loop) {
         Map<DebugRecord.Variable, DebugRecord> assigned = new LinkedHashMap<>();
-        for (FormerBlock block : blocks.values()) {
-            if (loop.contains(block.loop())) {
-                block.assignments().forEach(record -> assigned.putIfAbsent(record.variable(), record));
-            }
+        for (FormerBlock block : Objects.requireNonNull(blocksInLoops.get(loop))) {
+            block.assignments().forEach(record -> assigned.putIfAbsent(record.variable(), record));
         }
         return assigned.values();
     }
