@@ -161,17 +161,19 @@ final class Conversions {
         return emit.xor(emit.cast(Opcode.FPTOSI, reduced, type), emit.shl(emit.unsigned(large, type), Long.SIZE - 1));
     }
 
-    /** Converts the significand, and shifts it by the exponent. */
+    /** Takes the significand out of the bits, and shifts it by the exponent. */
     private static Value floatToWide(Emitter emit, Value value, Type type) {
         Type source = value.type();
         Type i32 = emit.types.i32();
-        int precision = SoftFloat.format(source).precision();
-        Value parts = emit.builder.emit(emit.intrinsicCall(Intrinsic.FREXP, emit.types.struct(source, i32), value));
-        Value fraction = emit.intrinsic(Intrinsic.FABS, emit.builder.extractValue(parts, 0));
-        Value whole = emit.builder.binary(Opcode.FMUL, fraction, powerOfTwo(source, precision, false));
-        Value significand = emit.unsigned(emit.cast(Opcode.FPTOSI, whole, emit.types.integer(widest(emit))), type);
-
-        Value exponent = emit.intrinsic(Intrinsic.SMAX, emit.builder.extractValue(parts, 1), i32.zero());
+        FloatFormat format = SoftFloat.format(source);
+        int precision = format.precision();
+        int allExponents = (1 << format.exponentBits()) - 1;
+        Value bits = emit.bits(value);
+        Value fraction = emit.and(emit.unsigned(bits, type), Emitter.lowBits(type, precision - 1));
+        Value significand = emit.or(fraction, emit.shl(Emitter.number(type, 1), precision - 1));
+        Value field = emit.unsigned(emit.lshr(bits, format.bits() - 1 - format.exponentBits()), i32);
+        Value wholeDigits = emit.add(emit.and(field, allExponents), 1 - allExponents / 2);
+        Value exponent = emit.intrinsic(Intrinsic.SMAX, wholeDigits, i32.zero());
         Value up = emit.add(exponent, -precision);
         Value magnitude = emit.select(
                 emit.compare(Predicate.SLT, up, 0),

@@ -1,9 +1,11 @@
 package dev.irmill.codegen.legalize;
 
 import dev.irmill.ir.Constant;
+import dev.irmill.ir.ConstantAggregate;
 import dev.irmill.ir.ConstantExpr;
 import dev.irmill.ir.ConstantFloat;
 import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.Constants;
 import dev.irmill.ir.DataLayout;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Opcode;
@@ -33,7 +35,7 @@ final class Identities {
             return folded instanceof ConstantInt || folded instanceof ConstantFloat ? folded : null;
         }
         if (opcode.isPure() && instruction.type().isVector() && hasOnlyVectorsOfNumbers(instruction)) {
-            Constant folded = ConstantFolder.fold(instruction, layout);
+            Constant folded = ConstantFolder.fold(instruction, operandsWithoutHoles(instruction), layout);
             if (folded != null && isOfNumbers(folded)) {
                 return folded;
             }
@@ -82,6 +84,28 @@ final class Identities {
             exact = instruction.operand(i) instanceof Constant constant && isOfNumbers(constant);
         }
         return exact;
+    }
+
+    /**
+     * To an expansion, a lane of poison is some bits that it may mask away. The folder would let it spread instead, as
+     * from the arm of a select that is not taken. So all but a shuffle are folded with zeros there.
+     */
+    private static Constant[] operandsWithoutHoles(Instruction instruction) {
+        Constant[] operands = new Constant[instruction.operandCount()];
+        for (int i = 0; i < operands.length; i++) {
+            Constant operand = (Constant) instruction.operand(i);
+            operands[i] = instruction.is(Opcode.SHUFFLE_VECTOR) ? operand : withoutHoles(operand);
+        }
+        return operands;
+    }
+
+    private static Constant withoutHoles(Constant constant) {
+        if (constant instanceof ConstantAggregate) {
+            return Constants.aggregate(
+                    constant.type(),
+                    constant.operands().stream().map(Identities::withoutHoles).toList());
+        }
+        return constant.isUndefOrPoison() ? constant.type().zero() : constant;
     }
 
     /** Whether a constant holds no address and no expression. */
