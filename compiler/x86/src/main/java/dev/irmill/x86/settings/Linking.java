@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Linking {
     private final boolean positionIndependent;
     private final boolean executable;
+    private final boolean sharedLibrary;
     private final boolean threadLocals;
     private final boolean avoidsLinkageTable;
     private final CodeModel model;
@@ -25,6 +26,7 @@ public final class Linking {
     Linking(IrModule module, boolean positionIndependent) {
         this.positionIndependent = positionIndependent;
         executable = module.isFlagOn("PIE Level") || !positionIndependent;
+        sharedLibrary = !executable && module.isFlagOn("PIC Level");
         model = CodeModel.of(module);
         avoidsLinkageTable = module.isFlagOn("RtLibUseGOT");
         threadLocals = module.globals().stream().anyMatch(Linking::isThreadLocal);
@@ -75,6 +77,10 @@ public final class Linking {
         if (!definedHere && global instanceof Function && global.visibility() == Global.Visibility.DEFAULT) {
             // Even if it is dso_local it may be a shared library's, and a relative address would be its stub's.
             return false;
+        }
+        if (sharedLibrary && global.visibility() == Global.Visibility.DEFAULT) {
+            // A linker refuses a relative address of what the library exports, even under -fno-semantic-interposition.
+            return global.linkage().isLocal();
         }
         return global.isDsoLocal() || (!positionIndependent && definedHere);
     }
