@@ -67,7 +67,7 @@ public final class DataLayout {
     private void applyFields(char letter, String[] fields) {
         switch (letter) {
             case 'e', 'E' -> bigEndian = letter == 'E';
-            case 'i' -> integers.put(number(fields[0]), alignment(fields, 1));
+            case 'i' -> applyInteger(fields);
             case 'f' -> floats.put(number(fields[0]), alignment(fields, 1));
             case 'v' -> vectors.put((long) number(fields[0]), alignment(fields, 1));
             case 'a' -> aggregate = alignment(fields, 1);
@@ -87,6 +87,15 @@ public final class DataLayout {
             case 'm', 'S', 'F', 's' -> {} // mangling, stack and function alignment: the back ends know their own
             default -> throw new IllegalArgumentException("unknown letter");
         }
+    }
+
+    private void applyInteger(String[] fields) {
+        int width = number(fields[0]);
+        Alignment alignment = alignment(fields, 1);
+        if (width == Byte.SIZE && alignment.abi() != 1) {
+            throw new IllegalArgumentException("i8 is the unit of addresses");
+        }
+        integers.put(width, alignment);
     }
 
     private void applyPointer(String[] fields) {
