@@ -104,14 +104,6 @@ define void @f() strictfp {
   %r = fcmp oeq float %a, [[3.0|%x]]
   ret i1 %r
 
-; REWRITE: fcmp-self
-  %r = fcmp oeq float %x, [[%x|%y]]
-  ret i1 %r
-
-; REWRITE: fcmp-with-zero
-  %r = fcmp olt float %x, [[-0.0|0.0]]
-  ret i1 %r
-
 ; REWRITE: fdiv-identity
   %r = fdiv [[nnan|]] float %x, %x
   ret float %r

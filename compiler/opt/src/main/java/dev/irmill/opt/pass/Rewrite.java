@@ -185,8 +185,6 @@ public enum Rewrite implements RewriteName {
     FCMP_OF_FNEG,
     FCMP_OF_FPEXT,
     FCMP_OF_INTEGER,
-    FCMP_SELF,
-    FCMP_WITH_ZERO,
     FDIV_IDENTITY,
     FMUL_IDENTITY,
     FPTOSI_IDENTITY,

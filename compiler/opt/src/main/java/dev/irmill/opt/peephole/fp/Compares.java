@@ -97,28 +97,11 @@ final class Compares {
         Predicate predicate = compare.predicate();
         Constant zero = left.type().zero();
         boolean testsNaN = predicate == Predicate.F_ORD || predicate == Predicate.F_UNO;
-        if (left == right) {
-            boolean ordered = (predicate.outcomes() & Predicate.EQUAL) != 0;
-            return rebuild(
-                    Rewrite.FCMP_SELF,
-                    compare,
-                    ordered ? Predicate.F_ORD : Predicate.F_UNO,
-                    left,
-                    zero,
-                    builder,
-                    reporter);
-        }
         if (testsNaN && right != zero && facts.isNever(right, FloatClass.NAN)) {
             return rebuild(Rewrite.NAN_TEST, compare, predicate, left, zero, builder, reporter);
         }
         if (testsNaN && right != zero && facts.isNever(left, FloatClass.NAN)) {
             return rebuild(Rewrite.NAN_TEST, compare, predicate, right, zero, builder, reporter);
-        }
-        if (FloatForms.isNumber(right, -0.0) || FloatForms.operandOf(right, FloatOperation.FNEG) == left) {
-            return rebuild(Rewrite.FCMP_WITH_ZERO, compare, predicate, left, zero, builder, reporter);
-        }
-        if (FloatForms.operandOf(left, FloatOperation.FNEG) == right) {
-            return rebuild(Rewrite.FCMP_WITH_ZERO, compare, predicate.swapped(), right, zero, builder, reporter);
         }
         Value stripped = strip(compare, facts, builder, reporter);
         if (stripped != null) {
