@@ -27,6 +27,20 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.irmill</groupId>
+      <artifactId>irmill-opt</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.irmill</groupId>
+      <artifactId>irmill-amdgpu</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>

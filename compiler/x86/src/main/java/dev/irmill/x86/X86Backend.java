@@ -21,10 +21,12 @@ import dev.irmill.opt.Optimizer;
 import dev.irmill.opt.PassList;
 import dev.irmill.opt.Tracing;
 import dev.irmill.x86.emit.ModuleAssembly;
+import dev.irmill.x86.rules.Rule;
 import dev.irmill.x86.select.RegisterIntrinsics;
 import dev.irmill.x86.settings.ModuleSettings;
 import dev.irmill.x86.settings.X86Demands;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Compiles modules to x86-64 ELF objects and assembly text for the System V ABI. */
 public final class X86Backend extends TargetBackend {
@@ -32,13 +34,24 @@ public final class X86Backend extends TargetBackend {
             "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
 
     private final List<MachinePass<X86Unit>> passes;
+    private final Consumer<Rule> ruleWatcher;
 
     public X86Backend() {
         this(X86Passes.TABLE);
     }
 
     X86Backend(List<MachinePass<X86Unit>> passes) {
+        this(passes, rule -> {});
+    }
+
+    private X86Backend(List<MachinePass<X86Unit>> passes, Consumer<Rule> ruleWatcher) {
         this.passes = passes;
+        this.ruleWatcher = ruleWatcher;
+    }
+
+    /** A back end that tells of each selection rule as it makes code, on any of its threads. */
+    public static X86Backend watchingRules(Consumer<Rule> watcher) {
+        return new X86Backend(X86Passes.TABLE, watcher);
     }
 
     @Override
@@ -69,7 +82,8 @@ public final class X86Backend extends TargetBackend {
         } catch (CompileException failure) {
             refusals.add(failure);
         }
-        X86Unit.Context context = new X86Unit.Context(settings, options, tracing.verifyEach(), log, emitter, written);
+        X86Unit.Context context =
+                new X86Unit.Context(settings, options, tracing.verifyEach(), log, emitter, written, ruleWatcher);
         new MachinePassRunner<>(passes, options.level() > 0, log, job, tracing)
                 .run(functions, function -> new X86Unit(function, context), refusals);
         module.sortFunctionsFrom(declared);

@@ -122,8 +122,8 @@ final class X86Passes {
     }
 
     private static void select(X86Unit unit) {
-        unit.setSelected(
-                InstructionSelector.select(unit.source(), unit.settings(), unit.isOptimizing(), unit.refusals()));
+        unit.setSelected(InstructionSelector.select(
+                unit.source(), unit.settings(), unit.isOptimizing(), unit.refusals(), unit.context.ruleWatcher()));
     }
 
     private static void allocate(X86Unit unit) {

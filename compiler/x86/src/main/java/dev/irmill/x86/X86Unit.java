@@ -15,17 +15,19 @@ import dev.irmill.x86.emit.RowCheck;
 import dev.irmill.x86.finish.UpperHalves;
 import dev.irmill.x86.frame.FrameLayout;
 import dev.irmill.x86.isa.Op;
+import dev.irmill.x86.rules.Rule;
 import dev.irmill.x86.select.SelectedFunction;
 import dev.irmill.x86.settings.ModuleSettings;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One function on its way through {@link X86Passes}, with what each pass leaves for later ones. */
 final class X86Unit extends MachineUnit {
-    /** Each instruction's name goes into a fingerprint. */
-    private static final Map<Integer, String> NAMES = new ConcurrentHashMap<>();
+    private record Name(int opcode, String text) {}
+
+    /** A cache, since each instruction's name goes into a fingerprint. Threads may race, as a name is immutable. */
+    private static final @Nullable Name[] NAMES = new Name[4093];
 
     /** What all functions of a module share. */
     record Context(
@@ -34,7 +36,8 @@ final class X86Unit extends MachineUnit {
             boolean verifies,
             PassLog log,
             ObjectEmitter out,
-            ModuleAssembly assembly) {}
+            ModuleAssembly assembly,
+            Consumer<Rule> ruleWatcher) {}
 
     final Context context;
     final Subtarget subtarget;
@@ -119,7 +122,16 @@ final class X86Unit extends MachineUnit {
 
     @Override
     protected String nameOf(int opcode) {
-        return opcode < 0 ? Pseudo.nameOf(opcode) : NAMES.computeIfAbsent(opcode, Op::nameOf);
+        if (opcode < 0) {
+            return Pseudo.nameOf(opcode);
+        }
+        int slot = Math.floorMod(opcode, NAMES.length);
+        Name known = NAMES[slot];
+        if (known == null || known.opcode() != opcode) {
+            known = new Name(opcode, Op.nameOf(opcode));
+            NAMES[slot] = known;
+        }
+        return known.text();
     }
 
     @Override

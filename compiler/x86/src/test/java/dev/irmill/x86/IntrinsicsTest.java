@@ -84,12 +84,13 @@ class IntrinsicsTest {
             SideBySide both =
                     new SideBySide(folder, new OperationTable(byLevel.get(level).toString()), attributes(level));
             for (int own : new TreeSet<>(List.of(level, last - 1))) {
-                both.assertAgrees(attributes(own), "verify", SideBySide.noting(applied));
+                both.assertAgrees(attributes(own), "verify", X86Backend.watchingRules(applied::add));
             }
         }
         OperationTable others =
                 new OperationTable(unrepeatable.append(byLevel.get(last)).toString());
-        Artifacts artifacts = SideBySide.compile(others, attributes(last), "verify", SideBySide.noting(applied));
+        Artifacts artifacts =
+                SideBySide.compile(others, attributes(last), "verify", X86Backend.watchingRules(applied::add));
         Workbench bench = new Workbench(folder);
         Path assembled = folder.resolve("others.o");
         Command.run(
@@ -127,8 +128,8 @@ class IntrinsicsTest {
             arguments.add(type instanceof IntType integer ? integer.constant(4) : type.poison());
         }
         Instruction call = Instructions.call(CallSite.of(intrinsic.type()), intrinsic.symbol(), arguments);
-        RuleMatcher.Match match = new RuleMatcher(SideBySide.subtarget(attributes(level)), value -> null).match(call);
-        return match == null ? null : match.rule();
+        RuleMatcher matcher = new RuleMatcher(SideBySide.subtarget(attributes(level)), value -> null);
+        return matcher.plan(call) == null ? null : matcher.lastRule();
     }
 
     /** With {@code folding}, operands come straight from memory, and integers and masks are often constant. */

@@ -48,13 +48,14 @@ class OperationsTest {
         for (String topic : List.of("integers", "floats", "vectors")) {
             OperationTable table = new OperationTable(templates(topic));
             for (String level : List.of(LEVELS.get(0), LEVELS.get(LEVELS.size() - 2))) {
-                new SideBySide(folder, table, level).assertAgrees(level, "verify", SideBySide.noting(applied));
+                new SideBySide(folder, table, level)
+                        .assertAgrees(level, "verify", X86Backend.watchingRules(applied::add));
             }
         }
         String templates = templates("simd") + RandomShuffles.templates(FIRST_SEED, RANDOM_SHUFFLES);
         SideBySide both = new SideBySide(folder, new OperationTable(templates), "");
         for (String level : LEVELS) {
-            both.assertAgrees(level, "verify", SideBySide.noting(applied));
+            both.assertAgrees(level, "verify", X86Backend.watchingRules(applied::add));
         }
         assertThat(RuleBook.forOperations().stream()
                         .filter(rule -> !applied.contains(rule))

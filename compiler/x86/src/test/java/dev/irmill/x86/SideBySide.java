@@ -4,11 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.irmill.codegen.Artifacts;
 import dev.irmill.codegen.CodegenOptions;
-import dev.irmill.ir.Block;
-import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
-import dev.irmill.ir.Opcode;
 import dev.irmill.ir.io.IrReader;
 import dev.irmill.ir.log.PassLog;
 import dev.irmill.opt.Optimizer;
@@ -16,8 +13,6 @@ import dev.irmill.opt.PassList;
 import dev.irmill.opt.machine.Feature;
 import dev.irmill.opt.machine.Subtarget;
 import dev.irmill.testing.Command;
-import dev.irmill.x86.rules.Rule;
-import dev.irmill.x86.rules.RuleMatcher;
 import dev.irmill.x86.settings.HostProcessor;
 import dev.irmill.x86.settings.ModuleSettings;
 import java.io.IOException;
@@ -63,25 +58,6 @@ final class SideBySide {
             System.err.println("Not running the code for " + attributes + ": this processor lacks " + lacking);
         }
         return lacking.isEmpty();
-    }
-
-    /** A back end that notes which rules apply to the instructions that it is about to select. */
-    static X86Backend noting(Set<Rule> applied) {
-        return Workbench.withPassAfter("legalize", unit -> {
-            RuleMatcher matcher = new RuleMatcher(
-                    unit.subtarget,
-                    value -> value instanceof Instruction inner && inner.hasOneUse() && !inner.is(Opcode.PHI)
-                            ? inner
-                            : null);
-            for (Block block : unit.source().blocks()) {
-                for (Instruction at : block) {
-                    RuleMatcher.Match match = matcher.match(at);
-                    if (match != null) {
-                        applied.add(match.rule());
-                    }
-                }
-            }
-        });
     }
 
     static Artifacts compile(OperationTable table, String attributes, String passes, X86Backend backend) {

@@ -70,7 +70,11 @@ final class Activation {
             if (at.isTerminator()) {
                 at = enter(at.block(), successor(at));
             } else {
-                values[at.id()] = evaluate(at);
+                Datum result = evaluate(at);
+                if (run.watcher != null) {
+                    run.watcher.saw(at, operands(at), result);
+                }
+                values[at.id()] = result;
                 at = Objects.requireNonNull(at.next());
             }
         }

@@ -2,9 +2,11 @@ package dev.irmill.ir.interp;
 
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.Function;
+import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Type;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the functions of one module. It keeps nothing from one run to the next but its stream of choices. */
 public final class Interpreter {
@@ -14,6 +16,7 @@ public final class Interpreter {
     private final Choices choices;
     private final Symbols symbols;
     private final World ownWorld = new World(0);
+    private @Nullable Watcher watcher;
 
     private Interpreter(IrModule module, Choices choices) {
         this.module = module;
@@ -31,6 +34,12 @@ public final class Interpreter {
         return new Interpreter(module, Choices.seeded(seed));
     }
 
+    /** Shows all later runs to a watcher. */
+    public Interpreter watchedBy(Watcher other) {
+        watcher = other;
+        return this;
+    }
+
     /** Runs a function in this interpreter's own world. */
     public Outcome run(Function function, Datum... arguments) {
         return run(function, ownWorld, DEFAULT_STEP_LIMIT, arguments);
@@ -44,6 +53,7 @@ public final class Interpreter {
     /** Runs a function on arguments that are made first. If the world cannot hold them, that is the outcome. */
     public Outcome run(Function function, World world, long stepLimit, Supplier<Datum[]> arguments) {
         Run run = new Run(module.layout(), symbols, choices, world, stepLimit);
+        run.watcher = watcher;
         Type type = function.type().result();
         Outcome outcome;
         try {
@@ -56,8 +66,17 @@ public final class Interpreter {
         return outcome;
     }
 
+    /** What a pure instruction gives for operands on which it is defined. */
+    public Datum evaluate(Instruction instruction, Datum[] operands) {
+        return ownRun().operations.evaluate(instruction, operands);
+    }
+
     /** A constant as an argument for {@link #run(Function, Datum...)}. */
     public Datum valueOf(Constant constant) {
-        return new Run(module.layout(), symbols, choices, ownWorld, DEFAULT_STEP_LIMIT).valueOf(constant);
+        return ownRun().valueOf(constant);
+    }
+
+    private Run ownRun() {
+        return new Run(module.layout(), symbols, choices, ownWorld, DEFAULT_STEP_LIMIT);
     }
 }

@@ -90,13 +90,10 @@ final class IntrinsicCall {
                             ? lane(1, (int) within)
                             : lane(0, i);
                 });
-            case MASKED_LOAD, MASKED_GATHER ->
-                Aggregate.of(
-                        type,
-                        i -> lane(1, i).decide("a mask") == 0
-                                ? lane(2, i)
-                                : run.memory().load(laneAddress(0, i, type), type.scalar(), 1));
-            case MASKED_STORE, MASKED_SCATTER -> maskedStore();
+            case MASKED_LOAD, MASKED_GATHER -> maskedLoad(false);
+            case MASKED_EXPANDLOAD -> maskedLoad(true);
+            case MASKED_STORE, MASKED_SCATTER -> maskedStore(false);
+            case MASKED_COMPRESSSTORE -> maskedStore(true);
             default -> throw Halt.unsupported(baseName());
         };
     }
@@ -208,11 +205,24 @@ final class IntrinsicCall {
         return Scalar.address(pointer.bits + run.layout.offsetOf(vector, lane), pointer.open, pointer.region);
     }
 
-    private Datum maskedStore() {
+    /** @param packed whether the lanes that the mask lets through lie next to one another in memory */
+    private Datum maskedLoad(boolean packed) {
+        Datum[] lanes = new Datum[(int) type.elementCount()];
+        int taken = 0;
+        for (int i = 0; i < lanes.length; i++) {
+            lanes[i] = lane(1, i).decide("a mask") == 0
+                    ? lane(2, i)
+                    : run.memory().load(laneAddress(0, packed ? taken++ : i, type), type.scalar(), 1);
+        }
+        return new Aggregate(lanes);
+    }
+
+    private Datum maskedStore(boolean packed) {
         Type vector = call.operand(0).type();
+        int taken = 0;
         for (int i = 0; i < vector.elementCount(); i++) {
             if (lane(2, i).decide("a mask") != 0) {
-                run.memory().store(laneAddress(1, i, vector), lane(0, i), vector.scalar(), 1);
+                run.memory().store(laneAddress(1, packed ? taken++ : i, vector), lane(0, i), vector.scalar(), 1);
             }
         }
         return Scalar.ZERO;

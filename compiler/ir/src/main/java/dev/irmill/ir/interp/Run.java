@@ -47,6 +47,9 @@ final class Run {
     long steps;
     int depth;
 
+    @Nullable
+    Watcher watcher;
+
     private long stepLimit;
     private @Nullable Memory memory;
 

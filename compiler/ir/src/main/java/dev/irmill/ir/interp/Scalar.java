@@ -164,7 +164,7 @@ public final class Scalar implements Datum {
     }
 
     /** Whether this is one of the values that the other stands for. */
-    boolean isAmong(Scalar other, int width) {
+    public boolean isAmong(Scalar other, int width) {
         if (other.isPoison() || isPoison() || (isUndef() && !other.isUndef())) {
             return other.isPoison();
         }

@@ -31,14 +31,12 @@ public final class RuleMatcher {
         Instruction inner(Value value);
     }
 
-    /** A rule that applies, and what it gives. */
-    public record Match(Rule rule, Source plan) {}
-
     private final Planner planner;
     private final Subtarget subtarget;
     private final Scope scope;
     private final @Nullable Value[] slots = new Value[Rule.MOST_SLOTS];
     private final PlanBuilder builder;
+    private @Nullable Rule lastRule;
 
     public RuleMatcher(Subtarget subtarget, Scope scope) {
         this.subtarget = subtarget;
@@ -54,14 +52,20 @@ public final class RuleMatcher {
         if (masked != null) {
             return masked;
         }
-        Match match = match(root, vectors);
-        if (match != null) {
-            return match.plan();
+        Source plan = match(root, vectors);
+        if (plan != null) {
+            return plan;
         }
         return vectors ? moveLanes(root) : null;
     }
 
+    /** The rule that gave the last plan; null if that only moves lanes. */
+    public @Nullable Rule lastRule() {
+        return lastRule;
+    }
+
     private @Nullable Source moveLanes(Instruction root) {
+        lastRule = null;
         if (Source.shapeOf(root.operand(0).type()) == Shape.K) {
             boolean resizes = root.is(Opcode.SHUFFLE_VECTOR) && ShufflePlanner.keepsLowLanes(root);
             return resizes ? new Given(root.operand(0)) : null;
@@ -73,26 +77,26 @@ public final class RuleMatcher {
         };
     }
 
-    public @Nullable Match match(Instruction root) {
+    private @Nullable Source match(Instruction root) {
         return match(root, RuleBook.isForVectors(root));
     }
 
-    private @Nullable Match match(Instruction root, boolean vectors) {
+    private @Nullable Source match(Instruction root, boolean vectors) {
         if (RuleBook.isTargetIntrinsic(root)) {
             return firstOf(RuleBook.forTargetIntrinsic(root), root);
         }
         boolean splat = root.is(Opcode.SHUFFLE_VECTOR) && splatted(root) != null;
         int operator = splat ? Operators.SPLAT : Operators.of(root);
         if (vectors || RuleBook.mayGainFromExtensions(root, subtarget)) {
-            Match match = firstOf(RuleBook.extended(operator), root);
-            if (match != null && (!StrictFloat.isStrict(root) || isExact(root, match.plan()))) {
-                return match;
+            Source plan = firstOf(RuleBook.extended(operator), root);
+            if (plan != null && (!StrictFloat.isStrict(root) || isExact(root, plan))) {
+                return plan;
             }
         }
         return vectors ? null : firstOf(RuleBook.base(operator), root);
     }
 
-    private @Nullable Match firstOf(Rule[] rules, Instruction root) {
+    private @Nullable Source firstOf(Rule[] rules, Instruction root) {
         int type = rules.length == 0 ? 0 : TypeSets.of(root.type());
         for (Rule rule : rules) {
             Template pattern = rule.pattern;
@@ -102,7 +106,8 @@ public final class RuleMatcher {
                     && guardsHold(rule, root);
             Source plan = applies ? builder.build(rule, root) : null;
             if (plan != null) {
-                return new Match(rule, plan);
+                lastRule = rule;
+                return plan;
             }
         }
         return null;
@@ -139,9 +144,8 @@ public final class RuleMatcher {
         if (mask instanceof Instruction compare && compare.opcode().isCompare() && match(compare) == null) {
             return null;
         }
-        Match match = match(inner);
         // The lanes of a longer plan's last instruction need not be those of the IR.
-        if (match == null || !(match.plan() instanceof Step step) || step.cost() != 1) {
+        if (!(match(inner) instanceof Step step) || step.cost() != 1) {
             return null;
         }
         boolean laneWise =

@@ -23,12 +23,14 @@ import dev.irmill.x86.isa.Condition;
 import dev.irmill.x86.isa.Op;
 import dev.irmill.x86.isa.Registers;
 import dev.irmill.x86.plan.Source;
+import dev.irmill.x86.rules.Rule;
 import dev.irmill.x86.settings.ModuleSettings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a legalized function backward, and hands each instruction that is needed to the selector for its kind. */
@@ -75,7 +77,11 @@ public final class InstructionSelector {
     }
 
     public static SelectedFunction select(
-            Function function, ModuleSettings settings, boolean optimizing, Refusals refusals) {
+            Function function,
+            ModuleSettings settings,
+            boolean optimizing,
+            Refusals refusals,
+            Consumer<Rule> ruleWatcher) {
         Preparation preparation = new Preparation(function);
         if (settings.linking().hasThreadLocals()) {
             preparation.exposeThreadLocals();
@@ -91,7 +97,7 @@ public final class InstructionSelector {
             preparation.keepDynamicAddresses();
         }
         function.renumber();
-        Selection selection = new Selection(function, settings, refusals);
+        Selection selection = new Selection(function, settings, refusals, ruleWatcher);
         VariableTracker variables = VariableTracker.beforeSelection(function);
         SelectedFunction selected =
                 new InstructionSelector(selection, tailCalls, oneComputedJump, exposures).run(variables);

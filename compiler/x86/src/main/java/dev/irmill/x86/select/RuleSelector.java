@@ -5,6 +5,7 @@ import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
 import dev.irmill.x86.isa.Condition;
 import dev.irmill.x86.plan.Source;
+import dev.irmill.x86.rules.Rule;
 import dev.irmill.x86.rules.RuleBook;
 import dev.irmill.x86.rules.RuleMatcher;
 import org.jspecify.annotations.Nullable;
@@ -56,8 +57,12 @@ final class RuleSelector {
         return plan;
     }
 
-    /** Returns the result, or {@link Values#NONE} if there is none or it is in place already. */
+    /** Emits the last plan. Returns the result, or {@link Values#NONE} if there is none or it is in place already. */
     int emit(Instruction at, Source plan) {
+        Rule rule = matcher.lastRule();
+        if (rule != null) {
+            selection.ruleWatcher.accept(rule);
+        }
         emitter.begin(plan);
         if (!(plan instanceof Source.Fields)) {
             return emitter.register(plan);

@@ -16,10 +16,12 @@ import dev.irmill.ir.cfg.Dominators;
 import dev.irmill.ir.cfg.Loops;
 import dev.irmill.opt.machine.Subtarget;
 import dev.irmill.x86.frame.FrameNeeds;
+import dev.irmill.x86.rules.Rule;
 import dev.irmill.x86.settings.Linking;
 import dev.irmill.x86.settings.ModuleSettings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** All that the selectors share while they work on one function. */
@@ -38,6 +40,7 @@ final class Selection {
     final UpperBits upperBits;
     final Folding folding;
     final Refusals refusals;
+    final Consumer<Rule> ruleWatcher;
     final List<AssemblyRegisters> assembly = new ArrayList<>(0);
 
     /** The first machine block of each IR block, by id. */
@@ -45,7 +48,8 @@ final class Selection {
 
     private Instruction root;
 
-    Selection(Function source, ModuleSettings settings, Refusals refusals) {
+    Selection(Function source, ModuleSettings settings, Refusals refusals, Consumer<Rule> ruleWatcher) {
+        this.ruleWatcher = ruleWatcher;
         this.refusals = refusals;
         this.source = source;
         linking = settings.linking();

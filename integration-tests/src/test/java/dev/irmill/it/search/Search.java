@@ -1,0 +1,165 @@
+package dev.irmill.it.search;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.irmill.ir.CompileException;
+import dev.irmill.ir.interp.Outcome;
+import dev.irmill.ir.io.IrReader;
+import dev.irmill.it.search.Seed.Finding;
+import dev.irmill.it.search.write.Dice;
+import dev.irmill.opt.RewriteRegistry;
+import dev.irmill.pipeline.reduce.Reducer;
+import dev.irmill.pipeline.reduce.Simplifications;
+import dev.irmill.pipeline.stage.CompileThreads;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/**
+ * Works through a range of seeds on all cores. Each aims at the rules that had fired least a fixed number of seeds
+ * earlier, so a run is the same on any number of cores.
+ */
+public final class Search implements AutoCloseable {
+    private static final int IN_FLIGHT = 32;
+    private static final int MOST_TRIALS = 3_000;
+    private static final int MOST_REDUCED = Integer.getInteger("irmill.reduced", 8);
+
+    final Coverage anywhere = new Coverage();
+    final List<Finding> findings = new ArrayList<>();
+    final Map<Outcome.Kind, Integer> outcomes = new EnumMap<>(Outcome.Kind.class);
+
+    private final Coverage inPrograms = new Coverage();
+    private final ExecutorService threads =
+            Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), new CompileThreads());
+    private final Targets targets;
+    private final Path folder;
+    private final Host host;
+    private int programs;
+    private int kernels;
+    private int modules;
+
+    /** @param folder gets the scratch files, and the modules that fail */
+    Search(Path root, Path folder) throws IOException {
+        this.folder = Files.createDirectories(folder).toAbsolutePath();
+        targets = Targets.all(root);
+        host = new Host(this.folder);
+    }
+
+    /** Takes the project's folder, a folder for the findings, the first seed and the number of seeds. */
+    public static void main(String[] arguments) throws Exception {
+        try (Search search = new Search(Path.of(arguments[0]), Path.of(arguments[1]))) {
+            search.run(Long.parseLong(arguments[2]), Integer.parseInt(arguments[3]));
+            System.out.print(search.summary());
+            System.out.print(search.reduceFindings());
+            System.exit(search.findings.isEmpty() ? 0 : 1);
+        }
+    }
+
+    void run(long first, int count) throws IOException, InterruptedException, ExecutionException {
+        Deque<Future<Seed>> running = new ArrayDeque<>();
+        Dice dice = new Dice(first);
+        for (long number = first; number < first + count; number++) {
+            if (running.size() == IN_FLIGHT) {
+                count(running.remove().get());
+            }
+            Path scratch = Files.createDirectories(folder.resolve("scratch/" + number % IN_FLIGHT));
+            running.add(threads.submit(new Seed(number, targets.next(anywhere, dice), host, scratch)::run));
+        }
+        while (!running.isEmpty()) {
+            count(running.remove().get());
+        }
+    }
+
+    private void count(Seed seed) {
+        programs++;
+        kernels += seed.isKernel() ? 1 : 0;
+        modules += seed.modules;
+        seed.outcomes.forEach(kind -> outcomes.merge(kind, 1, Integer::sum));
+        inPrograms.count(seed.firedInProgram);
+        seed.firedInModules.addAll(seed.firedInProgram);
+        anywhere.count(seed.firedInModules);
+        findings.addAll(seed.findings);
+    }
+
+    String summary() {
+        return "%d programs, %d of them kernels, and %d small modules, on %s%n"
+                        .formatted(programs, kernels, modules, Host.PROCESSORS)
+                + "The interpreter's runs of their sources: " + outcomes + "\n"
+                + summary("rewrites and peephole rules", RewriteRegistry.names())
+                + summary("selection rules", targets.selections().keySet())
+                + findings.size() + " faults\n";
+    }
+
+    private String summary(String what, Collection<String> names) {
+        List<String> missing = anywhere.missing(names);
+        StringBuilder text = new StringBuilder("%d of %d %s fired, %d of them in programs%n"
+                .formatted(
+                        names.size() - missing.size(),
+                        names.size(),
+                        what,
+                        names.size() - inPrograms.missing(names).size()));
+        missing.forEach(name -> text.append("  never: ").append(name).append('\n'));
+        return text.toString();
+    }
+
+    /** Writes each module that failed to a file, the first few reduced, and says what is wrong with it. */
+    String reduceFindings() throws IOException, InterruptedException, ExecutionException {
+        List<Future<String>> reports = new ArrayList<>();
+        for (Finding finding : findings) {
+            int position = reports.size();
+            reports.add(threads.submit(() -> report(finding, position)));
+        }
+        StringBuilder text = new StringBuilder();
+        for (Future<String> report : reports) {
+            text.append(report.get());
+        }
+        return text.toString();
+    }
+
+    private String report(Finding finding, int position) throws IOException {
+        Path scratch = Files.createDirectories(folder.resolve("scratch/finding" + position));
+        String module = finding.module();
+        Fault fault = finding.fault();
+        if (position < MOST_REDUCED) {
+            Reducer.Test test =
+                    candidate -> finding.fault().isLike(repeat(finding, new String(candidate, UTF_8), scratch));
+            Reducer reducer = new Reducer(module.getBytes(UTF_8), test, 1, (step, best) -> best.trials() < MOST_TRIALS);
+            module = new String(reducer.run(Simplifications.OF_IR).text(), UTF_8);
+            fault = Objects.requireNonNullElse(repeat(finding, module, scratch), fault);
+        }
+        Path file = folder.resolve("seed%d-%d.ll".formatted(finding.seed(), position));
+        Files.writeString(file, fault.toString().replaceAll("(?m)^", "; ") + "\n" + module);
+        return file + ": " + fault.kind() + " " + fault.detail() + "\n";
+    }
+
+    private Fault repeat(Finding finding, String module, Path scratch) {
+        Trial trial = new Trial(host, scratch);
+        Build build = finding.fault().build();
+        if (!finding.isProgram()) {
+            return trial.checkPasses(module, build);
+        }
+        try {
+            Expected expected = Expected.of(IrReader.parse(module));
+            return trial.run(module, expected, List.of(build.withChecks()));
+        } catch (CompileException invalid) {
+            return null;
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+}

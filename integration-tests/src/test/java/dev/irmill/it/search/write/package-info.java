@@ -1,0 +1,2 @@
+/** Writes the random programs of the search for wrong code. */
+package dev.irmill.it.search.write;
