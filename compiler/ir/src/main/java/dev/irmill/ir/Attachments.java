@@ -1,25 +1,36 @@
 package dev.irmill.ir;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The metadata attached to an instruction or global. It never changes, so instructions can share it. */
-public record Attachments(List<Entry> entries) {
+public final class Attachments {
     public static final Attachments NONE = new Attachments(List.of());
 
     /** One attachment. The kind has no {@code !}: {@code tbaa}, {@code range}. Globals may repeat a kind. */
     public record Entry(String kind, MetadataNode node) {}
 
+    private final Entry[] entries;
+
+    public Attachments(List<Entry> entries) {
+        this.entries = entries.toArray(new Entry[0]);
+    }
+
+    public List<Entry> entries() {
+        return new ArrayView<>(entries);
+    }
+
     public boolean isEmpty() {
-        return entries.isEmpty();
+        return entries.length == 0;
     }
 
     public @Nullable MetadataNode get(String kind) {
-        for (int i = 0; i < entries.size(); i++) {
-            if (entries.get(i).kind().equals(kind)) {
-                return entries.get(i).node();
+        for (Entry entry : entries) {
+            if (entry.kind().equals(kind)) {
+                return entry.node();
             }
         }
         return null;
@@ -31,9 +42,9 @@ public record Attachments(List<Entry> entries) {
 
     /** These attachments, with this node as the only one of its kind. */
     public Attachments with(String kind, MetadataNode node) {
-        List<Entry> changed = new ArrayList<>(without(kind).entries);
+        List<Entry> changed = new ArrayList<>(without(kind).entries());
         changed.add(new Entry(kind, node));
-        return new Attachments(List.copyOf(changed));
+        return new Attachments(changed);
     }
 
     public Attachments without(String kind) {
@@ -42,7 +53,7 @@ public record Attachments(List<Entry> entries) {
 
     /** The attachments that both have: what still holds when one instruction stands for two. */
     public Attachments intersect(Attachments other) {
-        return equals(other) ? this : keep(other.entries::contains);
+        return equals(other) ? this : keep(other.entries()::contains);
     }
 
     /** Only the attachments of these kinds. */
@@ -51,10 +62,20 @@ public record Attachments(List<Entry> entries) {
     }
 
     private Attachments keep(java.util.function.Predicate<Entry> wanted) {
-        if (entries.isEmpty()) {
+        if (isEmpty()) {
             return this;
         }
-        List<Entry> kept = new ArrayList<>(entries);
-        return kept.removeIf(wanted.negate()) ? new Attachments(List.copyOf(kept)) : this;
+        List<Entry> kept = new ArrayList<>(entries());
+        return kept.removeIf(wanted.negate()) ? new Attachments(kept) : this;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Attachments that && Arrays.equals(entries, that.entries);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(entries);
     }
 }

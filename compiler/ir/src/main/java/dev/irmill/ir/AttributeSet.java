@@ -15,6 +15,7 @@ public final class AttributeSet {
             (a, b) -> a.quoted() == b.quoted() ? a.name().compareTo(b.name()) : Boolean.compare(a.quoted(), b.quoted());
 
     private final List<Attribute> attributes;
+    private final int[] nameHashes;
     private final long known;
     private final int hash;
     private final MemoryEffects memory;
@@ -25,6 +26,10 @@ public final class AttributeSet {
     private AttributeSet(List<Attribute> attributes) {
         this.attributes = attributes;
         this.hash = attributes.hashCode();
+        this.nameHashes = new int[attributes.size()];
+        for (int i = 0; i < nameHashes.length; i++) {
+            nameHashes[i] = attributes.get(i).name().hashCode();
+        }
         long bits = 0;
         MemoryEffects effects = MemoryEffects.ANY;
         for (Attribute attribute : attributes) {
@@ -55,7 +60,7 @@ public final class AttributeSet {
     }
 
     public boolean isEmpty() {
-        return attributes.isEmpty();
+        return nameHashes.length == 0;
     }
 
     public boolean has(Attr keyword) {
@@ -90,9 +95,12 @@ public final class AttributeSet {
     }
 
     public @Nullable Attribute find(String name, boolean quoted) {
-        for (int i = 0; i < attributes.size(); i++) {
-            Attribute attribute = attributes.get(i);
-            if (attribute.quoted() == quoted && attribute.name().equals(name)) {
+        int wanted = name.hashCode();
+        for (int i = 0; i < nameHashes.length; i++) {
+            Attribute attribute = nameHashes[i] == wanted ? attributes.get(i) : null;
+            if (attribute != null
+                    && attribute.quoted() == quoted
+                    && attribute.name().equals(name)) {
                 return attribute;
             }
         }

@@ -17,52 +17,79 @@ public final class DebugRecord {
 
     private static final String LIST = "DIArgList";
     private static final String FRAGMENT = "DW_OP_LLVM_fragment";
+    private static final String INLINED_AT = "inlinedAt";
     private static final int FRAGMENT_WORDS = 3;
+    private static final int USUAL_OPERANDS = 4;
 
     /** A {@code DILocalVariable} in one inlined copy of its function. */
     public record Variable(MetadataNode node, @Nullable MetadataNode inlinedAt) {}
 
     /** A part of a variable, as records of one kind speak of it. Of two such records in a row, the later holds. */
     public static final class Subject {
-        private final boolean isDeclare;
-        private final Variable variable;
-        private final List<Metadata> fragment;
+        private final DebugRecord record;
 
         private Subject(DebugRecord record) {
-            isDeclare = record.isDeclare();
-            variable = new Variable(
-                    (MetadataNode) record.operands.get(1), record.location().nodeField("inlinedAt"));
-            fragment = fragmentOf(record.expression());
+            this.record = record;
         }
 
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Subject that
-                    && variable.node() == that.variable.node()
-                    && variable.inlinedAt() == that.variable.inlinedAt()
-                    && isDeclare == that.isDeclare
-                    && fragment.equals(that.fragment);
+            return other instanceof Subject that && record.hasSubjectOf(that.record);
         }
 
         @Override
         public int hashCode() {
-            return variable.node().hashCode() + Objects.hashCode(variable.inlinedAt()) + fragment.hashCode();
+            return record.second.hashCode()
+                    + Objects.hashCode(record.inlinedAt)
+                    + record.fragment().hashCode();
         }
     }
 
+    // Inlining makes records by the hundred thousand, so one of the usual four operands is a single object.
     private final String kind;
-    private final List<Metadata> operands;
 
-    /** Found when it is first asked for, since a reader makes a record before it has defined the nodes. */
-    private @Nullable Subject subject;
+    /** The first operand, or the value that it wraps. */
+    private final Object first;
+
+    private final Metadata second;
+    private final Metadata third;
+    private final Metadata last;
+
+    /** Null if there are four. */
+    private final @Nullable List<Metadata> unusualOperands;
+
+    // Found when they are first asked for, since a reader makes a record before it has defined the nodes.
+    private boolean describesVariable;
+    private @Nullable MetadataNode inlinedAt;
 
     /**
      * @param kind {@code value}, {@code declare}, {@code declare_value}, {@code assign} or {@code label}
      * @param operands all of them, the source location last
      */
     public DebugRecord(String kind, List<Metadata> operands) {
+        int count = operands.size();
         this.kind = kind;
-        this.operands = operands;
+        first = count > 0 ? unwrap(operands.get(0)) : Metadata.NULL;
+        second = count > 1 ? operands.get(1) : Metadata.NULL;
+        third = count > 2 ? operands.get(2) : Metadata.NULL;
+        last = count > 0 ? operands.get(count - 1) : Metadata.NULL;
+        unusualOperands = count == USUAL_OPERANDS ? null : List.copyOf(operands);
+    }
+
+    /** A record of the same variable as one that describes it. */
+    private DebugRecord(DebugRecord model, String kind, Object first, MetadataNode expression, MetadataNode location) {
+        this.kind = kind;
+        this.first = first;
+        second = model.second;
+        third = expression;
+        last = location;
+        unusualOperands = null;
+        describesVariable = model.describesVariable;
+        inlinedAt = location == model.last ? model.inlinedAt : location.nodeField(INLINED_AT);
+    }
+
+    private static Object unwrap(Metadata operand) {
+        return operand instanceof Metadata.Wrapped wrapped ? wrapped.value() : operand;
     }
 
     public String kind() {
@@ -70,27 +97,49 @@ public final class DebugRecord {
     }
 
     public List<Metadata> operands() {
-        return operands;
+        if (unusualOperands != null) {
+            return unusualOperands;
+        }
+        return List.of(
+                first instanceof Value value ? new Metadata.Wrapped(value) : (Metadata) first, second, third, last);
     }
 
     /** Whether this is a well-formed {@code value} or {@code declare}. */
     public boolean describesVariable() {
-        if (subject == null
-                && (kind.equals(VALUE) || isDeclare())
-                && isNode(1, "DILocalVariable")
-                && isNode(2, "DIExpression")
-                && isNode(3, "DILocation")) {
-            subject = new Subject(this);
+        return describesVariable || findVariable();
+    }
+
+    private boolean findVariable() {
+        boolean found = (kind.equals(VALUE) || isDeclare())
+                && isNode(second, "DILocalVariable")
+                && isNode(third, "DIExpression")
+                && isNode(last, "DILocation");
+        inlinedAt = found ? location().nodeField(INLINED_AT) : null;
+        describesVariable = found;
+        return found;
+    }
+
+    private void requireVariable() {
+        if (!describesVariable()) {
+            throw new IllegalStateException("the record describes no variable");
         }
-        return subject != null;
     }
 
     public Subject subject() {
-        return Objects.requireNonNull(describesVariable() ? subject : null, "the record describes no variable");
+        requireVariable();
+        return new Subject(this);
     }
 
-    private boolean isNode(int index, String wanted) {
-        return operands.get(index) instanceof MetadataNode node && node.kind().equals(wanted);
+    /** Whether both have one {@link Subject}. Each must have said that it describes a variable. */
+    public boolean hasSubjectOf(DebugRecord other) {
+        return second == other.second
+                && inlinedAt == other.inlinedAt
+                && isDeclare() == other.isDeclare()
+                && (third == other.third || fragment().equals(other.fragment()));
+    }
+
+    private static boolean isNode(Object operand, String wanted) {
+        return operand instanceof MetadataNode node && node.kind().equals(wanted);
     }
 
     public boolean isDeclare() {
@@ -98,24 +147,30 @@ public final class DebugRecord {
     }
 
     public Variable variable() {
-        return subject().variable;
+        requireVariable();
+        return new Variable((MetadataNode) second, inlinedAt);
     }
 
     public MetadataNode expression() {
-        return (MetadataNode) operands.get(2);
+        return (MetadataNode) third;
     }
 
     public MetadataNode location() {
-        return (MetadataNode) operands.get(operands.size() - 1);
+        return (MetadataNode) last;
+    }
+
+    /** The value that the expression starts from; null if it names its values from a list. */
+    public @Nullable Value onlyValue() {
+        return first instanceof Value value ? value : null;
     }
 
     /** The values as they were given. Each may since have been replaced or erased. */
     public List<Value> values() {
-        if (operands.get(0) instanceof Metadata.Wrapped wrapped) {
-            return List.of(wrapped.value());
+        if (first instanceof Value value) {
+            return List.of(value);
         }
         List<Value> values = new ArrayList<>();
-        for (Metadata listed : isNode(0, LIST) ? ((MetadataNode) operands.get(0)).operands() : List.<Metadata>of()) {
+        for (Metadata listed : isNode(first, LIST) ? ((MetadataNode) first).operands() : List.<Metadata>of()) {
             if (listed instanceof Metadata.Wrapped wrapped) {
                 values.add(wrapped.value());
             }
@@ -123,43 +178,48 @@ public final class DebugRecord {
         return values;
     }
 
-    /** The same with as many other values. */
-    public DebugRecord withValues(List<Value> values) {
-        return with(kind, values, !(operands.get(0) instanceof Metadata.Wrapped), expression());
+    /** The same with another only value. */
+    public DebugRecord withValue(Value value) {
+        return value == first ? this : new DebugRecord(this, kind, value, expression(), location());
     }
 
-    /** @param listed whether the expression names each value by its index, and does not start from the only one */
+    /** The same with as many other values. */
+    public DebugRecord withValues(List<Value> values) {
+        return with(kind, values, !(first instanceof Value), expression());
+    }
+
+    /**
+     * @param newKind {@link #VALUE} or {@link #DECLARE}
+     * @param listed whether the expression names each value by its index, and does not start from the only one
+     */
     public DebugRecord with(String newKind, List<Value> values, boolean listed, MetadataNode expression) {
+        if (!listed) {
+            return new DebugRecord(this, newKind, values.get(0), expression, location());
+        }
         List<Metadata> wrapped = new ArrayList<>();
         values.forEach(value -> wrapped.add(new Metadata.Wrapped(value)));
-        Metadata first = listed ? new MetadataNode().define(LIST, false, List.of(), wrapped) : wrapped.get(0);
-        DebugRecord changed = new DebugRecord(newKind, List.of(first, operands.get(1), expression, location()));
-        changed.subject = newKind.equals(kind) && expression == expression() ? subject : null;
-        return changed;
+        MetadataNode list = new MetadataNode().define(LIST, false, List.of(), wrapped);
+        return new DebugRecord(this, newKind, list, expression, location());
     }
 
     public DebugRecord at(MetadataNode location) {
-        return new DebugRecord(kind, List.of(operands.get(0), operands.get(1), operands.get(2), location));
+        return new DebugRecord(this, kind, first, expression(), location);
     }
 
     /** The words that end the expression if it speaks of a part of the variable; else none. */
     public List<Metadata> fragment() {
-        return subject().fragment;
-    }
-
-    private static List<Metadata> fragmentOf(MetadataNode expression) {
-        List<Metadata> words = expression.operands();
-        int start = words.size() - FRAGMENT_WORDS;
+        MetadataNode expression = expression();
+        int start = expression.operandCount() - FRAGMENT_WORDS;
         boolean isPart = start >= 0
-                && words.get(start) instanceof Metadata.Literal word
+                && expression.operand(start) instanceof Metadata.Literal word
                 && word.spelling().equals(FRAGMENT);
-        return isPart ? words.subList(start, words.size()) : List.of();
+        return isPart ? expression.operands().subList(start, start + FRAGMENT_WORDS) : List.of();
     }
 
     /** A record that the same part of the same variable is not known. */
     public DebugRecord unknown(Types types) {
         List<Metadata> fragment = fragment();
-        MetadataNode expression = fragment.size() == expression().operands().size()
+        MetadataNode expression = fragment.size() == expression().operandCount()
                 ? expression()
                 : new MetadataNode().define("DIExpression", false, List.of(), fragment);
         return with(VALUE, List.of(types.i32().poison()), false, expression);
@@ -179,11 +239,17 @@ public final class DebugRecord {
     @Override
     public boolean equals(@Nullable Object other) {
         return this == other
-                || (other instanceof DebugRecord that && kind.equals(that.kind) && operands.equals(that.operands));
+                || (other instanceof DebugRecord that
+                        && kind.equals(that.kind)
+                        && first.equals(that.first)
+                        && second.equals(that.second)
+                        && third.equals(that.third)
+                        && last.equals(that.last)
+                        && Objects.equals(unusualOperands, that.unusualOperands));
     }
 
     @Override
     public int hashCode() {
-        return operands.hashCode();
+        return second.hashCode() + third.hashCode() + last.hashCode();
     }
 }

@@ -20,10 +20,11 @@ public final class Instruction extends Local {
     private static final int FLAG_BITS = (1 << ALIGNMENT_SHIFT) - 1;
     private static final int ALIGNMENT_BITS = (Long.SIZE - 1) << ALIGNMENT_SHIFT;
     private static final int SETTLED = 1 << 30;
+    private static final int HAS_RECORDS = 1 << 31;
 
     private int operandCount;
     /**
-     * The {@link Flags}, then the logarithm of the alignment, and {@link #SETTLED}: one word keeps the object small.
+     * The {@link Flags}, then the logarithm of the alignment, {@link #SETTLED} and {@link #HAS_RECORDS}: one word keeps the object small.
      */
     private int bits;
 
@@ -50,7 +51,9 @@ public final class Instruction extends Local {
 
     private @Nullable Instruction previous;
     private Attachments metadata = Attachments.NONE;
-    private @Nullable DebugInfo debug;
+
+    /** The location; or with {@link #HAS_RECORDS}, a {@link DebugInfo}. */
+    private @Nullable Object debug;
 
     private record DebugInfo(@Nullable MetadataNode location, List<DebugRecord> records, boolean distinct) {}
 
@@ -97,7 +100,7 @@ public final class Instruction extends Local {
         copy.first = first;
         copy.second = second;
         copy.further = operandCount > 2 ? Arrays.copyOf(further, operandCount) : NO_VALUES;
-        copy.bits = bits & ~SETTLED;
+        copy.bits = bits & ~(SETTLED | HAS_RECORDS);
         copy.targets = targets == null ? null : targets.copy();
         copy.detail = detail;
         copy.metadata = metadata;
@@ -268,7 +271,7 @@ public final class Instruction extends Local {
         return opcode == other.opcode
                 && type() == other.type()
                 && operandCount == other.operandCount
-                && ((bits ^ other.bits) & ~(Flags.OPTIONAL | SETTLED)) == 0
+                && ((bits ^ other.bits) & ~(Flags.OPTIONAL | SETTLED | HAS_RECORDS)) == 0
                 && Objects.equals(detail, other.detail);
     }
 
@@ -559,7 +562,7 @@ public final class Instruction extends Local {
 
     /** The {@code !dbg} attachment: a {@code DILocation}. */
     public @Nullable MetadataNode location() {
-        return debug == null ? null : debug.location();
+        return hasRecords() ? debugInfo().location() : (MetadataNode) debug;
     }
 
     public void setLocation(@Nullable MetadataNode location) {
@@ -568,7 +571,15 @@ public final class Instruction extends Local {
 
     /** The debug records that stand just before this instruction. */
     public List<DebugRecord> debugRecords() {
-        return debug == null ? List.of() : debug.records();
+        return hasRecords() ? debugInfo().records() : List.of();
+    }
+
+    private boolean hasRecords() {
+        return (bits & HAS_RECORDS) != 0;
+    }
+
+    private DebugInfo debugInfo() {
+        return (DebugInfo) Objects.requireNonNull(debug);
     }
 
     public void setDebugRecords(List<DebugRecord> debugRecords) {
@@ -582,7 +593,7 @@ public final class Instruction extends Local {
 
     /** Whether the records are still those that {@link #setDistinctRecords} gave. */
     public boolean hasDistinctRecords() {
-        return debug != null && debug.distinct();
+        return hasRecords() && debugInfo().distinct();
     }
 
     /** Adds a debug record after those that it has. */
@@ -627,16 +638,16 @@ public final class Instruction extends Local {
     }
 
     private void takeRecordsOf(Instruction following) {
-        if (following.debug != null
-                && opcode != Opcode.PHI
-                && !following.debugRecords().isEmpty()) {
+        if (following.hasRecords() && opcode != Opcode.PHI) {
             setDebugRecords(DebugRecord.join(following.debugRecords(), debugRecords()));
             following.setDebugRecords(List.of());
         }
     }
 
     private void setDebugInfo(@Nullable MetadataNode location, List<DebugRecord> records, boolean distinct) {
-        debug = location == null && records.isEmpty() ? null : new DebugInfo(location, records, distinct);
+        boolean any = !records.isEmpty();
+        debug = any ? new DebugInfo(location, records, distinct) : location;
+        bits = any ? bits | HAS_RECORDS : bits & ~HAS_RECORDS;
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.irmill.ir;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -10,13 +10,15 @@ import org.jspecify.annotations.Nullable;
  * can form cycles, so one is made empty and defined later.
  */
 public final class MetadataNode implements Metadata {
+    private static final Metadata[] NO_OPERANDS = {};
+
     /** Nodes are keys by the million, and the JVM's own identity hash is slow the first time it is asked for. */
     private final int hash = ThreadLocalRandom.current().nextInt();
 
     private String kind = "";
     private boolean distinct;
-    private List<String> fieldNames = List.of();
-    private List<Metadata> operands = List.of();
+    private FieldNames fieldNames = FieldNames.NONE;
+    private Metadata[] operands = NO_OPERANDS;
 
     public static MetadataNode tuple(List<? extends Metadata> operands) {
         return new MetadataNode().define("", false, List.of(), operands);
@@ -30,10 +32,15 @@ public final class MetadataNode implements Metadata {
      */
     public MetadataNode define(
             String kind, boolean distinct, List<String> fieldNames, List<? extends Metadata> operands) {
+        Metadata[] copies = operands.isEmpty() ? NO_OPERANDS : operands.toArray(new Metadata[operands.size()]);
+        return define(kind, distinct, FieldNames.of(fieldNames), copies);
+    }
+
+    private MetadataNode define(String kind, boolean distinct, FieldNames fieldNames, Metadata[] operands) {
         this.kind = kind;
         this.distinct = distinct;
-        this.fieldNames = List.copyOf(fieldNames);
-        this.operands = List.copyOf(operands);
+        this.fieldNames = fieldNames;
+        this.operands = operands;
         return this;
     }
 
@@ -54,31 +61,39 @@ public final class MetadataNode implements Metadata {
     }
 
     public List<Metadata> operands() {
-        return operands;
+        return new ArrayView<>(operands);
+    }
+
+    public int operandCount() {
+        return operands.length;
+    }
+
+    public Metadata operand(int index) {
+        return operands[index];
     }
 
     /** The operands, with {@link Metadata#NULL} for each constant that names a global which has been removed. */
     public List<Metadata> survivingOperands() {
-        List<Metadata> surviving = operands;
-        for (int i = 0; i < operands.size(); i++) {
-            if (operands.get(i) instanceof Metadata.Wrapped wrapped
+        Metadata[] surviving = operands;
+        for (int i = 0; i < operands.length; i++) {
+            if (operands[i] instanceof Metadata.Wrapped wrapped
                     && !kind.equals("DIArgList")
                     && wrapped.valueIn(null) != wrapped.value()) {
-                surviving = surviving == operands ? new ArrayList<>(operands) : surviving;
-                surviving.set(i, NULL);
+                surviving = surviving == operands ? operands.clone() : surviving;
+                surviving[i] = NULL;
             }
         }
-        return surviving;
+        return new ArrayView<>(surviving);
     }
 
     /** The operand at this index, if there is one and it is a node. */
     public @Nullable MetadataNode nodeAt(int index) {
-        return index < operands.size() && operands.get(index) instanceof MetadataNode node ? node : null;
+        return index < operands.length && operands[index] instanceof MetadataNode node ? node : null;
     }
 
     /** The operand at this index, if there is one and it is an integer. */
     public @Nullable ConstantInt intAt(int index) {
-        if (index < operands.size() && operands.get(index) instanceof Metadata.Wrapped wrapped) {
+        if (index < operands.length && operands[index] instanceof Metadata.Wrapped wrapped) {
             return wrapped.value() instanceof ConstantInt number ? number : null;
         }
         return null;
@@ -86,18 +101,13 @@ public final class MetadataNode implements Metadata {
 
     /** The operand at this index, if there is one and it is a string. */
     public @Nullable String textAt(int index) {
-        return index < operands.size() && operands.get(index) instanceof Metadata.Text text ? text.text() : null;
+        return index < operands.length && operands[index] instanceof Metadata.Text text ? text.text() : null;
     }
 
     /** The field of this name, or {@link Metadata#NULL}. */
     public Metadata field(String name) {
-        int wanted = name.hashCode();
-        for (int i = 0; i < fieldNames.size(); i++) {
-            if (fieldNames.get(i).hashCode() == wanted && fieldNames.get(i).equals(name)) {
-                return operands.get(i);
-            }
-        }
-        return NULL;
+        int index = fieldNames.find(name);
+        return index < 0 ? NULL : operands[index];
     }
 
     public @Nullable MetadataNode nodeField(String name) {
@@ -120,16 +130,10 @@ public final class MetadataNode implements Metadata {
 
     /** A new node like this specialized one, with one field set or added. */
     public MetadataNode withField(String name, Metadata value, boolean isDistinct) {
-        List<String> names = new ArrayList<>(fieldNames);
-        List<Metadata> values = new ArrayList<>(operands);
-        int index = names.indexOf(name);
-        if (index < 0) {
-            names.add(name);
-            values.add(value);
-        } else {
-            values.set(index, value);
-        }
-        return new MetadataNode().define(kind, isDistinct, names, values);
+        int index = fieldNames.find(name);
+        Metadata[] values = Arrays.copyOf(operands, operands.length + (index < 0 ? 1 : 0));
+        values[index < 0 ? operands.length : index] = value;
+        return new MetadataNode().define(kind, isDistinct, index < 0 ? fieldNames.with(name) : fieldNames, values);
     }
 
     @Override

@@ -121,7 +121,7 @@ public enum Opcode {
     }
 
     public boolean isTerminator() {
-        return between(RET, UNREACHABLE);
+        return ordinal() <= UNREACHABLE.ordinal();
     }
 
     public boolean isBinary() {

@@ -1,10 +1,8 @@
 package dev.irmill.codegen.dwarf;
 
 import dev.irmill.codegen.bytes.ByteSink;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -16,7 +14,12 @@ final class InfoSection {
 
     private final Output out;
     private final Units units;
-    private final Map<List<Integer>, Integer> abbreviations = new LinkedHashMap<>();
+    private static final Comparator<Entry> BY_RANK = Comparator.comparingInt(entry -> entry.rank);
+
+    /** By their shapes, which have a {@code char} for each number. */
+    private final Map<String, Integer> abbreviations = new LinkedHashMap<>();
+
+    private final StringBuilder shape = new StringBuilder();
     private final Map<String, Integer> strings = new LinkedHashMap<>();
 
     InfoSection(Output out, Units units) {
@@ -58,15 +61,15 @@ final class InfoSection {
 
     /** Returns the offset after the entry and its children. */
     private int layOut(Entry entry, int offset) {
-        entry.children.sort(Comparator.comparingInt(child -> child.rank));
-        List<Integer> shape = new ArrayList<>(List.of(entry.tag, entry.children.isEmpty() ? 0 : 1));
+        entry.children.sort(BY_RANK);
+        shape.setLength(0);
+        shape.append((char) entry.tag).append((char) (entry.children.isEmpty() ? 0 : 1));
         int size = 0;
         for (Entry.Attribute attribute : entry.attributes) {
-            shape.add(attribute.name().code);
-            shape.add(attribute.form().code);
+            shape.append((char) attribute.name().code).append((char) attribute.form().code);
             size += sizeOf(attribute);
         }
-        entry.abbreviation = abbreviations.computeIfAbsent(shape, key -> abbreviations.size() + 1);
+        entry.abbreviation = abbreviations.computeIfAbsent(shape.toString(), key -> abbreviations.size() + 1);
         entry.offset = offset;
         int next = offset + unsignedSize(entry.abbreviation) + size;
         for (Entry child : entry.children) {
@@ -96,9 +99,9 @@ final class InfoSection {
 
     private int writeAbbreviations() {
         int start = open(".debug_abbrev");
-        abbreviations.forEach((shape, number) -> {
+        abbreviations.forEach((numbers, number) -> {
             out.bytes().uleb128(number);
-            shape.forEach(out.bytes()::uleb128);
+            numbers.chars().forEach(out.bytes()::uleb128);
             out.bytes().u16(0);
         });
         out.bytes().u8(0);

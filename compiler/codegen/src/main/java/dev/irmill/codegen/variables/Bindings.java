@@ -82,8 +82,10 @@ final class Bindings {
         if (expression == null) {
             return new Assignment(variable, null, null);
         }
-        boolean isKnown = record.values().stream()
-                .noneMatch(value -> value instanceof Constant constant && constant.isUndefOrPoison());
+        boolean isKnown = true;
+        for (Value value : record.values()) {
+            isKnown &= !(value instanceof Constant constant && constant.isUndefOrPoison());
+        }
         return new Assignment(variable, expression.fragment(), isKnown ? intern(record, variable, expression) : null);
     }
 

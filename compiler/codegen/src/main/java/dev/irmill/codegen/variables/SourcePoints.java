@@ -67,6 +67,8 @@ final class SourcePoints {
         }
         Scope scope = null;
         List<Binding> visible = List.of();
+        Point point = new Point(null, visible);
+        MetadataNode token = null;
         for (Instruction at = block.firstNonPhi(); at != null; at = at.next()) {
             if (!at.debugRecords().isEmpty()) {
                 known = known == atStart ? new HashMap<>(atStart) : known;
@@ -78,8 +80,11 @@ final class SourcePoints {
                 visible = visibleIn(here, known);
                 scope = here;
             }
-            MetadataNode token = new MetadataNode();
-            points.put(token, new Point(location, visible));
+            if (token == null || point.location() != location || point.bindings() != visible) {
+                token = new MetadataNode();
+                point = new Point(location, visible);
+                points.put(token, point);
+            }
             at.setLocation(token);
         }
     }

@@ -177,7 +177,7 @@ final class BodyReader {
             parts.add(addressExpression);
         }
         parts.add(location);
-        records.add(new DebugRecord(kind, List.copyOf(parts)));
+        records.add(new DebugRecord(kind, parts));
     }
 
     private Metadata takeWrapped() {

@@ -1,6 +1,7 @@
 package dev.irmill.ir.bitcode;
 
 import dev.irmill.ir.ConstantInt;
+import dev.irmill.ir.FieldNames;
 import dev.irmill.ir.Metadata;
 import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.schema.DebugSchema;
@@ -158,7 +159,7 @@ final class DebugNodeReader {
     private MetadataNode define(MetadataNode node, String kind, boolean distinct) {
         List<String> shared = sharedNames.get(names);
         if (shared == null) {
-            shared = List.copyOf(names);
+            shared = FieldNames.of(names);
             sharedNames.put(shared, shared);
         }
         String missing = Objects.requireNonNull(DebugSchema.of(kind)).firstMissing(shared);

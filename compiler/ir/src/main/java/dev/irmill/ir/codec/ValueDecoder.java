@@ -5,6 +5,7 @@ import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
 import dev.irmill.ir.ConstantExpr;
 import dev.irmill.ir.Constants;
+import dev.irmill.ir.FieldNames;
 import dev.irmill.ir.FloatType;
 import dev.irmill.ir.ForwardReference;
 import dev.irmill.ir.Function;
@@ -195,7 +196,7 @@ final class ValueDecoder {
     }
 
     private Attachments spelledAttachments() {
-        return new Attachments(List.copyOf(source.list(() -> new Attachments.Entry(source.string(), node()))));
+        return new Attachments(source.list(() -> new Attachments.Entry(source.string(), node())));
     }
 
     void flushNodes() {
@@ -203,7 +204,7 @@ final class ValueDecoder {
             MetadataNode node = nodes.get(flushedNodes++);
             String kind = source.string();
             boolean distinct = source.flag();
-            List<String> names = source.shared(fieldNames, () -> List.copyOf(source.list(source::string)));
+            List<String> names = source.shared(fieldNames, () -> FieldNames.of(source.list(source::string)));
             node.define(kind, distinct, names, metadataList());
         }
     }

@@ -7,6 +7,7 @@ import dev.irmill.ir.Value;
 import dev.irmill.ir.schema.DwarfNames;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,10 +103,19 @@ public record Expression(
                 default -> operations.add(operation);
             }
         }
-        if (operations.stream().noneMatch(operation -> operation.code() == ARGUMENT)) {
+        if (!pushesArgument(operations, 0)) {
             operations.addAll(0, ONLY_VALUE);
         }
         return new Expression(operations, computed, fragment);
+    }
+
+    private static boolean pushesArgument(List<Operation> operations, int from) {
+        for (int i = from; i < operations.size(); i++) {
+            if (operations.get(i).code() == ARGUMENT) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static @Nullable Operation operationAt(List<Metadata> words, int at) {
@@ -133,14 +143,15 @@ public record Expression(
     }
 
     public Expression withFragment(@Nullable Fragment part) {
-        return new Expression(operations, computed, part);
+        return Objects.equals(part, fragment) ? this : new Expression(operations, computed, part);
     }
 
     /** A record of the same variable, with this expression over these values. */
     public DebugRecord applyTo(DebugRecord record, String kind, List<Value> values) {
-        boolean listed = values.size() > 1
-                || operations.get(0).code() != ARGUMENT
-                || operations.stream().skip(1).anyMatch(operation -> operation.code() == ARGUMENT);
+        if (equals(PLAIN) && values.size() == 1 && record.expression().operandCount() == 0) {
+            return record.with(kind, values, false, record.expression());
+        }
+        boolean listed = values.size() > 1 || operations.get(0).code() != ARGUMENT || pushesArgument(operations, 1);
         List<Operation> all = new ArrayList<>(operations.subList(listed ? 0 : 1, operations.size()));
         if (computed) {
             all.add(Operation.of(STACK_VALUE));

@@ -3,6 +3,7 @@ package dev.irmill.ir.debug;
 import dev.irmill.ir.Argument;
 import dev.irmill.ir.Block;
 import dev.irmill.ir.Constant;
+import dev.irmill.ir.ConstantInt;
 import dev.irmill.ir.DebugRecord;
 import dev.irmill.ir.EditJournal;
 import dev.irmill.ir.Function;
@@ -11,6 +12,7 @@ import dev.irmill.ir.Local;
 import dev.irmill.ir.Metadata;
 import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.Opcode;
+import dev.irmill.ir.Poison;
 import dev.irmill.ir.Value;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Brings a function's debug records into the form that passes and back ends rely on, and back into it after edits. */
 public final class Records {
     private static final int MOST_SALVAGE_STEPS = 12;
+    private static final int FEW_RECORDS = 24;
     private static final int ASSIGN_ID = 3;
     private static final int ASSIGN_ADDRESS = 4;
     private static final int ASSIGN_ADDRESS_EXPRESSION = 5;
@@ -39,8 +42,9 @@ public final class Records {
     public static void forEach(Function function, BiConsumer<Instruction, DebugRecord> action) {
         for (Block block = function.firstBlock(); block != null; block = block.next()) {
             for (Instruction at = block.first(); at != null; at = at.next()) {
-                for (DebugRecord record : at.debugRecords()) {
-                    action.accept(at, record);
+                List<DebugRecord> records = at.debugRecords();
+                for (int i = 0; i < records.size(); i++) {
+                    action.accept(at, records.get(i));
                 }
             }
         }
@@ -61,20 +65,30 @@ public final class Records {
             if (!record.describesVariable()) {
                 continue;
             }
-            List<Value> values = new ArrayList<>();
-            for (Value value : record.values()) {
-                Value twin = translation.of(value.resolve());
-                if (twin != null) {
-                    values.add(twin);
-                }
-            }
-            if (values.size() == record.values().size()) {
-                translated.add(record.withValues(values));
-            } else if (!record.isDeclare()) {
-                translated.add(record.unknown(function.types()));
+            DebugRecord twin = translate(record, translation);
+            if (twin != null || !record.isDeclare()) {
+                translated.add(twin != null ? twin : record.unknown(function.types()));
             }
         }
         return translated;
+    }
+
+    /** Null if nothing stands for one of its values. */
+    private static @Nullable DebugRecord translate(DebugRecord record, Translation translation) {
+        Value only = record.onlyValue();
+        if (only != null) {
+            Value twin = translation.of(only.resolve());
+            return twin == null ? null : record.withValue(twin);
+        }
+        List<Value> values = new ArrayList<>();
+        for (Value value : record.values()) {
+            Value twin = translation.of(value.resolve());
+            if (twin == null) {
+                return null;
+            }
+            values.add(twin);
+        }
+        return record.withValues(values);
     }
 
     /** Has each variable at one of these addresses found through the slot that holds the address. */
@@ -120,7 +134,7 @@ public final class Records {
         });
         for (Block block = function.firstBlock(); block != null; block = block.next()) {
             for (Instruction at = block.first(); at != null; at = at.next()) {
-                if (!at.debugRecords().isEmpty()) {
+                if (!describeVariables(at.debugRecords())) {
                     List<DebugRecord> kept = new ArrayList<>(at.debugRecords());
                     kept.replaceAll(
                             record -> record.kind().equals("assign") ? plain(record, function, incomplete) : record);
@@ -130,6 +144,15 @@ public final class Records {
             }
         }
         settle(function, new EditJournal(false));
+    }
+
+    private static boolean describeVariables(List<DebugRecord> records) {
+        for (int i = 0; i < records.size(); i++) {
+            if (!records.get(i).describesVariable()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The assignment as it is, if it says nothing new. */
@@ -176,12 +199,12 @@ public final class Records {
 
     private static List<DebugRecord> settle(List<DebugRecord> records, Function function, EditJournal journal) {
         List<DebugRecord> kept = new ArrayList<>(records.size());
-        Set<DebugRecord.Subject> assignedLater = new HashSet<>();
+        Set<DebugRecord.Subject> assignedLater = records.size() > FEW_RECORDS ? new HashSet<>() : null;
         for (int i = records.size() - 1; i >= 0; i--) {
             DebugRecord record = records.get(i);
             if (!record.describesVariable()) {
                 kept.addAll(record.kind().equals(EditJournal.ERASED_WRITE) ? List.of() : List.of(record));
-            } else if (records.size() == 1 || assignedLater.add(record.subject())) {
+            } else if (assignedLater != null ? assignedLater.add(record.subject()) : !isAssignedLater(records, i)) {
                 DebugRecord current = current(record, function, journal);
                 if (current != null || !record.isDeclare()) {
                     kept.add(current != null ? current : record.unknown(function.types()));
@@ -192,15 +215,34 @@ public final class Records {
         return kept;
     }
 
+    private static boolean isAssignedLater(List<DebugRecord> records, int index) {
+        DebugRecord record = records.get(index);
+        for (int i = index + 1; i < records.size(); i++) {
+            if (records.get(i).describesVariable() && record.hasSubjectOf(records.get(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Null if what it names is lost. */
     private static @Nullable DebugRecord current(DebugRecord record, Function function, EditJournal journal) {
-        if (record.operands().get(0) instanceof Metadata.Wrapped only
-                && only.value() instanceof Instruction named
-                && !named.isErased()
-                && named.resolve() == named
-                && !journal.isAltered(named)) {
-            return named.function() == function ? record : null;
+        Value only = record.onlyValue();
+        if (only != null && only.resolve() == only && !journal.isAltered(only)) {
+            if (only instanceof Instruction named && !named.isErased()) {
+                return named.function() == function ? record : null;
+            }
+            if (only instanceof Argument || only instanceof ConstantInt) {
+                return exists(only, function) ? record : null;
+            }
+            if (only instanceof Poison) {
+                return isUnknown(record) ? record : null;
+            }
         }
+        return salvage(record, function, journal);
+    }
+
+    private static @Nullable DebugRecord salvage(DebugRecord record, Function function, EditJournal journal) {
         DebugRecord current = record;
         for (int step = 0; current != null && step < MOST_SALVAGE_STEPS; step++) {
             List<Value> values = new ArrayList<>(current.values());
@@ -235,8 +277,8 @@ public final class Records {
 
     private static boolean isUnknown(DebugRecord record) {
         return !record.isDeclare()
-                && record.operands().get(0) instanceof Metadata.Wrapped
-                && record.expression().operands().size() == record.fragment().size();
+                && record.onlyValue() != null
+                && record.expression().operandCount() == record.fragment().size();
     }
 
     private static boolean exists(Value value, Function function) {

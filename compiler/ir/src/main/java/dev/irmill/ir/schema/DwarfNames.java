@@ -7,25 +7,32 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 
 /** The keywords for the common numbers in debug information. Any other is written as a number, which LLVM takes too. */
 public final class DwarfNames {
-    private static final Pattern BAR = Pattern.compile(" \\| ");
-    private static final String[] NO_WORDS = {};
+    private static final String BAR = " | ";
+    private static final int DIGITS_OF_ANY_LONG = 18;
 
     /** The keywords of one sort of field. */
     public record Table(Map<Long, Metadata.Literal> keywords, Map<String, Long> numbers) {
         /** What a keyword, a number or a set of them stands for. A keyword that is not here counts as 0. */
         public long numberOf(Metadata field) {
+            String words = field instanceof Metadata.Literal literal ? literal.spelling() : "";
             long number = 0;
-            for (String word :
-                    field instanceof Metadata.Literal literal ? BAR.split(literal.spelling(), -1) : NO_WORDS) {
-                number |= Character.isDigit(word.charAt(0))
-                        ? new BigInteger(word).longValue()
-                        : numbers.getOrDefault(word, 0L);
+            for (int start = 0; start < words.length(); ) {
+                int bar = words.indexOf(BAR, start);
+                int end = bar < 0 ? words.length() : bar;
+                number |= numberOf(words.substring(start, end));
+                start = end + BAR.length();
             }
             return number;
+        }
+
+        private long numberOf(String word) {
+            if (!Character.isDigit(word.charAt(0))) {
+                return numbers.getOrDefault(word, 0L);
+            }
+            return word.length() <= DIGITS_OF_ANY_LONG ? Long.parseLong(word) : new BigInteger(word).longValue();
         }
 
         public Metadata.Literal spell(long number) {
@@ -35,7 +42,7 @@ public final class DwarfNames {
 
         /** Spells a set of bits. Each name takes its bits, so one for several stands before those for its parts. */
         public Metadata.Literal spellFlags(long bits) {
-            StringJoiner names = new StringJoiner(" | ");
+            StringJoiner names = new StringJoiner(BAR);
             long left = bits;
             for (Map.Entry<Long, Metadata.Literal> flag : keywords.entrySet()) {
                 if ((left & flag.getKey()) == flag.getKey()) {

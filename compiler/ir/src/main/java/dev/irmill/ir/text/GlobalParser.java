@@ -150,7 +150,7 @@ final class GlobalParser {
                 alias.setPartition(lexer.takeString());
             }
         }
-        alias.setMetadata(new Attachments(List.copyOf(attachments)));
+        alias.setMetadata(new Attachments(attachments));
         return alias;
     }
 
@@ -175,7 +175,7 @@ final class GlobalParser {
                 parseVariableProperty(variable);
             }
         }
-        variable.setMetadata(new Attachments(List.copyOf(attachments)));
+        variable.setMetadata(new Attachments(attachments));
         parseAttributesOf(variable);
         return variable;
     }
@@ -261,7 +261,7 @@ final class GlobalParser {
         while (lexer.at(Token.METADATA_NAME)) {
             attachments.add(metadata.parseAttachment());
         }
-        return new Attachments(List.copyOf(attachments));
+        return new Attachments(attachments);
     }
 
     private Function parseHeader(List<Parameter> parameters) {

@@ -3,6 +3,7 @@ package dev.irmill.ir.text;
 import dev.irmill.ir.Attachments;
 import dev.irmill.ir.CompileException;
 import dev.irmill.ir.DebugRecord;
+import dev.irmill.ir.FieldNames;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Metadata;
@@ -162,7 +163,7 @@ final class MetadataParser {
             operands.add(parseOperand());
         } while (lexer.accept(Token.COMMA));
         lexer.expect(Token.CLOSE_PAREN);
-        return new DebugRecord(kind, List.copyOf(operands));
+        return new DebugRecord(kind, operands);
     }
 
     private Slot takeSlot() {
@@ -283,7 +284,7 @@ final class MetadataParser {
             }
             List<String> names = new ArrayList<>(before.names);
             names.add(name.text);
-            shape = new Shape(before.schema, List.copyOf(names));
+            shape = new Shape(before.schema, FieldNames.of(names));
             before.longer.put(name, shape);
         }
         return shape;

@@ -5,18 +5,14 @@ import dev.irmill.ir.Metadata;
 import dev.irmill.ir.MetadataNode;
 import dev.irmill.ir.schema.DebugSchema;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Prints metadata. A node is numbered when it is first mentioned, and those that it leads to right after it. */
 final class MetadataPrinter {
     private final Output out;
     private final ValuePrinter values;
-    private final Map<MetadataNode, Integer> numbers = new HashMap<>();
-    private final List<MetadataNode> numbered = new ArrayList<>();
+    private final NodeNumbers numbered = new NodeNumbers();
     private final Deque<MetadataNode> unvisited = new ArrayDeque<>();
 
     MetadataPrinter(Output out, ValuePrinter values) {
@@ -30,21 +26,20 @@ final class MetadataPrinter {
 
     /** Numbers a node and all that it leads to, and returns its number. */
     int number(MetadataNode root) {
-        Integer known = numbers.get(root);
-        if (known != null) {
+        int known = numbered.numberOf(root);
+        if (known != NodeNumbers.NONE) {
             return known;
         }
         int first = numbered.size();
         unvisited.push(root);
         while (!unvisited.isEmpty()) {
             MetadataNode node = unvisited.pop();
-            if (isInline(node) || numbers.putIfAbsent(node, numbered.size()) != null) {
+            if (isInline(node) || numbered.numberOf(node) != NodeNumbers.NONE) {
                 continue;
             }
             numbered.add(node);
-            List<Metadata> operands = node.operands();
-            for (int i = operands.size() - 1; i >= 0; i--) {
-                if (operands.get(i) instanceof MetadataNode operand) {
+            for (int i = node.operandCount() - 1; i >= 0; i--) {
+                if (node.operand(i) instanceof MetadataNode operand) {
                     unvisited.push(operand);
                 }
             }
@@ -89,7 +84,7 @@ final class MetadataPrinter {
     }
 
     void printDefinitions() {
-        out.put(numbered.isEmpty() ? "" : "\n");
+        out.put(numbered.size() == 0 ? "" : "\n");
         for (int number = 0; number < numbered.size(); number++) {
             MetadataNode node = numbered.get(number);
             out.put('!').number(number).put(node.isDistinct() ? " = distinct " : " = ");

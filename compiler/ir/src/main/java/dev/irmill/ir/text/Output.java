@@ -116,11 +116,21 @@ final class Output {
     }
 
     Output quoted(String text) {
-        put('"');
-        for (int i = 0; i < text.length(); i++) {
+        int start = put('"').size;
+        put(text);
+        int plain = start;
+        while (plain < size && isPlainInString(bytes[plain])) {
+            plain++;
+        }
+        size = plain;
+        for (int i = plain - start; i < text.length(); i++) {
             putInString(text.charAt(i));
         }
         return put('"');
+    }
+
+    private static boolean isPlainInString(int next) {
+        return next >= ' ' && next <= '~' && next != '"' && next != '\\';
     }
 
     Output quoted(byte[] text) {
@@ -134,7 +144,7 @@ final class Output {
     private void putInString(int next) {
         if (next == '\\') {
             put("\\\\");
-        } else if (next >= ' ' && next <= '~' && next != '"') {
+        } else if (isPlainInString(next)) {
             put((char) next);
         } else {
             escape(next);

@@ -6,8 +6,7 @@ import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.MetadataNode;
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class BrokenDebugInfo {
     private static final int RECORD_OPERANDS = 4;
 
-    private final Set<MetadataNode> sound = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<MetadataNode> sound = new HashSet<>();
 
     private BrokenDebugInfo() {}
 
@@ -92,7 +91,7 @@ final class BrokenDebugInfo {
         if (sound.contains(scope)) {
             return true;
         }
-        Set<MetadataNode> path = Collections.newSetFromMap(new IdentityHashMap<>());
+        Set<MetadataNode> path = new HashSet<>();
         MetadataNode at = scope;
         while (at != null && !sound.contains(at) && at.kind().startsWith("DILexicalBlock") && path.add(at)) {
             at = at.nodeField("scope");

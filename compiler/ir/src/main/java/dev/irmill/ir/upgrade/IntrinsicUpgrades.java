@@ -195,7 +195,7 @@ final class IntrinsicUpgrades {
                         && operands.get(2) instanceof MetadataNode);
         if (location != null && described && !kind.equals("addr")) {
             operands.add(location);
-            records.add(new DebugRecord(kind, List.copyOf(operands)));
+            records.add(new DebugRecord(kind, operands));
         }
     }
 

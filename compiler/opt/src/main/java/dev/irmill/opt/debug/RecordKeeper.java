@@ -36,6 +36,7 @@ public final class RecordKeeper {
             "always-inline",
             "function-attrs",
             "globalopt",
+            "globaldce",
             "lower-constant-intrinsics",
             "verify");
 

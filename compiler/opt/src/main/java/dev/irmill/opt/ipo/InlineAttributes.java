@@ -168,9 +168,10 @@ final class InlineAttributes {
     private static List<Attribute> differences(AttributeSet caller, AttributeSet callee) {
         List<Attribute> different = new ArrayList<>();
         for (AttributeSet set : caller.equals(callee) ? List.<AttributeSet>of() : List.of(caller, callee)) {
+            AttributeSet other = set.equals(caller) ? callee : caller;
             for (Attribute attribute : set.list()) {
-                if (!ruleFor(attribute).isIdle()
-                        && !attribute.argument().equals(argumentIn(set.equals(caller) ? callee : caller, attribute))) {
+                if (!attribute.argument().equals(argumentIn(other, attribute))
+                        && !ruleFor(attribute).isIdle()) {
                     different.add(attribute);
                 }
             }

@@ -14,6 +14,7 @@ final class InlinedLocations {
 
     private final @Nullable MetadataNode callLocation;
     private final Map<MetadataNode, MetadataNode> moved = new HashMap<>();
+    private final Deque<MetadataNode> chain = new ArrayDeque<>(0);
     private @Nullable MetadataNode site;
 
     InlinedLocations(Instruction call) {
@@ -35,7 +36,6 @@ final class InlinedLocations {
             site = new MetadataNode()
                     .define(callLocation.kind(), true, callLocation.fieldNames(), callLocation.operands());
         }
-        Deque<MetadataNode> chain = new ArrayDeque<>();
         MetadataNode outer = site;
         for (MetadataNode link = location; link != null; link = link.nodeField(INLINED_AT)) {
             MetadataNode known = moved.get(link);
@@ -45,7 +45,8 @@ final class InlinedLocations {
             }
             chain.push(link);
         }
-        for (MetadataNode link : chain) {
+        while (!chain.isEmpty()) {
+            MetadataNode link = chain.pop();
             outer = link.withField(INLINED_AT, outer, link.isDistinct());
             moved.put(link, outer);
         }
