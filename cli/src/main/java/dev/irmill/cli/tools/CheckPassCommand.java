@@ -22,13 +22,18 @@ import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -41,6 +46,9 @@ import picocli.CommandLine.Parameters;
         abbreviateSynopsis = true)
 public final class CheckPassCommand extends Subcommand {
     private static final int REASONS_SHOWN = 8;
+    private static final int MODULES_AHEAD_PER_CORE = 8;
+
+    private record Started(InputSet.Member member, Future<List<Verdict>> verdicts) {}
 
     @Parameters(arity = "1..*", paramLabel = "PATH", description = "Modules, folders and archives, as for compile.")
     List<Path> paths = new ArrayList<>();
@@ -67,6 +75,7 @@ public final class CheckPassCommand extends Subcommand {
     boolean verbose;
 
     private final List<Verdict> verdicts = new ArrayList<>();
+    private final Deque<Started> started = new ArrayDeque<>();
     private int failedModules;
 
     public CheckPassCommand(Console console) {
@@ -85,36 +94,52 @@ public final class CheckPassCommand extends Subcommand {
             throw new Refusal(e.getMessage(), e);
         }
         LocalLimits limits = LocalLimits.of(console);
-        PassChecker sampler = new PassChecker(trials, steps, seed);
-        try (Solver solver = new Solver()) {
-            PassChecker checker =
-                    prove ? sampler.with(new FunctionProver(solver, Duration.ofSeconds(seconds))) : sampler;
-            InputSet.of(paths, limits.archives())
-                    .forEach((member, content) -> check(member, content, checker, list, limits.modules()));
+        int cores = Runtime.getRuntime().availableProcessors();
+        ExecutorService threads = Executors.newFixedThreadPool(cores, new CompileThreads());
+        try {
+            InputSet.of(paths, limits.archives()).forEach((member, content) -> {
+                started.add(new Started(member, start(member, content, list, limits.modules(), threads)));
+                reportAllBut(cores * MODULES_AHEAD_PER_CORE);
+            });
+            reportAllBut(0);
+        } finally {
+            threads.shutdownNow();
         }
         summarize();
         return failedModules > 0 || count(Verdict.Status.DISAGREES, false) > 0 ? Console.FAILED : Console.OK;
     }
 
-    private void check(InputSet.Member member, InputStream content, PassChecker checker, PassList list, Limits limits)
+    private Future<List<Verdict>> start(
+            InputSet.Member member, InputStream content, PassList list, Limits limits, ExecutorService threads)
             throws IOException {
         if (member.size() > limits.moduleBytes()) {
-            fail(member, limits.tooLarge(member.size()));
-            return;
+            return CompletableFuture.failedFuture(limits.tooLarge(member.size()));
         }
         byte[] bytes = content.readAllBytes();
-        FutureTask<List<Verdict>> task = new FutureTask<>(
-                () -> checker.check(() -> IrReader.read(bytes, limits, Job.UNLIMITED), list, Job.UNLIMITED));
-        new CompileThreads().newThread(task).start();
-        try {
-            for (Verdict verdict : task.get()) {
-                report(member, verdict);
+        return threads.submit(() -> {
+            PassChecker sampler = new PassChecker(trials, steps, seed);
+            try (Solver solver = new Solver()) {
+                PassChecker checker =
+                        prove ? sampler.with(new FunctionProver(solver, Duration.ofSeconds(seconds))) : sampler;
+                return checker.check(() -> IrReader.read(bytes, limits, Job.UNLIMITED), list, Job.UNLIMITED);
             }
-        } catch (ExecutionException e) {
-            fail(member, Objects.requireNonNullElse(e.getCause(), e));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IOException("interrupted", e);
+        });
+    }
+
+    /** Waits for the modules in the order of the input, so that the output is the same on any number of cores. */
+    private void reportAllBut(int count) throws IOException {
+        while (started.size() > count) {
+            Started first = started.remove();
+            try {
+                for (Verdict verdict : first.verdicts().get()) {
+                    report(first.member(), verdict);
+                }
+            } catch (ExecutionException e) {
+                fail(first.member(), Objects.requireNonNullElse(e.getCause(), e));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new IOException("interrupted", e);
+            }
         }
     }
 

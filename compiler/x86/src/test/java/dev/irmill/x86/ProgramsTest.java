@@ -74,6 +74,19 @@ class ProgramsTest {
                 backend.compile(module, options, new PassLog(), Job.UNLIMITED).object()));
     }
 
+    @Test
+    void aLibraryTakesTheAddressOfItsOwnFunctionInAnotherSection() throws IOException {
+        Workbench bench = new Workbench(folder);
+        Path source = bench.write("own.c", """
+                __attribute__((section(".text.apart"))) int apart(void) { return 0; }
+                int main(void) { int (*volatile call)(void) = apart; return call(); }
+                """);
+        String ir = Workbench.irOf(source, "-O1", "-fPIC", "-fno-semantic-interposition");
+        Path object = bench.write("own.o", Workbench.compile(ir, 2).object());
+
+        bench.run(bench.link("own.so", "-shared", object));
+    }
+
     @ParameterizedTest
     @CsvSource({"linkage.c,bfd", "linkage.c,lld", "exceptions.cpp,bfd", "exceptions.cpp,lld"})
     void runsFromASharedLibrary(String program, String linker) throws IOException {
