@@ -121,7 +121,7 @@ public enum Opcode {
     }
 
     public boolean isTerminator() {
-        return ordinal() <= UNREACHABLE.ordinal();
+        return between(RET, UNREACHABLE);
     }
 
     public boolean isBinary() {

@@ -256,8 +256,16 @@ final class VectorTable {
         long result = 0;
         for (int i = 0; i < 4; i++) {
             long selector = selectors >> (8 * i) & 255;
-            Fault.unless(selector < 8 || selector >= 12, "unknown byte selector");
-            result |= (selector < 8 ? bytes >> (8 * selector) & 255 : selector == 12 ? 0 : 255) << (8 * i);
+            long chosen;
+            if (selector < 8) {
+                chosen = bytes >>> (8 * selector);
+            } else if (selector < 12) {
+                // The sign of byte 1, 3, 5 or 7.
+                chosen = -(bytes >>> (16 * (selector - 8) + 15) & 1);
+            } else {
+                chosen = selector == 12 ? 0 : 255;
+            }
+            result |= (chosen & 255) << (8 * i);
         }
         return result;
     }
