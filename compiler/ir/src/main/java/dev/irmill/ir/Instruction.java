@@ -24,7 +24,8 @@ public final class Instruction extends Local {
 
     private int operandCount;
     /**
-     * The {@link Flags}, then the logarithm of the alignment, {@link #SETTLED} and {@link #HAS_RECORDS}: one word keeps the object small.
+     * The {@link Flags}, then the logarithm of the alignment, {@link #SETTLED} and {@link #HAS_RECORDS}:
+     * one word keeps the object small.
      */
     private int bits;
 

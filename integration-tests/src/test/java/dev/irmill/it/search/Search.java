@@ -34,7 +34,7 @@ import java.util.concurrent.Future;
 public final class Search implements AutoCloseable {
     private static final int IN_FLIGHT = 32;
     private static final int MOST_TRIALS = 3_000;
-    private static final int MOST_REDUCED = Integer.getInteger("irmill.reduced", 8);
+    private static final int MOST_REDUCED = 8;
 
     final Coverage anywhere = new Coverage();
     final List<Finding> findings = new ArrayList<>();

@@ -43,6 +43,7 @@ final class Trial {
         Map<Build, byte[]> objects = new LinkedHashMap<>();
         for (Build build : builds) {
             try {
+                // The interpreter does without the kernel, which is optimized with the program.
                 IrModule module = build.isForGpu() && !build.checked() ? null : optimize(program, build);
                 String difference = build.checked() ? expected.differenceIn(module) : null;
                 if (difference != null) {

@@ -11,10 +11,10 @@ final class InfoSection {
     private static final int COMPILE_UNIT = 1;
     private static final int VERSION_4_HEADER_BYTES = 11;
     private static final int VERSION_5_HEADER_BYTES = 12;
+    private static final Comparator<Entry> BY_RANK = Comparator.comparingInt(entry -> entry.rank);
 
     private final Output out;
     private final Units units;
-    private static final Comparator<Entry> BY_RANK = Comparator.comparingInt(entry -> entry.rank);
 
     /** By their shapes, which have a {@code char} for each number. */
     private final Map<String, Integer> abbreviations = new LinkedHashMap<>();
