@@ -121,6 +121,9 @@ final class Activation {
 
     private Block destinationOf(Instruction terminator) {
         Scalar address = scalar(terminator, 0);
+        if (address.region == null) {
+            address.decide("indirectbr's address");
+        }
         for (int i = 0; i < terminator.successorCount(); i++) {
             Block target = terminator.successor(i);
             if (target.isAddressTaken() && run.addressOf(target.address(function.symbol())).bits == address.bits) {

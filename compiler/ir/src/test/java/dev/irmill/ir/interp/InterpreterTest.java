@@ -22,6 +22,7 @@ class InterpreterTest {
             %r = sdiv i8 -128, -1                                                | undefined behavior (signed division
             %r = add i8 0, 0; br i1 poison, label %a, label %a; a:               | undefined behavior (a branch's
             %c = freeze i1 undef; br i1 %c, label %a, label %a; a:; %r = or i8 0, 0 | undetermined
+            %p = freeze ptr undef; indirectbr ptr %p, [label %a]; a:; %r = or i8 0, 0 | undetermined
             %p = alloca i8; %r = load i8, ptr %p                                 | returned 0x0 with undef bits 0xff
             %p = alloca i16; store i16 513, ptr %p; %r = load i8, ptr %p         | returned 0x1
             %p = alloca i8; %q = getelementptr i8, ptr %p, i8 1; %r = load i8, ptr %q | undefined behavior (an access outside

@@ -94,10 +94,12 @@ public final class CompareRewrites {
             return null;
         }
         IntFacts known = rewriter.facts().of(compare.operand(0));
+        IntFacts limit = rewriter.facts().of(bound);
         for (int i = 0; i < 2 && !known.isUnknown(); i++) {
-            IntFacts side = known.given(
-                    i == 0 ? predicate : predicate.inverse(), rewriter.facts().of(bound));
-            if (side.isConstant()) {
+            Predicate order = i == 0 ? predicate : predicate.inverse();
+            IntFacts side = known.given(order, limit);
+            // Facts only rule values out: the one that is left need not be on this side of the bound.
+            if (side.isConstant() && (side.outcomes(limit, order.isSigned()) & order.outcomes()) != 0) {
                 Value equality = rewriter.builder()
                         .compare(i == 0 ? Predicate.EQ : Predicate.NE, compare.operand(0), side.ones());
                 return rewriter.fired(Rewrite.COMPARE_ONE_VALUE, equality);

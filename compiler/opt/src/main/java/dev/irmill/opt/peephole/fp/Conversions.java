@@ -128,8 +128,8 @@ final class Conversions {
         }
         Value[] operands = new Value[operation.arity()];
         Arrays.setAll(operands, i -> truncate(wide.operand(i), type, facts, builder));
-        // The narrow operation overflows where only the truncation did.
-        return FloatForms.build(operation, wide.flags() & ~Flags.NINF, builder, operands);
+        // The narrow operation overflows, or underflows to a zero, where only the truncation did.
+        return FloatForms.build(operation, wide.flags() & ~(Flags.NINF | Flags.NSZ), builder, operands);
     }
 
     private static boolean isExtendedFrom(Value value, Type type) {
