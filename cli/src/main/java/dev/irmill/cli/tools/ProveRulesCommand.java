@@ -5,6 +5,7 @@ import dev.irmill.cli.console.Refusal;
 import dev.irmill.cli.console.Subcommand;
 import dev.irmill.cli.console.Words;
 import dev.irmill.opt.peephole.rules.DeclaredRule;
+import dev.irmill.pipeline.stage.CompileThreads;
 import dev.irmill.prove.rules.Ledger;
 import dev.irmill.prove.rules.RuleProof;
 import dev.irmill.prove.rules.RuleProver;
@@ -16,6 +17,10 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -57,13 +62,17 @@ public final class ProveRulesCommand extends Subcommand {
                         || !wanted.isEmpty()
                         || ledger.outcomeOf(rule).isEmpty())
                 .toList();
-        try (Solver solver = new Solver()) {
-            RuleProver prover = new RuleProver(solver, Duration.ofSeconds(seconds));
-            for (DeclaredRule rule : rules) {
-                RuleProof proof = prover.prove(rule);
+        ExecutorService threads =
+                Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), new CompileThreads());
+        try {
+            List<CompletableFuture<RuleProof>> proofs = rules.stream()
+                    .map(rule -> CompletableFuture.supplyAsync(() -> prove(rule), threads))
+                    .toList();
+            for (int i = 0; i < rules.size(); i++) {
+                RuleProof proof = proofs.get(i).join();
                 counts.merge(proof.status(), 1, Integer::sum);
                 if (!proof.isProved()) {
-                    console.out().println(rule.name() + ": " + proof.outcome());
+                    console.out().println(rules.get(i).name() + ": " + proof.outcome());
                     console.out().flush();
                 }
                 if (ledger != null && ledgerFile != null && proof.status() != RuleProof.Status.REFUTED) {
@@ -71,9 +80,19 @@ public final class ProveRulesCommand extends Subcommand {
                     ledger.write(ledgerFile);
                 }
             }
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        } finally {
+            threads.shutdownNow();
         }
         summarize(rules.size(), status -> counts.getOrDefault(status, 0));
         return counts.containsKey(RuleProof.Status.REFUTED) ? Console.FAILED : Console.OK;
+    }
+
+    private RuleProof prove(DeclaredRule rule) {
+        try (Solver solver = new Solver()) {
+            return new RuleProver(solver, Duration.ofSeconds(seconds)).prove(rule);
+        }
     }
 
     private List<DeclaredRule> rules() {

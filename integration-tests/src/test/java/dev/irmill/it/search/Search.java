@@ -35,6 +35,7 @@ public final class Search implements AutoCloseable {
     private static final int IN_FLIGHT = 32;
     private static final int MOST_TRIALS = 3_000;
     private static final int MOST_REDUCED = 8;
+    private static final int PROGRESS_STEP = 1_000;
 
     final Coverage anywhere = new Coverage();
     final List<Finding> findings = new ArrayList<>();
@@ -82,7 +83,7 @@ public final class Search implements AutoCloseable {
         }
     }
 
-    private void count(Seed seed) {
+    private void count(Seed seed) throws IOException {
         programs++;
         kernels += seed.isKernel() ? 1 : 0;
         modules += seed.modules;
@@ -90,7 +91,14 @@ public final class Search implements AutoCloseable {
         inPrograms.count(seed.firedInProgram);
         seed.firedInModules.addAll(seed.firedInProgram);
         anywhere.count(seed.firedInModules);
-        findings.addAll(seed.findings);
+        // At once, so that a run which is stopped keeps what it has found.
+        for (Finding finding : seed.findings) {
+            System.err.print(write(finding.seed(), findings.size(), finding.fault(), finding.module()));
+            findings.add(finding);
+        }
+        if (programs % PROGRESS_STEP == 0) {
+            System.err.println(programs + " seeds, " + findings.size() + " faults");
+        }
     }
 
     String summary() {
@@ -114,12 +122,12 @@ public final class Search implements AutoCloseable {
         return text.toString();
     }
 
-    /** Writes each module that failed to a file, the first few reduced, and says what is wrong with it. */
+    /** Reduces the files of the first few modules that failed, and says what is wrong with each. */
     String reduceFindings() throws IOException, InterruptedException, ExecutionException {
         List<Future<String>> reports = new ArrayList<>();
-        for (Finding finding : findings) {
+        for (Finding finding : findings.subList(0, Math.min(findings.size(), MOST_REDUCED))) {
             int position = reports.size();
-            reports.add(threads.submit(() -> report(finding, position)));
+            reports.add(threads.submit(() -> reduce(finding, position)));
         }
         StringBuilder text = new StringBuilder();
         for (Future<String> report : reports) {
@@ -128,18 +136,18 @@ public final class Search implements AutoCloseable {
         return text.toString();
     }
 
-    private String report(Finding finding, int position) throws IOException {
+    private String reduce(Finding finding, int position) throws IOException {
         Path scratch = Files.createDirectories(folder.resolve("scratch/finding" + position));
-        String module = finding.module();
-        Fault fault = finding.fault();
-        if (position < MOST_REDUCED) {
-            Reducer.Test test =
-                    candidate -> finding.fault().isLike(repeat(finding, new String(candidate, UTF_8), scratch));
-            Reducer reducer = new Reducer(module.getBytes(UTF_8), test, 1, (step, best) -> best.trials() < MOST_TRIALS);
-            module = new String(reducer.run(Simplifications.OF_IR).text(), UTF_8);
-            fault = Objects.requireNonNullElse(repeat(finding, module, scratch), fault);
-        }
-        Path file = folder.resolve("seed%d-%d.ll".formatted(finding.seed(), position));
+        Reducer.Test test = candidate -> finding.fault().isLike(repeat(finding, new String(candidate, UTF_8), scratch));
+        Reducer reducer =
+                new Reducer(finding.module().getBytes(UTF_8), test, 1, (step, best) -> best.trials() < MOST_TRIALS);
+        String module = new String(reducer.run(Simplifications.OF_IR).text(), UTF_8);
+        Fault fault = Objects.requireNonNullElse(repeat(finding, module, scratch), finding.fault());
+        return write(finding.seed(), position, fault, module);
+    }
+
+    private String write(long seed, int position, Fault fault, String module) throws IOException {
+        Path file = folder.resolve("seed%d-%d.ll".formatted(seed, position));
         Files.writeString(file, fault.toString().replaceAll("(?m)^", "; ") + "\n" + module);
         return file + ": " + fault.kind() + " " + fault.detail() + "\n";
     }
