@@ -435,7 +435,7 @@ public final class Instruction extends Local {
     /** Inserts this, which is in no block, and returns it. */
     public Instruction insertBefore(Instruction other) {
         enter(other.block(), other);
-        takeRecordsOf(other);
+        RecordUpkeep.takeOver(this, other);
         return this;
     }
 
@@ -451,13 +451,13 @@ public final class Instruction extends Local {
      */
     public void moveBefore(Instruction other) {
         if (debug != null) {
-            leaveRecords();
+            RecordUpkeep.leave(this);
             if (journal() != null && other.block != block && !opcode.isCall()) {
                 setLocation(null);
             }
         }
         spliceBefore(other);
-        takeRecordsOf(other);
+        RecordUpkeep.takeOver(this, other);
     }
 
     void spliceBefore(Instruction other) {
@@ -481,8 +481,8 @@ public final class Instruction extends Local {
             countUse(operand(i), -1);
         }
         if (debug != null) {
-            markErasedWrite();
-            leaveRecords();
+            RecordUpkeep.markIfWrite(this);
+            RecordUpkeep.leave(this);
         }
         if (opcode.isTerminator()) {
             controlFlowChanged();
@@ -528,9 +528,8 @@ public final class Instruction extends Local {
         block = destination;
         join(destination, before == null ? destination.last : before.previous, this);
         join(destination, this, before);
-        if (before == null && destination.trailingRecords != null && opcode != Opcode.PHI) {
-            setDebugRecords(DebugRecord.join(destination.trailingRecords, debugRecords()));
-            destination.trailingRecords = null;
+        if (before == null && destination.trailingRecords != null) {
+            RecordUpkeep.takeOverTrailing(this);
         }
         if (opcode.isTerminator()) {
             controlFlowChanged();
@@ -575,7 +574,7 @@ public final class Instruction extends Local {
         return hasRecords() ? debugInfo().records() : List.of();
     }
 
-    private boolean hasRecords() {
+    boolean hasRecords() {
         return (bits & HAS_RECORDS) != 0;
     }
 
@@ -609,40 +608,9 @@ public final class Instruction extends Local {
         }
     }
 
-    private @Nullable EditJournal journal() {
+    @Nullable
+    EditJournal journal() {
         return debug == null || block == null ? null : block.function().journal;
-    }
-
-    private void markErasedWrite() {
-        EditJournal journal = journal();
-        if (journal != null && journal.marksErasedWrites) {
-            if (opcode == Opcode.STORE
-                    || intrinsic().isMemoryCopy()
-                    || intrinsic().isMemorySet()) {
-                journal.hasErasedWrites = true;
-                addDebugRecord(new DebugRecord(EditJournal.ERASED_WRITE, List.of(new Metadata.Wrapped(this))));
-            }
-        }
-    }
-
-    private void leaveRecords() {
-        List<DebugRecord> records = debugRecords();
-        if (records.isEmpty()) {
-            return;
-        }
-        setDebugRecords(List.of());
-        if (next != null) {
-            next.setDebugRecords(DebugRecord.join(records, next.debugRecords()));
-        } else {
-            block().trailingRecords = DebugRecord.join(records, block().takeTrailingRecords());
-        }
-    }
-
-    private void takeRecordsOf(Instruction following) {
-        if (following.hasRecords() && opcode != Opcode.PHI) {
-            setDebugRecords(DebugRecord.join(following.debugRecords(), debugRecords()));
-            following.setDebugRecords(List.of());
-        }
     }
 
     private void setDebugInfo(@Nullable MetadataNode location, List<DebugRecord> records, boolean distinct) {
