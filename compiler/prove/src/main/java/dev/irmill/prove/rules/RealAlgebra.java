@@ -39,9 +39,17 @@ final class RealAlgebra {
 
     private RealAlgebra() {}
 
+    /** Whether the pattern's operations all require one such flag. A flag says nothing of an instruction's operands. */
     static boolean isAllowedFor(RuleTemplate template) {
-        return template.slots().stream()
-                .anyMatch(slot -> slot instanceof Instruction matched && (matched.flags() & Floats.ALGEBRAIC) != 0);
+        int shared = Floats.ALGEBRAIC;
+        boolean any = false;
+        for (Value slot : template.slots()) {
+            if (slot instanceof Instruction matched && FloatOperation.of(matched) != null) {
+                shared &= matched.flags();
+                any = true;
+            }
+        }
+        return any && shared != 0;
     }
 
     /** Whether the two can differ. */

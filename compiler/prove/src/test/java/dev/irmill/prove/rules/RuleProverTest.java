@@ -117,9 +117,16 @@ class RuleProverTest {
 
     @Test
     void algebraicFlagsAllowOnlyWhatHoldsAmongTheReals() {
-        assertThat(prove("right: (fsub.reassoc (fadd x y) y) => x").status())
+        assertThat(prove("right: (fsub.reassoc (fadd.reassoc x y) y) => x").status())
                 .isEqualTo(RuleProof.Status.PROVED_OVER_REALS);
-        assertThat(prove("wrong: (sqrt.reassoc (fmul x x)) => x").isProved()).isFalse();
-        assertThat(prove("wrong: (log2.reassoc (exp x)) => x").isProved()).isFalse();
+        assertThat(prove("wrong: (sqrt.reassoc (fmul.reassoc x x)) => x").isProved())
+                .isFalse();
+        assertThat(prove("wrong: (log2.reassoc (exp.reassoc x)) => x").isProved())
+                .isFalse();
+    }
+
+    @Test
+    void anAlgebraicFlagDoesNotReachAStrictOperand() {
+        assertThat(prove("wrong: (fsub.reassoc (fadd x y) y) => x").status()).isEqualTo(RuleProof.Status.REFUTED);
     }
 }
