@@ -15,7 +15,7 @@ public final class Dispatch {
     private static final long MOST_STEPS = 50_000_000;
 
     /** What the runtime adds for a kernel that cannot tell how much stack it needs. */
-    private static final int DYNAMIC_STACK = 4096;
+    private static final int DYNAMIC_STACK = 16_384;
 
     /** The sizes along x, y and z. The grid counts work-items. */
     public record Shape(List<Integer> grid, List<Integer> group) {

@@ -98,6 +98,16 @@ final class Floats {
         return Double.longBitsToDouble(Double.doubleToRawLongBits(value) & -(1L << 24));
     }
 
+    /**
+     * Newton steps cannot round the reciprocal of a significand of all ones, so the estimate must. The ISA guides do not
+     * say that it does, but OpenCL's conformance tests divide by such numbers, and LLVM's division takes the same steps.
+     */
+    static double reciprocal(double value) {
+        long fraction = (1L << 52) - 1;
+        boolean allOnes = (Double.doubleToRawLongBits(value) & fraction) == fraction;
+        return allOnes ? 1 / value : estimate(1 / value);
+    }
+
     static boolean inClass(long bits, char type, long mask) {
         double value = decode(bits, type);
         if (Double.isNaN(value)) {

@@ -52,7 +52,7 @@ final class VectorTable {
         real("rsq", 'h', 1, (a, b, c) -> 1 / Math.sqrt(a));
         real("sqrt", 'h', 1, (a, b, c) -> Math.sqrt(a));
         define("trig_preop_f64", "di", (a, b, c) -> Floats.encode(Floats.twoOverPi(a, (int) b), 'd'));
-        real("rcp", 'd', 1, (a, b, c) -> Floats.estimate(1 / a));
+        real("rcp", 'd', 1, (a, b, c) -> Floats.reciprocal(a));
         real("rsq", 'd', 1, (a, b, c) -> Floats.estimate(1 / Math.sqrt(a)));
     }
 
