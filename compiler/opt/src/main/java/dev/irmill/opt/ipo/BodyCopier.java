@@ -12,6 +12,7 @@ import dev.irmill.ir.Function;
 import dev.irmill.ir.Instruction;
 import dev.irmill.ir.Instructions;
 import dev.irmill.ir.Intrinsic;
+import dev.irmill.ir.IrBuilder;
 import dev.irmill.ir.Local;
 import dev.irmill.ir.Opcode;
 import dev.irmill.ir.Value;
@@ -23,7 +24,9 @@ import dev.irmill.opt.memory.Allocas;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +46,9 @@ final class BodyCopier {
     private final @Nullable Value[] values;
     private final @Nullable Block[] blocks;
     private final List<Instruction> madeDirect = new ArrayList<>();
+
+    /** By slot, as long as the callee has shown no start of its own. */
+    private final Map<Value, Instruction> addedStarts = new HashMap<>();
 
     /** The copied debug records that wait for the next instruction that is not folded. */
     private List<DebugRecord> records = List.of();
@@ -175,7 +181,14 @@ final class BodyCopier {
         if (isFixedSlot(instruction)) {
             copy.setLocation(null);
             caller.entry().prepend(copy);
+            startLifetime(copy);
             return null;
+        }
+        if (instruction.intrinsic() == Intrinsic.LIFETIME_START) {
+            Instruction needless = addedStarts.remove(copy.operand(0));
+            if (needless != null) {
+                needless.erase();
+            }
         }
         // Floating point is left to instcombine, which knows the function's denormal mode.
         boolean foldable = (copy.opcode().isPure() || copy.opcode() == Opcode.LOAD)
@@ -188,6 +201,18 @@ final class BodyCopier {
         }
         copy.setDebugRecords(takeRecords());
         return copy;
+    }
+
+    /** Each call has a fresh slot. In a loop the shared one would keep what the last call left, which may be poison. */
+    private void startLifetime(Instruction slot) {
+        Value marker = IrBuilder.exact(caller.module())
+                .before(call)
+                .intrinsic(
+                        Intrinsic.LIFETIME_START,
+                        List.of(slot.type()),
+                        caller.types().voidType(),
+                        slot);
+        addedStarts.put(slot, (Instruction) marker);
     }
 
     private void copyRecords(Instruction instruction) {
