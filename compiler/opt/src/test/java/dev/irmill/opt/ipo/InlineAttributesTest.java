@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.irmill.ir.AttributeSet;
 import dev.irmill.ir.Function;
+import dev.irmill.ir.Instruction;
 import dev.irmill.ir.IrModule;
 import dev.irmill.ir.Job;
 import dev.irmill.ir.io.IrReader;
@@ -99,7 +100,8 @@ class InlineAttributesTest {
             """)
     void theCallerTakesOnWhatTheBodyAsksFor(String caller, String callee, String expected) {
         Function result = inlined(caller, callee);
-        assertThat(result.entry().first().next().calledFunction().name()).isEqualTo("use");
+        Instruction beforeReturn = result.entry().terminator().previous();
+        assertThat(beforeReturn.calledFunction().name()).isEqualTo("use");
         assertThat(result.attributes().function().list())
                 .isEqualTo(parse(expected).list());
     }
