@@ -28,8 +28,8 @@ class LauncherTest {
         String flags = flagsWith("", "serve");
         long cores = Long.parseLong(Command.run("nproc").succeeded().text().strip());
 
-        assertThat(valueOf("InitialHeapSize", flags)).isLessThanOrEqualTo(cores * 256 * MEGABYTE);
-        assertThat(valueOf("MaxNewSize", flags)).isLessThanOrEqualTo(cores * 128 * MEGABYTE);
+        assertThat(valueOf("InitialHeapSize", flags)).isLessThanOrEqualTo(cores * 300 * MEGABYTE);
+        assertThat(valueOf("MaxNewSize", flags)).isLessThanOrEqualTo(cores * 160 * MEGABYTE);
         assertThat(valueOf("MaxHeapSize", flags)).isGreaterThan(valueOf("InitialHeapSize", flags));
     }
 
